@@ -8,7 +8,9 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+include(cmake/CompileOptions.cmake)
 add_subdirectory(src)
+segdist_link_options(segdist)
 
 if(SEGDIST_BUILD_TESTS)
   enable_testing()
