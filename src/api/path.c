@@ -1,0 +1,182 @@
+#include <segdist/path.h>
+
+#include <stdalign.h>
+
+#include "core/blank.h"
+#include "core/options.h"
+#include "core/view.h"
+#include "kernels/kernels.h"
+#include "schedule/schedule.h"
+
+struct segdist_path {
+    polyline line;
+    uint32_t capacity; /* the vertices that the block at line.tree.leaves has room for */
+    segdist_options options;
+};
+
+static segdist_status vertices_status(const segdist_points *vertices) {
+    if (!view_is_valid(vertices) || vertices->count == 0)
+        return SEGDIST_ERROR_ARGUMENT;
+    return vertices->count > MAX_VERTICES ? SEGDIST_ERROR_TOO_LARGE
+                                          : view_range_status(vertices, 0, vertices->count);
+}
+
+static void release_geometry(segdist_path *path) {
+    segdist__release(&path->options, path->line.tree.leaves, segdist__polyline_size(path->capacity),
+                     CACHE_LINE);
+}
+
+static segdist_status adopt(segdist_path *path, const segdist_points *vertices) {
+    uint32_t count = (uint32_t)vertices->count;
+    if (count > path->capacity) {
+        leaf *block = segdist__allocate(&path->options, segdist__polyline_size(count), CACHE_LINE);
+        if (!block)
+            return SEGDIST_ERROR_NO_MEMORY;
+        release_geometry(path);
+        path->line.tree.leaves = block;
+        path->capacity = count;
+    }
+    segdist__polyline_trace(&path->line, vertices);
+    return SEGDIST_OK;
+}
+
+segdist_status segdist_path_create(const segdist_points *vertices, uint32_t flags,
+                                   const segdist_options *options, segdist_path **out) {
+    if (!out)
+        return SEGDIST_ERROR_ARGUMENT;
+    *out = NULL;
+    segdist_options chosen;
+    bool closed = flags == SEGDIST_PATH_CLOSED, extended = flags == SEGDIST_PATH_EXTEND;
+    if ((flags != 0 && !closed && !extended) || !segdist__read_options(options, &chosen))
+        return SEGDIST_ERROR_ARGUMENT;
+    segdist_status status = vertices_status(vertices);
+    if (status != SEGDIST_OK)
+        return status;
+    segdist_path *path = segdist__allocate(&chosen, sizeof *path, alignof(segdist_path));
+    if (!path)
+        return SEGDIST_ERROR_NO_MEMORY;
+    *path = (segdist_path){.line = {.closed = closed, .extended = extended}, .options = chosen};
+    status = adopt(path, vertices);
+    if (status == SEGDIST_OK)
+        *out = path;
+    else
+        segdist_path_destroy(path);
+    return status;
+}
+
+segdist_status segdist_path_set(segdist_path *path, const segdist_points *vertices) {
+    segdist_status status = path ? vertices_status(vertices) : SEGDIST_ERROR_ARGUMENT;
+    return status == SEGDIST_OK ? adopt(path, vertices) : status;
+}
+
+void segdist_path_destroy(segdist_path *path) {
+    if (!path)
+        return;
+    release_geometry(path);
+    segdist__release(&path->options, path, sizeof *path, alignof(segdist_path));
+}
+
+double segdist_path_length(const segdist_path *path) { return path ? path->line.length : NOT_A_NUMBER; }
+
+/* False if the filter is malformed, or has a flag outside `allowed`. */
+static bool apply_filter(const polyline *line, const segdist_filter *given, uint32_t allowed,
+                         selection *kept) {
+    const size_t first_release_size = offsetof(segdist_filter, max_distance) + sizeof(double);
+    segdist_filter filter;
+    if (!segdist__read_sized(given, first_release_size, &filter, sizeof filter) || (filter.flags & ~allowed))
+        return false;
+    if (filter.flags & SEGDIST_FILTER_DISTANCE) {
+        if (!is_limit(filter.max_distance))
+            return false;
+        kept->max_distance = filter.max_distance;
+    }
+    if (filter.flags & SEGDIST_FILTER_HEADING) {
+        if (!isfinite(filter.heading) || !is_limit(filter.max_heading_error))
+            return false;
+        segdist__select_heading(kept, filter.heading, filter.max_heading_error);
+    }
+    if (filter.flags & SEGDIST_FILTER_WINDOW) {
+        bool has_no_place = line->closed && isinf(filter.s_min) && filter.s_min == filter.s_max;
+        if (!islessequal(filter.s_min, filter.s_max) || has_no_place)
+            return false;
+        segdist__select_window(kept, line, filter.s_min, filter.s_max);
+    }
+    return true;
+}
+
+enum {
+    FILTERS_BUT_WINDOW = SEGDIST_FILTER_HEADING | SEGDIST_FILTER_DISTANCE,
+    ALL_FILTERS = FILTERS_BUT_WINDOW | SEGDIST_FILTER_WINDOW
+};
+
+INLINE bool read_filter(const segdist_path *path, const segdist_filter *given, uint32_t allowed,
+                        selection *kept) {
+    if (!path)
+        return false;
+    select_all(kept, &path->line.tree, UNBOUNDED);
+    return !given || apply_filter(&path->line, given, allowed, kept);
+}
+
+INLINE segdist_status project(const polyline *line, segdist_point p, const selection *kept,
+                              segdist_frenet *out) {
+    segdist_status status = range_status(p);
+    return status == SEGDIST_OK ? kernels()->project(line, p, kept, out) : no_frenet(status, out);
+}
+
+segdist_status segdist_path_project(const segdist_path *path, segdist_point p, const segdist_filter *filter,
+                                    segdist_frenet *out) {
+    if (!out)
+        return SEGDIST_ERROR_ARGUMENT;
+    selection kept;
+    if (!read_filter(path, filter, ALL_FILTERS, &kept))
+        return no_frenet(SEGDIST_ERROR_ARGUMENT, out);
+    return project(&path->line, p, &kept, out);
+}
+
+typedef struct projection_batch {
+    const polyline *line;
+    const selection *kept;
+    segdist_frenet *out;
+} projection_batch;
+
+static void answer_run(void *context, const query_run *run, size_t offset) {
+    const projection_batch *job = context;
+    kernels()->project_run(job->line, run, job->kept, job->out + offset);
+}
+
+segdist_status segdist_path_project_many(const segdist_path *path, const segdist_points *p,
+                                         const segdist_filter *filter, segdist_frenet *out) {
+    selection kept;
+    if (!read_filter(path, filter, ALL_FILTERS, &kept) || !is_answerable(p, out))
+        return SEGDIST_ERROR_ARGUMENT;
+    segdist__schedule(&path->line.tree, p, &path->options, answer_run,
+                      &(projection_batch){&path->line, &kept, out});
+    return SEGDIST_OK;
+}
+
+segdist_status segdist_path_follow(const segdist_path *path, const segdist_points *p, double s_start,
+                                   double behind, double ahead, const segdist_filter *filter,
+                                   segdist_frenet *out) {
+    selection kept;
+    if (!read_filter(path, filter, FILTERS_BUT_WINDOW, &kept) || !is_answerable(p, out) ||
+        !isfinite(s_start) || !is_limit(behind) || !is_limit(ahead))
+        return SEGDIST_ERROR_ARGUMENT;
+    double s = s_start;
+    for (size_t i = 0; i < p->count; i++) {
+        segdist__select_window(&kept, &path->line, s - behind, s + ahead);
+        if (project(&path->line, view_point(p, i), &kept, &out[i]) == SEGDIST_OK)
+            s = out[i].s;
+    }
+    return SEGDIST_OK;
+}
+
+segdist_status segdist_path_pose_at(const segdist_path *path, double s, double l, segdist_pose *out) {
+    if (!out)
+        return SEGDIST_ERROR_ARGUMENT;
+    if (!path || !isfinite(s) || !isfinite(l)) {
+        *out = (segdist_pose){NO_POINT, NOT_A_NUMBER};
+        return path ? SEGDIST_ERROR_NOT_FINITE : SEGDIST_ERROR_ARGUMENT;
+    }
+    *out = segdist__polyline_pose_at(&path->line, s, l);
+    return SEGDIST_OK;
+}

@@ -1,0 +1,111 @@
+#include "exact/big.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+enum { LIMB_BITS = 32 };
+
+/* A magnitude whose limbs are held elsewhere, so that it may be longer than a big. */
+typedef struct magnitude {
+    const uint32_t *limbs;
+    int exponent, count;
+} magnitude;
+
+static magnitude magnitude_of(const big *x) { return (magnitude){x->limbs, x->exponent, x->count}; }
+static int end_of(magnitude x) { return x.exponent + x.count; }
+static int lower(int x, int y) { return x < y ? x : y; }
+static int higher(int x, int y) { return x > y ? x : y; }
+
+static uint32_t limb_at(magnitude x, int place) {
+    return place >= x.exponent && place < end_of(x) ? x.limbs[place - x.exponent] : 0;
+}
+
+static int compare(magnitude x, magnitude y) {
+    for (int place = higher(end_of(x), end_of(y)) - 1; place >= lower(x.exponent, y.exponent); place--)
+        if (limb_at(x, place) != limb_at(y, place))
+            return limb_at(x, place) > limb_at(y, place) ? 1 : -1;
+    return 0;
+}
+
+/* `limbs` has room for the limbs of both. */
+static magnitude multiply(uint32_t *limbs, magnitude x, magnitude y) {
+    memset(limbs, 0, (size_t)(x.count + y.count) * sizeof *limbs);
+    for (int i = 0; i < x.count; i++) {
+        uint64_t carry = 0;
+        for (int j = 0; j < y.count; j++) {
+            carry += (uint64_t)x.limbs[i] * y.limbs[j] + limbs[i + j];
+            limbs[i + j] = (uint32_t)carry;
+            carry >>= LIMB_BITS;
+        }
+        limbs[i + y.count] = (uint32_t)carry;
+    }
+    return (magnitude){limbs, x.exponent + y.exponent, x.count + y.count};
+}
+
+/* Describes the limbs just written to x, without the zeros at either end. */
+static void finish(big *x, int sign, int exponent, int count) {
+    while (count > 0 && x->limbs[count - 1] == 0)
+        count--;
+    int zeros = 0;
+    while (zeros < count && x->limbs[zeros] == 0)
+        zeros++;
+    x->count = count - zeros;
+    memmove(x->limbs, x->limbs + zeros, (size_t)x->count * sizeof *x->limbs);
+    x->exponent = count > 0 ? exponent + zeros : 0;
+    x->sign = count > 0 ? sign : 0;
+}
+
+void segdist__big_from_double(big *result, double x) {
+    uint64_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    const uint64_t hidden_bit = UINT64_C(1) << 52;
+    int biased = (int)(bits >> 52 & 0x7ff);
+    uint64_t significand = (bits & (hidden_bit - 1)) | (biased > 0 ? hidden_bit : 0);
+    /* The last bit is worth 2^(max(biased, 1) - 1075); its place is counted up from limb -34. */
+    int place = higher(biased, 1) - 1075 + 34 * LIMB_BITS;
+    int shift = place % LIMB_BITS;
+    uint64_t upper = significand >> (LIMB_BITS - shift);
+    result->limbs[0] = (uint32_t)(significand << shift);
+    result->limbs[1] = (uint32_t)upper;
+    result->limbs[2] = (uint32_t)(upper >> LIMB_BITS);
+    finish(result, bits >> 63 ? -1 : 1, place / LIMB_BITS - 34, 3);
+}
+
+void segdist__big_subtract(big *result, const big *x, const big *y) {
+    bool x_is_larger = compare(magnitude_of(x), magnitude_of(y)) > 0;
+    magnitude larger = magnitude_of(x_is_larger ? x : y), smaller = magnitude_of(x_is_larger ? y : x);
+    if (smaller.count == 0)
+        smaller.exponent = larger.exponent;
+    int64_t direction = x->sign == y->sign ? -1 : 1, carry = 0;
+    int first = lower(larger.exponent, smaller.exponent), count = end_of(larger) + 1 - first;
+    for (int i = 0; i < count; i++) {
+        carry += limb_at(larger, first + i) + direction * limb_at(smaller, first + i);
+        result->limbs[i] = (uint32_t)carry;
+        carry = (carry - result->limbs[i]) / (INT64_C(1) << LIMB_BITS);
+    }
+    finish(result, x_is_larger ? x->sign : -y->sign, first, count);
+}
+
+void segdist__big_multiply(big *result, const big *x, const big *y) {
+    magnitude product = multiply(result->limbs, magnitude_of(x), magnitude_of(y));
+    finish(result, x->sign * y->sign, product.exponent, product.count);
+}
+
+static magnitude multiply_three(uint32_t limbs[3 * BIG_LIMBS], const big *const x[3]) {
+    uint32_t partial[2 * BIG_LIMBS];
+    return multiply(limbs, multiply(partial, magnitude_of(x[0]), magnitude_of(x[1])), magnitude_of(x[2]));
+}
+
+int segdist__big_compare_products(const big *const x[3], const big *const y[3]) {
+    uint32_t x_limbs[3 * BIG_LIMBS], y_limbs[3 * BIG_LIMBS];
+    return compare(multiply_three(x_limbs, x), multiply_three(y_limbs, y));
+}
+
+scaled segdist__big_approximate(const big *x) {
+    /* Three limbs hold at least 65 bits, so what is cut off is far below a rounding. */
+    int first = higher(x->count - 3, 0);
+    double fraction = 0;
+    for (int i = x->count - 1; i >= first; i--)
+        fraction = fraction * 0x1p32 + x->limbs[i];
+    return (scaled){x->sign * fraction, LIMB_BITS * (x->exponent + first)};
+}

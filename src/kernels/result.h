@@ -1,0 +1,39 @@
+/* From the closest point on a slot to what an index or a path reports. */
+#ifndef SEGDIST_KERNELS_RESULT_H
+#define SEGDIST_KERNELS_RESULT_H
+
+#include "kernels/point.h"
+#include "kernels/symbols.h"
+
+INLINE segdist_hit hit_of(const tree *t, uint32_t slot, segdist_closest_point c) {
+    return (segdist_hit){c.point, c.distance, c.t, tree_segment_number(t, slot), tree_line_number(t, slot)};
+}
+
+/* The distance, negative where p is to the right of ab. */
+INLINE wide lateral_offset(wide_point p, wide_point a, wide_point b, wide distance) {
+    return wide_select(wide_less(turn(a, b, a, p), wide_splat(0)), 0.0 - distance, distance);
+}
+
+INLINE double seamless(const polyline *line, double s) { return line->closed && s == line->length ? 0 : s; }
+
+INLINE segdist_frenet frenet_of(const polyline *line, uint32_t slot, segdist_closest_point c, double l) {
+    double s = seamless(line, polyline_arc_at(line, slot, c.t));
+    return (segdist_frenet){c.point, c.distance, c.t, s, l, tree_segment_number(&line->tree, slot), 0};
+}
+
+/* Whether ab points into the cone. With h its angle from the axis, in [0, pi], and e the cone's, h <= e when
+ * sin(h - e) <= 0, unless h - e is pi; unlike a cosine, that stays accurate for a narrow cone. */
+INLINE wide_mask in_cone(const cone *c, wide_point a, wide_point b) {
+    /* Scaled so that nothing underflows, and nudged so that a zero-length segment has heading 0. */
+    wide_point d = {(b.x - a.x) * 0x1p600 + 0x1p-600, (b.y - a.y) * 0x1p600};
+    wide along = point_dot(d, point_splat(c->axis));
+    wide across = wide_abs(point_dot(d, point_splat(quarter_turn(c->axis))));
+    wide_mask inside = wide_at_most(across * c->cosine, along * c->sine);
+    return c->cosine > 0.5 ? inside & wide_less(wide_splat(0), along) : inside;
+}
+
+INLINE bool keeps_heading(const selection *kept, segment_ends s) {
+    return !kept->has_cone || mask_any(in_cone(&kept->cone, point_splat(s.a), point_splat(s.b)));
+}
+
+#endif

@@ -1,0 +1,130 @@
+/* A segment against a segment. Unless they meet, the least distance is from an end of one to the other. */
+#include "kernels/point.h"
+#include "kernels/symbols.h"
+
+enum { ENDS = 4 };
+
+static bool boxes_overlap(segment_ends ab, segment_ends cd) {
+    return lesser(ab.a.x, ab.b.x) <= greater(cd.a.x, cd.b.x) &&
+           lesser(cd.a.x, cd.b.x) <= greater(ab.a.x, ab.b.x) &&
+           lesser(ab.a.y, ab.b.y) <= greater(cd.a.y, cd.b.y) &&
+           lesser(cd.a.y, cd.b.y) <= greater(ab.a.y, ab.b.y);
+}
+
+/* Whether `other` touches or crosses the line of `s`. */
+static bool reaches_line(segment_ends other, segment_ends s) {
+    return SINGLE(side)(other.a, s.a, s.b) * SINGLE(side)(other.b, s.a, s.b) <= 0;
+}
+
+bool SINGLE(pair_intersects)(segment_ends ab, segment_ends cd) {
+    return boxes_overlap(ab, cd) && reaches_line(cd, ab) && reaches_line(ab, cd);
+}
+
+/* Each end against the other segment: a, then c and d, then b. */
+static void list_gaps(segment_ends ab, segment_ends cd, gap gaps[ENDS]) {
+    gaps[0] = (gap){ab.a, cd.a, cd.b};
+    gaps[1] = (gap){cd.a, ab.a, ab.b};
+    gaps[2] = (gap){cd.b, ab.a, ab.b};
+    gaps[3] = (gap){ab.b, cd.a, cd.b};
+}
+
+static double measure_gaps(const gap gaps[ENDS], double distances[ENDS]) {
+    double least = UNBOUNDED;
+    for (int i = 0; i < ENDS; i++) {
+        distances[i] = SINGLE(distance)(gaps[i].p, gaps[i].a, gaps[i].b);
+        least = lesser(least, distances[i]);
+    }
+    return least;
+}
+
+/* The first of the exactly narrowest. */
+static int narrowest_gap(const gap gaps[ENDS], double *distance) {
+    double distances[ENDS];
+    *distance = measure_gaps(gaps, distances);
+    int best = -1;
+    for (int i = 0; i < ENDS; i++) {
+        bool contends = !mask_all(surely_less(wide_splat(*distance), wide_splat(distances[i])));
+        if (contends && (best < 0 || SINGLE(compare_gaps)(&gaps[i], &gaps[best]) < 0))
+            best = i;
+    }
+    return best;
+}
+
+double SINGLE(pair_distance)(segment_ends ab, segment_ends cd) {
+    if (SINGLE(pair_intersects)(ab, cd))
+        return 0;
+    gap gaps[ENDS];
+    double distances[ENDS];
+    list_gaps(ab, cd, gaps);
+    return measure_gaps(gaps, distances);
+}
+
+bool SINGLE(pair_within)(segment_ends ab, segment_ends cd, double tolerance) {
+    gap gaps[ENDS];
+    list_gaps(ab, cd, gaps);
+    for (int i = 0; i < ENDS && tolerance > 0; i++)
+        if (SINGLE(on_segment)(gaps[i].p, gaps[i].a, gaps[i].b, tolerance))
+            return true;
+    return SINGLE(pair_intersects)(ab, cd);
+}
+
+gap SINGLE(pair_gap)(segment_ends ab, segment_ends cd, double *distance) {
+    *distance = 0;
+    if (SINGLE(pair_intersects)(ab, cd))
+        return (gap){ab.a, ab.a, ab.a};
+    gap gaps[ENDS];
+    list_gaps(ab, cd, gaps);
+    return gaps[narrowest_gap(gaps, distance)];
+}
+
+/* The t at which ab crosses cd, when each passes strictly between the other's ends. The cross products are
+ * within 7.3u and have opposite signs, so t is within 2 * 7.3u * t (1 - t) + 2u < 6u. */
+static double crossing(segment_ends ab, segment_ends cd) {
+    segdist_line_relation a, b;
+    SINGLE(relate)(ab.a, cd.a, cd.b, &a);
+    SINGLE(relate)(ab.b, cd.a, cd.b, &b);
+    double span = fabs(a.cross) + fabs(b.cross);
+    if (span >= LEAST_PRODUCT && span <= GREATEST_PRODUCT)
+        return fabs(a.cross) / span;
+    return lesser(segdist__exact_crossing(ab.a, ab.b, cd.a, cd.b), 1);
+}
+
+static segdist_closest_pair pair_at_crossing(segment_ends ab, segment_ends cd) {
+    double t_ab = crossing(ab, cd), t_cd = crossing(cd, ab);
+    wide t = wide_splat(t_ab);
+    wide_point a = point_splat(ab.a), b = point_splat(ab.b);
+    /* (a - t a) + t b, as b - a could overflow. */
+    wide_point point = {wide_fma(t, b.x, wide_fma(-t, a.x, a.x)), wide_fma(t, b.y, wide_fma(-t, a.y, a.y))};
+    point = clamp_to_box(clamp_to_box(point, a, b), point_splat(cd.a), point_splat(cd.b));
+    return (segdist_closest_pair){point_lane(point, 0), point_lane(point, 0), 0, t_ab, t_cd};
+}
+
+/* Ties between ends mean parallel segments; the first along ab is then the first of a, the earlier of c and
+ * d, the later of them, and b. */
+segdist_closest_pair SINGLE(pair_closest)(segment_ends ab, segment_ends cd) {
+    bool reversed = SINGLE(advance_sign)(ab.a, ab.b, cd.a, cd.b) < 0;
+    gap gaps[ENDS];
+    list_gaps(ab, cd, gaps);
+    if (reversed)
+        gaps[1].p = cd.b, gaps[2].p = cd.a;
+    double distance;
+    int end = narrowest_gap(gaps, &distance);
+    if (distance > 0 && SINGLE(pair_intersects)(ab, cd))
+        return pair_at_crossing(ab, cd);
+
+    segdist_closest_point other;
+    SINGLE(closest)(gaps[end].p, gaps[end].a, gaps[end].b, &other);
+    if (end == 0 || end == ENDS - 1)
+        return (segdist_closest_pair){gaps[end].p, other.point, distance, end != 0, other.t};
+    return (segdist_closest_pair){other.point, gaps[end].p, distance, other.t, (end == 2) != reversed};
+}
+
+bool SINGLE(pair_intersection)(segment_ends ab, segment_ends cd, segdist_point out[2]) {
+    if (!SINGLE(pair_intersects)(ab, cd))
+        return false;
+    out[0] = out[1] = SINGLE(pair_closest)(ab, cd).on_ab;
+    bool parallel = SINGLE(turn_sign)(ab.a, ab.b, cd.a, cd.b) == 0;
+    if (parallel)
+        out[1] = SINGLE(pair_closest)((segment_ends){ab.b, ab.a}, cd).on_ab;
+    return true;
+}

@@ -1,0 +1,56 @@
+/* Four lanes of AVX2 with FMA. */
+#ifndef SEGDIST_SIMD_AVX2_H
+#define SEGDIST_SIMD_AVX2_H
+
+#include <immintrin.h>
+
+#define ISA_NAME "avx2"
+#define WIDE(name) segdist__##name##_avx2
+#define SINGLE(name) segdist__##name##_fma
+
+enum { LANES = 4 };
+typedef double wide __attribute__((vector_size(32)));
+typedef long long wide_mask __attribute__((vector_size(32)));
+
+INLINE wide wide_splat(double x) { return _mm256_set1_pd(x); }
+INLINE double wide_lane(wide x, unsigned lane) { return x[lane]; }
+INLINE wide wide_load(const void *from) { return _mm256_loadu_pd(from); }
+INLINE void wide_store(double *to, wide x) { _mm256_storeu_pd(to, x); }
+INLINE wide wide_load_floats(const void *from) { return _mm256_cvtps_pd(_mm_loadu_ps(from)); }
+INLINE wide wide_of_doubles(const double x[LANES]) { return (wide){x[0], x[1], x[2], x[3]}; }
+
+INLINE void wide_load_pairs(const void *from, wide *x, wide *y) {
+    wide low = wide_load(from), high = wide_load((const char *)from + sizeof(wide));
+    wide even = _mm256_permute2f128_pd(low, high, 0x20), odd = _mm256_permute2f128_pd(low, high, 0x31);
+    *x = _mm256_unpacklo_pd(even, odd);
+    *y = _mm256_unpackhi_pd(even, odd);
+}
+
+INLINE wide wide_fma(wide a, wide b, wide c) { return _mm256_fmadd_pd(a, b, c); }
+INLINE wide wide_mul_add(wide a, wide b, wide c) { return wide_fma(a, b, c); }
+INLINE wide wide_sqrt(wide x) { return _mm256_sqrt_pd(x); }
+INLINE wide wide_abs(wide x) { return _mm256_andnot_pd(wide_splat(-0.0), x); }
+INLINE wide wide_min(wide a, wide b) { return _mm256_min_pd(a, b); }
+INLINE wide wide_max(wide a, wide b) { return _mm256_max_pd(a, b); }
+
+INLINE wide_mask wide_less(wide a, wide b) { return (wide_mask)_mm256_cmp_pd(a, b, _CMP_LT_OQ); }
+INLINE wide_mask wide_at_most(wide a, wide b) { return (wide_mask)_mm256_cmp_pd(a, b, _CMP_LE_OQ); }
+INLINE wide_mask wide_equal(wide a, wide b) { return (wide_mask)_mm256_cmp_pd(a, b, _CMP_EQ_OQ); }
+INLINE unsigned mask_bits(wide_mask mask) { return (unsigned)_mm256_movemask_pd((wide)mask); }
+INLINE wide wide_select(wide_mask mask, wide a, wide b) { return _mm256_blendv_pd(b, a, (wide)mask); }
+
+INLINE wide_mask mask_of_bits(unsigned bits) {
+    const wide_mask lane_bit = {1, 2, 4, 8};
+    return _mm256_cmpeq_epi64(_mm256_set1_epi64x(bits) & lane_bit, lane_bit);
+}
+
+INLINE wide wide_least(wide x) {
+    x = wide_min(x, _mm256_permute2f128_pd(x, x, 1));
+    return wide_min(x, _mm256_permute_pd(x, 5));
+}
+
+INLINE wide wide_tagged(wide x, unsigned first) {
+    return (wide)(((wide_mask)x & ~(long long)TAG_MASK) | ((wide_mask){0, 1, 2, 3} + first));
+}
+
+#endif

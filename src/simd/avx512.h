@@ -1,0 +1,55 @@
+/* Eight lanes of AVX-512 F, DQ and VL. */
+#ifndef SEGDIST_SIMD_AVX512_H
+#define SEGDIST_SIMD_AVX512_H
+
+#include <immintrin.h>
+
+#define ISA_NAME "avx512"
+#define WIDE(name) segdist__##name##_avx512
+#define SINGLE(name) segdist__##name##_fma
+
+enum { LANES = 8 };
+typedef double wide __attribute__((vector_size(64)));
+typedef unsigned wide_mask; /* only its lowest eight bits count */
+
+INLINE wide wide_splat(double x) { return _mm512_set1_pd(x); }
+INLINE double wide_lane(wide x, unsigned lane) { return x[lane]; }
+INLINE wide wide_load(const void *from) { return _mm512_loadu_pd(from); }
+INLINE void wide_store(double *to, wide x) { _mm512_storeu_pd(to, x); }
+INLINE wide wide_load_floats(const void *from) { return _mm512_cvtps_pd(_mm256_loadu_ps(from)); }
+INLINE wide wide_of_doubles(const double x[LANES]) {
+    return (wide){x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7]};
+}
+
+INLINE void wide_load_pairs(const void *from, wide *x, wide *y) {
+    const __m512i even = {0, 2, 4, 6, 8, 10, 12, 14};
+    wide low = wide_load(from), high = wide_load((const char *)from + sizeof(wide));
+    *x = _mm512_permutex2var_pd(low, even, high);
+    *y = _mm512_permutex2var_pd(low, even + 1, high);
+}
+
+INLINE wide wide_fma(wide a, wide b, wide c) { return _mm512_fmadd_pd(a, b, c); }
+INLINE wide wide_mul_add(wide a, wide b, wide c) { return wide_fma(a, b, c); }
+INLINE wide wide_sqrt(wide x) { return _mm512_sqrt_pd(x); }
+INLINE wide wide_abs(wide x) { return _mm512_abs_pd(x); }
+INLINE wide wide_min(wide a, wide b) { return _mm512_min_pd(a, b); }
+INLINE wide wide_max(wide a, wide b) { return _mm512_max_pd(a, b); }
+
+INLINE wide_mask wide_less(wide a, wide b) { return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ); }
+INLINE wide_mask wide_at_most(wide a, wide b) { return _mm512_cmp_pd_mask(a, b, _CMP_LE_OQ); }
+INLINE wide_mask wide_equal(wide a, wide b) { return _mm512_cmp_pd_mask(a, b, _CMP_EQ_OQ); }
+INLINE unsigned mask_bits(wide_mask mask) { return (__mmask8)mask; }
+INLINE wide_mask mask_of_bits(unsigned bits) { return bits; }
+INLINE wide wide_select(wide_mask mask, wide a, wide b) { return _mm512_mask_blend_pd((__mmask8)mask, b, a); }
+
+INLINE wide wide_least(wide x) {
+    x = wide_min(x, _mm512_shuffle_f64x2(x, x, 0x4e));
+    x = wide_min(x, _mm512_permutex_pd(x, 0x4e));
+    return wide_min(x, _mm512_permute_pd(x, 0x55));
+}
+
+INLINE wide wide_tagged(wide x, unsigned first) {
+    return (wide)(((__m512i)x & ~(long long)TAG_MASK) | ((__m512i){0, 1, 2, 3, 4, 5, 6, 7} + first));
+}
+
+#endif

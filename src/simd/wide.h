@@ -1,0 +1,79 @@
+/* The vocabulary that the kernels are written in. The build picks one implementation for each file.
+ *
+ *   wide                    LANES doubles, with the operators + - * /, which also take a plain double
+ *   wide_mask               a yes or no for each lane, with the operators & | ^ ~
+ *   wide_splat, wide_lane   every lane from one double; one double from a lane
+ *   wide_load, wide_store   LANES doubles, unaligned; wide_load_pairs parts interleaved x and y
+ *   wide_load_floats        LANES floats, unaligned, widened
+ *   wide_of_doubles         LANES doubles just computed, which a load would have to wait for
+ *   wide_fma                a * b + c, rounded once
+ *   wide_mul_add            a * b + c, rounded once or twice: for bounds that reach no result
+ *   wide_sqrt, wide_abs
+ *   wide_min, wide_max      unspecified for NaN and between zeros, where processors disagree
+ *   wide_less, wide_at_most, wide_equal     no for NaN
+ *   wide_select             mask ? a : b
+ *   mask_bits, mask_of_bits to and from one bit a lane
+ *   wide_least              the least lane, in every lane
+ *   wide_tagged             replaces the low TAG_BITS of each lane with first + its position
+ *
+ * WIDE(name) is this build's symbol for a kernel, and SINGLE(name) that of its one-lane companion. */
+#ifndef SEGDIST_SIMD_WIDE_H
+#define SEGDIST_SIMD_WIDE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <segdist/base.h>
+
+#include "core/compiler.h"
+
+enum { TAG_BITS = 4, TAG_MASK = (1 << TAG_BITS) - 1 };
+
+#if defined(SEGDIST_SIMD_AVX512)
+#include "simd/avx512.h"
+#elif defined(SEGDIST_SIMD_AVX2)
+#include "simd/avx2.h"
+#elif defined(SEGDIST_SIMD_FMA)
+#include "simd/fma.h"
+#elif defined(SEGDIST_SIMD_NEON)
+#include "simd/neon.h"
+#else
+#include "simd/portable.h"
+#endif
+
+enum { ALL_LANES = (1 << LANES) - 1 };
+
+INLINE bool mask_any(wide_mask mask) { return mask_bits(mask) != 0; }
+INLINE bool mask_all(wide_mask mask) { return mask_bits(mask) == ALL_LANES; }
+
+INLINE wide wide_clamp(wide x, wide low, wide high) { return wide_min(wide_max(x, low), high); }
+
+/* x, with one lane replaced. */
+INLINE wide wide_with_lane(wide x, unsigned lane, double value) {
+    return wide_select(mask_of_bits(1U << lane), wide_splat(value), x);
+}
+
+typedef struct wide_point {
+    wide x, y;
+} wide_point;
+
+INLINE wide_point point_splat(segdist_point p) { return (wide_point){wide_splat(p.x), wide_splat(p.y)}; }
+
+INLINE segdist_point point_lane(wide_point p, unsigned lane) {
+    return (segdist_point){wide_lane(p.x, lane), wide_lane(p.y, lane)};
+}
+
+INLINE wide_point point_select(wide_mask mask, wide_point p, wide_point q) {
+    return (wide_point){wide_select(mask, p.x, q.x), wide_select(mask, p.y, q.y)};
+}
+
+INLINE wide_mask point_equal(wide_point p, wide_point q) {
+    return wide_equal(p.x, q.x) & wide_equal(p.y, q.y);
+}
+
+INLINE wide_point point_minus(wide_point p, wide_point q) { return (wide_point){p.x - q.x, p.y - q.y}; }
+INLINE wide_point point_quarter_turn(wide_point p) { return (wide_point){-p.y, p.x}; }
+INLINE wide point_dot(wide_point u, wide_point v) { return wide_fma(u.x, v.x, u.y * v.y); }
+
+#endif

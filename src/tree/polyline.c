@@ -1,0 +1,87 @@
+#include "tree/polyline.h"
+
+#include "core/view.h"
+
+uint64_t segdist__polyline_size(uint32_t vertex_count) {
+    return segdist__tree_size(vertex_count) + ((uint64_t)vertex_count + 1) * sizeof(double);
+}
+
+/* Of a segment whose ends differ. */
+static double length_of(segment_ends s) {
+    double dx = s.b.x - s.a.x, dy = s.b.y - s.a.y, square = dx * dx + dy * dy;
+    if (LIKELY(square > 0x1p-900))
+        return sqrt(square);
+    dx *= 0x1p600, dy *= 0x1p600;
+    return sqrt(dx * dx + dy * dy) * 0x1p-600;
+}
+
+void segdist__polyline_trace(polyline *line, const segdist_points *vertices) {
+    const segdist_points view = *vertices;
+    const tree t = line->tree;
+    const uint32_t vertex_count = (uint32_t)view.count;
+    double *arc = line->arc = (double *)t.leaves + segdist__tree_size(vertex_count) / sizeof(double);
+
+    uint32_t count = 0;
+    double sum = 0, lost = 0, length = arc[0] = 0;
+    segment_ends s = {.b = view_point(&view, 0)};
+    for (uint32_t next = 1; next < vertex_count + line->closed; next++) {
+        s = (segment_ends){s.b, view_point(&view, next < vertex_count ? next : 0)};
+        if (UNLIKELY(same_point(s.a, s.b)))
+            continue;
+        tree_put(&t, count++, s, (int32_t)next - 1, 0);
+        /* A compensated sum, so that the error does not grow with the number of vertices. */
+        double step = length_of(s), larger = greater(sum, step), smaller = lesser(sum, step);
+        sum += step;
+        lost += smaller - (sum - larger);
+        arc[count] = length = greater(sum + lost, length);
+    }
+    if (count == 0) {
+        tree_put(&t, count++, (segment_ends){view_point(&view, 0), view_point(&view, 0)}, 0, 0);
+        arc[count] = 0;
+    }
+    line->length = length;
+    segdist__tree_enclose(&line->tree, count);
+}
+
+uint32_t segdist__polyline_slot_at(const polyline *line, double s) {
+    uint32_t slot = 0;
+    for (uint32_t left = line->tree.count; left > 1; left -= left / 2)
+        slot += line->arc[slot + left / 2] <= s ? left / 2 : 0;
+    return slot;
+}
+
+double segdist__polyline_wrap(const polyline *line, double s) {
+    if (s < 0 || s >= line->length)
+        s = fmod(s, line->length);
+    if (s < 0)
+        s += line->length;
+    return s < line->length ? s + 0.0 : 0;
+}
+
+static double interpolate(double a, double b, double t) {
+    return clamped(a + t * (b - a), lesser(a, b), greater(a, b)) + 0.0;
+}
+
+segdist_point segdist__polyline_point_at(const polyline *line, uint32_t slot, double s, double *t) {
+    segment_ends ends = tree_segment(&line->tree, slot);
+    double start = line->arc[slot], end = line->arc[slot + 1];
+    if (s <= start || s >= end) {
+        bool at_end = s >= end && line->length > 0;
+        *t = at_end;
+        return at_end ? ends.b : ends.a;
+    }
+    *t = (s - start) / (end - start);
+    return (segdist_point){interpolate(ends.a.x, ends.b.x, *t), interpolate(ends.a.y, ends.b.y, *t)};
+}
+
+segdist_pose segdist__polyline_pose_at(const polyline *line, double s, double l) {
+    if (line->closed && line->length > 0)
+        s = segdist__polyline_wrap(line, s);
+    double on_path = clamped(s, 0, line->length), beyond = line->extended ? s - on_path : 0, t;
+    uint32_t slot = segdist__polyline_slot_at(line, s);
+    segment_ends ends = tree_segment(&line->tree, slot);
+    segdist_point base = segdist__polyline_point_at(line, slot, on_path, &t);
+    segdist_point u = line->length > 0 ? segdist__direction(ends.a, ends.b) : (segdist_point){1, 0};
+    return (segdist_pose){{base.x + (beyond * u.x - l * u.y) + 0.0, base.y + (beyond * u.y + l * u.x) + 0.0},
+                          segdist__heading(ends.a, ends.b)};
+}

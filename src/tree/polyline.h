@@ -1,0 +1,42 @@
+/* A path's geometry: a tree in input order, without the zero-length segments, and the arc length along it. */
+#ifndef SEGDIST_TREE_POLYLINE_H
+#define SEGDIST_TREE_POLYLINE_H
+
+#include <segdist/path.h>
+
+#include "core/plane.h"
+#include "tree/tree.h"
+
+typedef struct polyline {
+    tree tree;   /* at least one segment, which has zero length only if the path does */
+    double *arc; /* s at the start of each slot and at the end of the last; it never decreases */
+    double length;
+    bool closed, extended;
+} polyline;
+
+/* The bytes for up to `vertex_count` vertices. */
+uint64_t segdist__polyline_size(uint32_t vertex_count);
+
+/* Lays out one or more vertices, which are in range, in the memory at line->tree.leaves. */
+void segdist__polyline_trace(polyline *line, const segdist_points *vertices);
+
+/* The last slot that starts at or before s, or the first. */
+uint32_t segdist__polyline_slot_at(const polyline *line, double s);
+
+/* A finite s brought into [0, length) on a closed path of some length. */
+double segdist__polyline_wrap(const polyline *line, double s);
+
+/* The point at an s within the slot, exact at its ends, and its t. */
+segdist_point segdist__polyline_point_at(const polyline *line, uint32_t slot, double s, double *t);
+
+/* For a finite s and l. */
+segdist_pose segdist__polyline_pose_at(const polyline *line, double s, double l);
+
+/* The s at t, the same for both segments at a vertex. The seam of a closed path is the caller's concern. */
+INLINE double polyline_arc_at(const polyline *line, uint32_t slot, double t) {
+    double start = line->arc[slot], end = line->arc[slot + 1];
+    /* The second term is `end` at t = 1 and at most `start` otherwise: no branch to mispredict. */
+    return greater(lesser(start + t * (end - start), end), (double)(int)t * end);
+}
+
+#endif

@@ -1,0 +1,52 @@
+/* A caller's filter, turned into the part of a polyline that a search may match. */
+#ifndef SEGDIST_TREE_SELECTION_H
+#define SEGDIST_TREE_SELECTION_H
+
+#include "tree/polyline.h"
+
+typedef struct slot_range {
+    uint32_t first, end;
+} slot_range;
+
+/* Directions within an angle of a heading. */
+typedef struct cone {
+    segdist_point axis;
+    double cosine, sine; /* of the angle, which is less than pi */
+} cone;
+
+/* Where a bound of the window falls. */
+typedef struct window_bound {
+    segdist_point point;
+    double s, t;
+    uint32_t slot;
+    bool cuts; /* the slot's segment goes on beyond the bound */
+} window_bound;
+
+typedef struct selection {
+    slot_range inside[2]; /* wholly in the window; the second is the part after a closed path's seam */
+    window_bound bounds[2];
+    bool has_window, wraps, has_cone;
+    cone cone;
+    double max_distance;
+} selection;
+
+/* The whole of a tree. */
+INLINE void select_all(selection *kept, const tree *t, double max_distance) {
+    kept->inside[0] = (slot_range){0, t->count};
+    kept->inside[1] = (slot_range){0, 0};
+    kept->has_window = kept->has_cone = false;
+    kept->max_distance = max_distance;
+}
+
+/* For a finite heading and an error of 0 or more. */
+void segdist__select_heading(selection *kept, double heading, double max_error);
+
+/* For s_min <= s_max, which on a closed path are not the same infinity. Replaces any earlier window. */
+void segdist__select_window(selection *kept, const polyline *line, double s_min, double s_max);
+
+INLINE bool window_holds(const selection *kept, double s) {
+    bool after_first = s >= kept->bounds[0].s, before_last = s <= kept->bounds[1].s;
+    return kept->wraps ? after_first || before_last : after_first && before_last;
+}
+
+#endif
