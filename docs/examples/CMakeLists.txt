@@ -1,7 +1,17 @@
-# add_example(<name> <source>...) defines the program segdist_<name>.
-function(add_example name)
+# segdist_add_example(<name> <source>...) defines the program segdist_<name>.
+function(segdist_add_example name)
   add_executable(segdist_${name} ${ARGN})
-  target_link_libraries(segdist_${name} PRIVATE segdist::segdist)
+  target_link_libraries(segdist_${name} PRIVATE segdist::segdist $<$<BOOL:${UNIX}>:m>)
 endfunction()
 
-add_example(demo demo.c)
+segdist_add_example(demo demo.c)
+segdist_add_example(planner_cycle planner_cycle.c)
+segdist_add_example(snap_to_roads snap_to_roads.c)
+segdist_add_example(figures
+  figures/main.c figures/svg.c figures/construction.c figures/on_segment_regions.c figures/path_projections.c)
+
+find_package(SDL2 CONFIG QUIET)
+if(TARGET SDL2::SDL2 AND NOT CMAKE_CROSSCOMPILING)
+  segdist_add_example(hover hover.c)
+  target_link_libraries(segdist_hover PRIVATE SDL2::SDL2)
+endif()

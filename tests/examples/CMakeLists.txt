@@ -1,11 +1,65 @@
 # Runs each example in docs/examples, and the code in the README and the guide.
 
+option(SEGDIST_REQUIRE_OPTIONAL_TOOLS "Fail to configure if SDL2, Xvfb, NumPy or Mono is missing" OFF)
+
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(docs ${PROJECT_SOURCE_DIR}/docs)
 
-foreach(example demo)
+foreach(example demo planner_cycle snap_to_roads)
   add_test(NAME example.${example} COMMAND ${here}/check-output ${here}/expected/${example}.txt
     ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:segdist_${example}>)
 endforeach()
 # The demo prints the instruction set.
 set_tests_properties(example.demo PROPERTIES ENVIRONMENT SEGDIST_ISA=portable)
+
+add_test(NAME example.figures COMMAND ${here}/check-figures ${docs}/figures
+  ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:segdist_figures>)
+
+# The rest need a library that this machine's own, unsanitized programs can load.
+if(CMAKE_CROSSCOMPILING OR CMAKE_C_FLAGS MATCHES "-fsanitize")
+  return()
+endif()
+
+set(compile ${CMAKE_C_COMPILER} -std=c99 -Wall -Wextra -Wpedantic -Werror -I${PROJECT_SOURCE_DIR}/include)
+add_test(NAME example.readme
+  COMMAND ${here}/check-readme ${PROJECT_SOURCE_DIR}/README.md $<TARGET_FILE:segdist::segdist> ${compile})
+add_test(NAME example.guide COMMAND ${here}/check-snippets ${docs}/guide.md ${compile})
+
+# add_optional_test(<name> PACKAGES <Debian names> IF <condition> COMMAND <command>)
+function(add_optional_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PACKAGES" "IF;COMMAND")
+  if(${arg_IF})
+    add_test(NAME ${name} COMMAND ${arg_COMMAND})
+    set_tests_properties(${name} PROPERTIES LABELS optional-tools TIMEOUT 120
+      ENVIRONMENT LD_LIBRARY_PATH=$<TARGET_FILE_DIR:segdist::segdist>)
+  elseif(SEGDIST_REQUIRE_OPTIONAL_TOOLS)
+    message(SEND_ERROR "${name} needs ${arg_PACKAGES}")
+  else()
+    message(STATUS "Leaving out ${name}, which needs ${arg_PACKAGES}")
+  endif()
+endfunction()
+
+find_program(XVFB Xvfb)
+find_program(XDOTOOL xdotool)
+find_program(XWD xwd)
+add_optional_test(example.hover PACKAGES "libsdl2-dev xvfb xdotool x11-apps"
+  IF TARGET segdist_hover AND XVFB AND XDOTOOL AND XWD
+  COMMAND ${here}/check-hover $<TARGET_FILE:segdist_hover>)
+
+# Debian's NumPy belongs to /usr/bin/python3, which may not be the first on the path.
+foreach(python python3 /usr/bin/python3)
+  execute_process(COMMAND ${python} -c "import numpy.typing" RESULT_VARIABLE import_status ERROR_QUIET)
+  if(import_status EQUAL 0)
+    set(python_with_numpy ${python})
+  endif()
+endforeach()
+add_optional_test(example.nearest_street PACKAGES python3-numpy
+  IF python_with_numpy
+  COMMAND ${here}/check-output ${here}/expected/nearest_street.txt
+    ${python_with_numpy} ${docs}/examples/nearest_street.py)
+
+find_program(MCS mcs)
+find_program(MONO mono)
+add_optional_test(example.hit_test PACKAGES mono-mcs
+  IF MCS AND MONO
+  COMMAND ${here}/check-csharp ${here}/expected/hit_test.txt ${docs}/examples/HitTest.cs ${MCS} ${MONO})
