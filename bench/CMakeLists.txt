@@ -1,0 +1,76 @@
+enable_language(CXX)
+include(CheckCCompilerFlag)
+include(CheckSymbolExists)
+
+find_package(benchmark REQUIRED)
+find_path(GMP_INCLUDE_DIR gmp.h REQUIRED)
+find_library(GMP_LIBRARY gmp REQUIRED)
+
+# Baselines and peers get the best code this processor can run; the library is built as it ships.
+check_c_compiler_flag(-march=native BENCH_HAVE_MARCH_NATIVE)
+add_compile_options(-O3 -fno-math-errno $<$<BOOL:${BENCH_HAVE_MARCH_NATIVE}>:-march=native> -Wall -Wextra)
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF) # would inline the baselines and drop their unused work
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
+
+add_library(segdist_bench_common OBJECT
+  baselines/plain.c
+  harness/report.c
+  harness/support.c
+  harness/timer.cpp
+  input/triples.c
+  suites/class.c
+  suites/distance_rows.c)
+target_include_directories(segdist_bench_common PUBLIC .)
+target_link_libraries(segdist_bench_common PUBLIC segdist::segdist benchmark::benchmark m)
+check_symbol_exists(mallinfo2 malloc.h BENCH_HAVE_MALLINFO2)
+target_compile_definitions(segdist_bench_common PRIVATE
+  _DEFAULT_SOURCE $<$<BOOL:${BENCH_HAVE_MALLINFO2}>:BENCH_HAVE_MALLINFO2>)
+
+add_executable(segdist_class_versus_static class_versus_static.c)
+target_link_libraries(segdist_class_versus_static PRIVATE segdist_bench_common)
+
+add_executable(segdist_bench
+  main.c
+  baselines/exact.c
+  baselines/scan.c
+  input/cycle.c
+  input/landscapes.c
+  input/map.c
+  input/queries.c
+  searchers/absent.c
+  searchers/segdist.c
+  suites/accuracy.c
+  suites/batch.c
+  suites/contest.c
+  suites/hard.c
+  suites/index_queries.c
+  suites/nearest.c
+  suites/on_segment.c
+  suites/planner.c
+  suites/scaling.c
+  suites/threads.c)
+target_include_directories(segdist_bench SYSTEM PRIVATE ${GMP_INCLUDE_DIR})
+target_link_libraries(segdist_bench PRIVATE segdist_bench_common ${GMP_LIBRARY})
+
+# Each peer is optional: -DCMAKE_DISABLE_FIND_PACKAGE_CGAL=ON and the like leave one out.
+function(add_peer name source target)
+  if(TARGET ${target})
+    add_library(segdist_bench_${name} OBJECT ${source}) # so that its flags reach no one else
+    target_link_libraries(segdist_bench_${name} PRIVATE segdist_bench_common ${target})
+    target_link_libraries(segdist_bench PRIVATE segdist_bench_${name})
+    set_property(SOURCE searchers/absent.c APPEND PROPERTY COMPILE_DEFINITIONS BENCH_HAVE_${name})
+  else()
+    message(NOTICE "Benchmarking without ${name}, which was not found")
+  endif()
+endfunction()
+
+find_package(Boost CONFIG QUIET)
+add_peer(BOOST searchers/boost.cpp Boost::headers)
+find_package(GEOS 3.10 CONFIG QUIET)
+add_peer(GEOS searchers/geos.c GEOS::geos_c)
+find_package(CGAL CONFIG QUIET)
+add_peer(CGAL searchers/cgal.cpp CGAL::CGAL)
+# CGAL asks for -frounding-math for its interval arithmetic, which plain doubles do not use.
+set_source_files_properties(searchers/cgal.cpp PROPERTIES
+  COMPILE_OPTIONS -fno-rounding-math COMPILE_DEFINITIONS CGAL_DISABLE_ROUNDING_MATH_CHECK)

@@ -1,0 +1,76 @@
+#include "input/queries.h"
+
+#include "harness/support.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static int compare_doubles(const void *left, const void *right) {
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+double median_segment_length(const map *lines) {
+    enum { SAMPLES = 1001 };
+    double lengths[SAMPLES];
+    for (size_t i = 0; i < SAMPLES; i++) {
+        const size_t segment = i * lines->segment_count / SAMPLES;
+        lengths[i] = length_of(lines->a[segment], lines->b[segment]);
+    }
+    qsort(lengths, SAMPLES, sizeof *lengths, compare_doubles);
+    return lengths[SAMPLES / 2];
+}
+
+static void draw_along(const map *lines, segdist_point *points, size_t count) {
+    const double noise = median_segment_length(lines);
+    for (size_t i = 0; i < count; i++) {
+        const double position = ((double)i + 0.5) * (double)lines->segment_count / (double)count;
+        const segdist_point a = lines->a[(size_t)position];
+        const segdist_point b = lines->b[(size_t)position];
+        points[i] = point_towards(point_between(a, b, position - floor(position)),
+                                  heading_of(a, b) + FULL_TURN / 4, random_between(-noise, noise));
+    }
+}
+
+static void shuffle(segdist_point *points, size_t count) {
+    for (size_t left = count; left > 1; left--) {
+        const size_t chosen = random_below(left);
+        const segdist_point displaced = points[left - 1];
+        points[left - 1] = points[chosen];
+        points[chosen] = displaced;
+    }
+}
+
+static void draw_uniform(const map *lines, segdist_point *points, size_t count) {
+    segdist_point low = lines->vertices[0];
+    segdist_point high = low;
+    for (size_t i = 1; i < lines->vertex_count; i++) {
+        const segdist_point vertex = lines->vertices[i];
+        low = (segdist_point){fmin(low.x, vertex.x), fmin(low.y, vertex.y)};
+        high = (segdist_point){fmax(high.x, vertex.x), fmax(high.y, vertex.y)};
+    }
+    for (size_t i = 0; i < count; i++) {
+        points[i].x = random_between(low.x, high.x);
+        points[i].y = random_between(low.y, high.y);
+    }
+}
+
+queries queries_draw(const map *lines, query_pattern pattern, size_t count) {
+    segdist_point *points = allocate(count, sizeof *points);
+    random_restart();
+    if (pattern == UNIFORM) {
+        draw_uniform(lines, points, count);
+    } else {
+        draw_along(lines, points, count);
+    }
+    if (pattern == SHUFFLED) {
+        shuffle(points, count);
+    }
+    return (queries){points, count, pattern};
+}
+
+const char *pattern_name(query_pattern pattern) {
+    static const char *const names[PATTERN_COUNT] = {"in order", "shuffled", "uniform"};
+    return names[pattern];
+}

@@ -1,0 +1,12 @@
+/* Stands in for the peers that are not installed. */
+#include "searchers/searcher.h"
+
+#ifndef BENCH_HAVE_BOOST
+const searcher *const boost_peer = NULL;
+#endif
+#ifndef BENCH_HAVE_GEOS
+const searcher *const geos_peer = NULL;
+#endif
+#ifndef BENCH_HAVE_CGAL
+const searcher *const cgal_peer = NULL;
+#endif

@@ -1,0 +1,147 @@
+/* The nearest segment: index and path against Boost's R-tree, and the index against every peer. */
+#include "harness/report.h"
+#include "harness/support.h"
+#include "suites/contest.h"
+#include "suites/suites.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Places in each contest. */
+enum { SINGLE, BATCH, BOOST, GEOS, CGAL };
+
+typedef struct speed_target {
+    double mean, least;
+} speed_target;
+
+static void add_searcher_columns(const contest *race, const char *leading_names) {
+    table_columns(leading_names);
+    for (size_t i = 0; i < MOST_SEARCHERS; i++) {
+        if (race->searchers[i]) {
+            table_columns(race->searchers[i]->name);
+        }
+    }
+}
+
+static void add_times(const contest *race, const double *ns, ratio_summary *speeds) {
+    for (size_t i = 0; i < MOST_SEARCHERS; i++) {
+        if (race->searchers[i]) {
+            table_time(ns[i], ns[BOOST]);
+            summary_add(&speeds[i], ns[BOOST] / ns[i]);
+        }
+    }
+}
+
+static void end_with_means(const contest *race, const ratio_summary *speeds) {
+    table_text("geometric mean");
+    table_text("%s", "");
+    for (size_t i = 0; i < MOST_SEARCHERS; i++) {
+        if (race->searchers[i]) {
+            table_figure(summary_mean(&speeds[i]), "×");
+        }
+    }
+    table_end("Speeds are against Boost.");
+}
+
+/* The targets are for the widest instruction set. AVX2 is to reach 60% of them, and portable C has none. */
+static void record_target(const contest *race, const char *work, const ratio_summary *speeds,
+                          speed_target target) {
+    if (strcmp(segdist_isa(), "portable") == 0) {
+        return;
+    }
+    const double share = strcmp(segdist_isa(), "avx512") == 0 ? 1 : 0.6;
+    target_at_least(summary_mean(speeds), share * target.mean, "×", "%s, %s against Boost: geometric mean",
+                    race->name, work);
+    target_at_least(summary_least(speeds), share * target.least, "×", "%s, %s against Boost: worst case",
+                    race->name, work);
+}
+
+static void compare_searches(const contest *race, const char *subject, const workload *work,
+                             search_results *results) {
+    ratio_summary speeds[MOST_SEARCHERS] = {0};
+    table_begin("Nearest segment in %s, ns a query", subject);
+    add_searcher_columns(race, "Map|Queries");
+    for (size_t m = 0; m < work->map_count; m++) {
+        results[m] = race_searches(race, &work->maps[m], QUERY_COUNT);
+        for (query_pattern pattern = 0; pattern < PATTERN_COUNT; pattern++) {
+            table_text("%s", work->maps[m].name);
+            table_text("%s", pattern_name(pattern));
+            add_times(race, results[m].ns[pattern], speeds);
+        }
+    }
+    end_with_means(race, speeds);
+    record_target(race, "single query", &speeds[SINGLE], (speed_target){3, 2});
+    record_target(race, "batch", &speeds[BATCH], (speed_target){8, 5});
+}
+
+static void add_map_cells(const map *lines) {
+    table_text("%s", lines->name);
+    table_text("%zu", lines->segment_count);
+}
+
+static void compare_builds(const contest *race, const char *subject, const workload *work,
+                           speed_target target) {
+    ratio_summary speeds[MOST_SEARCHERS] = {0};
+    table_begin("Building and freeing %s, ns a segment", subject);
+    add_searcher_columns(race, "Map|Segments");
+    for (size_t m = 0; m < work->map_count; m++) {
+        double ns[MOST_SEARCHERS];
+        race_builds(race, &work->maps[m], ns);
+        add_map_cells(&work->maps[m]);
+        add_times(race, ns, speeds);
+    }
+    end_with_means(race, speeds);
+    record_target(race, "build", &speeds[SINGLE], target);
+}
+
+static void compare_memory(const contest *race, const char *subject, const workload *work,
+                           const search_results *results) {
+    table_begin("Memory held by %s, bytes a segment", subject);
+    add_searcher_columns(race, "Map|Segments");
+    for (size_t m = 0; m < work->map_count; m++) {
+        add_map_cells(&work->maps[m]);
+        for (size_t i = 0; i < MOST_SEARCHERS; i++) {
+            if (race->searchers[i]) {
+                table_figure(results[m].bytes[i], "");
+            }
+        }
+    }
+    table_end(
+        "As malloc counts it, with the geometry that each one copies or goes on reading. Small blocks that "
+        "malloc had cached go uncounted, which shows on tiny maps.");
+}
+
+static void compare(contest race, const char *subject, const workload *work, speed_target build_target) {
+    search_results *results = allocate(work->map_count, sizeof *results);
+    compare_searches(&race, subject, work, results);
+    race.searchers[BATCH] = NULL; /* it builds and holds the same as SINGLE */
+    compare_builds(&race, subject, work, build_target);
+    compare_memory(&race, subject, work, results);
+    free(results);
+}
+
+static const speed_target index_build_target = {1, 0.7};
+
+void suite_index(const workload *work) {
+    compare((contest){"index", {&index_single, &index_batch, boost_peer}, false}, "an index", work,
+            index_build_target);
+}
+
+void suite_peers(const workload *work) {
+    compare((contest){"peers", {&index_single, &index_batch, boost_peer, geos_peer, cgal_peer}, false},
+            "each library's index", work, index_build_target);
+}
+
+void suite_path(const workload *work) {
+    map *lines = allocate(work->map_count, sizeof *lines);
+    for (size_t m = 0; m < work->map_count; m++) {
+        lines[m] = map_longest_line(&work->maps[m]);
+    }
+    compare((contest){"path", {&path_single, &path_batch, boost_peer}, false},
+            "a path of the map's longest line", &(workload){lines, work->map_count, work->large},
+            (speed_target){4, 3});
+    for (size_t m = 0; m < work->map_count; m++) {
+        map_free(&lines[m]);
+    }
+    free(lines);
+}

@@ -1,0 +1,28 @@
+/* Each suite measures, checks the answers, prints its tables and records its targets. */
+#ifndef BENCH_SUITES_H
+#define BENCH_SUITES_H
+
+#include "input/map.h"
+
+#include <stdbool.h>
+
+typedef struct workload {
+    const map *maps;
+    size_t map_count;
+    bool large; /* whether to go up to ten million segments */
+} workload;
+
+void suite_class(const workload *work);
+void suite_on_segment(const workload *work);
+void suite_hard(const workload *work);
+void suite_batch(const workload *work);
+void suite_planner(const workload *work);
+void suite_index(const workload *work);
+void suite_path(const workload *work);
+void suite_peers(const workload *work);
+void suite_index_queries(const workload *work);
+void suite_threads(const workload *work);
+void suite_scaling(const workload *work);
+void suite_accuracy(const workload *work);
+
+#endif
