@@ -1,0 +1,13 @@
+# libFuzzer steers by coverage, so the library and the generators are instrumented in this build.
+get_property(library_targets DIRECTORY ${PROJECT_SOURCE_DIR}/src PROPERTY BUILDSYSTEM_TARGETS)
+foreach(target IN LISTS library_targets ITEMS segdist_test_support)
+  target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+  target_link_options(${target} INTERFACE -fsanitize=fuzzer-no-link)
+endforeach()
+
+foreach(subject IN ITEMS segment index path)
+  add_executable(fuzz_${subject} fuzzer.c)
+  target_compile_definitions(fuzz_${subject} PRIVATE TRIAL=trial_${subject})
+  target_link_libraries(fuzz_${subject} PRIVATE segdist_test_support)
+  target_link_options(fuzz_${subject} PRIVATE -fsanitize=fuzzer)
+endforeach()

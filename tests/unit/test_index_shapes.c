@@ -1,0 +1,146 @@
+/* The index on large sets, lifelike and adversarial: its answers, its memory and its growth. */
+#include "harness.h"
+
+#include "allocator.h"
+#include "check_index.h"
+#include "hard_input.h"
+#include "shapes.h"
+
+/* In these, one query can tie or nearly tie with every segment, so brute force has much to do. */
+static bool is_degenerate(int kind) { return kind >= IDENTICAL && kind != OUTLIER; }
+
+TEST(single_queries_on_every_shape) {
+    source from = source_seeded(50);
+    for (int kind = 0; kind < SHAPE_COUNT; kind++) {
+        const size_t count = is_degenerate(kind) ? 600 : 5000;
+        const size_t query_count = scaled(is_degenerate(kind) ? 2 : 30) + 1;
+        segdist_point *ends = make_shape(&from, (shape)kind, count);
+        segdist_point *queries =
+            make_queries(&from, kind % 2 ? ORDERED : SPARSE, ends, 2 * count, query_count);
+        index_model model = index_model_of_pairs(ends, count, NULL);
+        check_index_queries(&model, &from, xy(0, 0), xy(1e-3, 0));
+        check_nearest(&model, xy(-COORDINATE_LIMIT, COORDINATE_LIMIT), INFINITY);
+        check_nearest(&model, xy(0.9e30, 1.1e30), INFINITY);
+        for (size_t i = 0; i < query_count; i++) {
+            check_index_queries(&model, &from, queries[i], xy(queries[i].x + 2, queries[i].y - 1));
+        }
+        index_model_destroy(&model);
+        free(queries);
+        free(ends);
+    }
+}
+
+static void check_batches_on(source *from, shape kind, size_t count, size_t query_count) {
+    segdist_point *ends = make_shape(from, kind, count);
+    index_model model = index_model_of_pairs(ends, count, NULL);
+    for (int order = 0; order < QUERY_ORDER_COUNT; order++) {
+        const size_t length = order == SPARSE ? query_count / 4 + 1 : query_count;
+        segdist_point *queries = make_queries(from, (query_order)order, ends, 2 * count, length);
+        spoil_points(from, COORDINATE_LIMIT, 100, queries, length);
+        laid_out batch = layout_create(queries, length, draw_below(from, 4), GUARD_AFTER);
+        check_nearest_many(model.index, &batch, draw_one_in(from, 3) ? 1.5 : INFINITY);
+        layout_destroy(&batch);
+        free(queries);
+    }
+    index_model_destroy(&model);
+    free(ends);
+}
+
+TEST(large_batches_in_every_order_with_bad_elements) {
+    source from = source_seeded(51);
+    for (int kind = 0; kind < SHAPE_COUNT; kind++) {
+        check_batches_on(&from, (shape)kind, is_degenerate(kind) ? 300 : 20000,
+                         scaled(is_degenerate(kind) ? 300 : 6000));
+    }
+    check_batches_on(&from, ROUTE, 5, scaled(20000));
+    check_batches_on(&from, ROUTE, 200, scaled(20000));
+}
+
+TEST(large_batches_of_one_point_or_of_none_that_is_good) {
+    enum { COUNT = 5000 };
+    source from = source_seeded(52);
+    segdist_point *ends = make_shape(&from, SCATTERED, COUNT);
+    segdist_point *queries = NEW_ARRAY(segdist_point, COUNT);
+    index_model model = index_model_of_pairs(ends, COUNT, NULL);
+    const segdist_point repeated[] = {{1, 2}, {NAN, 2}, {1e200, 2}};
+    for (size_t i = 0; i < COUNT_OF(repeated); i++) {
+        for (size_t j = 0; j < COUNT; j++) {
+            queries[j] = repeated[i];
+        }
+        laid_out batch = layout_create(queries, COUNT, 0, GUARD_AFTER);
+        check_nearest_many(model.index, &batch, INFINITY);
+        layout_destroy(&batch);
+    }
+    index_model_destroy(&model);
+    free(queries);
+    free(ends);
+}
+
+static void assert_memory_within_budget(index_model *model, const test_allocator *allocator) {
+    assert_int_equal(segdist_index_memory(model->index), allocator->live_bytes);
+    assert_in_range(allocator->live_bytes, 1, 64 * model->count);
+    assert_in_range(allocator->peak_bytes, 1, 128 * model->count);
+    index_model_destroy(model);
+    require_all_released(allocator);
+}
+
+/* A quadratic build of this many would take thousands of times as long as an ordinary one. */
+TEST(no_shape_takes_more_memory_or_much_more_time_to_build) {
+    const size_t count = 5000 + scaled(60000);
+    source from = source_seeded(53);
+    double ordinary = 0;
+    for (int kind = 0; kind < SHAPE_COUNT; kind++) {
+        segdist_point *ends = make_shape(&from, (shape)kind, count);
+        test_allocator allocator = {0};
+        const segdist_options options = allocator_options(&allocator, kind % 2 ? 4 : 1);
+        const double start = seconds_used();
+        index_model model = index_model_of_pairs(ends, count, &options);
+        const double seconds = seconds_used() - start;
+        ordinary = kind == SCATTERED ? seconds : ordinary;
+        assert_true(seconds < 30 * ordinary + 0.1);
+
+        /* Every box may be as near as the winner, so this is the deepest traversal. */
+        size_t total = 0;
+        assert_int_equal(segdist_index_within(model.index, xy(0, 0), INFINITY, 0, NULL, &total), SEGDIST_OK);
+        assert_int_equal(total, count);
+        if (kind == CIRCLE) {
+            check_nearest(&model, xy(0, 0), INFINITY);
+        }
+        assert_memory_within_budget(&model, &allocator);
+        free(ends);
+    }
+}
+
+TEST(lines_of_any_length_keep_to_the_memory_budget) {
+    enum { COUNT = 6000 };
+    static const size_t lengths[] = {0, 1, 2, 3, 10, COUNT}; /* 0: nine lines in ten are empty */
+    source from = source_seeded(54);
+    segdist_point *route = make_route(&from, COUNT);
+    laid_out vertices = layout_create(route, COUNT, 0, GUARD_AFTER);
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        const size_t line_count = lengths[i] > 0 ? COUNT / lengths[i] : (size_t)10 * COUNT;
+        int32_t *offsets = NEW_ARRAY(int32_t, line_count + 1);
+        for (size_t line = 0; line <= line_count; line++) {
+            offsets[line] = (int32_t)(line * COUNT / line_count);
+        }
+        test_allocator allocator = {0};
+        const segdist_options options = allocator_options(&allocator, 1);
+        index_model model = index_model_of_lines(&vertices, offsets, line_count, &options);
+        check_index_queries(&model, &from, route[COUNT / 2], route[COUNT / 2 + 5]);
+        assert_memory_within_budget(&model, &allocator);
+        free(offsets);
+    }
+    layout_destroy(&vertices);
+    free(route);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(single_queries_on_every_shape),
+        cmocka_unit_test(large_batches_in_every_order_with_bad_elements),
+        cmocka_unit_test(large_batches_of_one_point_or_of_none_that_is_good),
+        cmocka_unit_test(no_shape_takes_more_memory_or_much_more_time_to_build),
+        cmocka_unit_test(lines_of_any_length_keep_to_the_memory_budget),
+    };
+    return RUN_TESTS(tests);
+}

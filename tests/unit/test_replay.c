@@ -1,0 +1,38 @@
+/* Replays the fuzzers' inputs that once failed, which are kept in tests/fuzz/kept/TARGET. */
+#include "harness.h"
+
+#include "trials.h"
+
+#include <glob.h>
+#include <stdio.h>
+
+static void replay(const char *pattern, void (*trial)(source *)) {
+    glob_t files;
+    assert_int_equal(glob(pattern, 0, NULL, &files), 0);
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        static uint8_t bytes[1 << 16];
+        print_message("%s\n", files.gl_pathv[i]);
+        FILE *file = fopen(files.gl_pathv[i], "rb");
+        assert_non_null(file);
+        source from = source_of_bytes(bytes, fread(bytes, 1, sizeof bytes, file));
+        assert_true(feof(file));
+        assert_int_equal(fclose(file), 0);
+        trial(&from);
+    }
+    globfree(&files);
+}
+
+TEST(segment_inputs) { replay(KEPT_INPUTS "/segment/*", trial_segment); }
+
+TEST(index_inputs) { replay(KEPT_INPUTS "/index/*", trial_index); }
+
+TEST(path_inputs) { replay(KEPT_INPUTS "/path/*", trial_path); }
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(segment_inputs),
+        cmocka_unit_test(index_inputs),
+        cmocka_unit_test(path_inputs),
+    };
+    return RUN_TESTS(tests);
+}
