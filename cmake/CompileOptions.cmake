@@ -21,8 +21,12 @@ function(segdist_compile_options target)
   endif()
 endfunction()
 
-# Linking with -ffast-math or -Ofast adds start-up code that flushes subnormals to zero in every process that
-# loads the result. Only a later -O level cancels -Ofast.
 function(segdist_link_options target)
+  # Linking with -ffast-math or -Ofast adds start-up code that flushes subnormals to zero in every process
+  # that loads the result. Only a later -O level cancels -Ofast.
   target_link_options(${target} PRIVATE "SHELL:-fno-fast-math -fno-unsafe-math-optimizations -O2")
+  if(MINGW)
+    # Takes in MinGW's thread library, so that there is one DLL to ship.
+    target_link_options(${target} PRIVATE -static)
+  endif()
 endfunction()

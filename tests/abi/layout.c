@@ -1,0 +1,99 @@
+/* The numbers that programs have compiled into them, on every 64-bit platform. abidiff does not see the
+ * constants, which are in no function's type. Lines may be added here; the only ones that may change are the
+ * sizes of the structs that start with struct_size. */
+#include <segdist/segdist.h>
+
+#define SIZE(type, bytes) _Static_assert(sizeof(type) == (bytes) && _Alignof(type) == 8, #type)
+#define FIELD(type, field, offset, bytes)                                                                    \
+    _Static_assert(offsetof(type, field) == (offset) && sizeof(((type *)0)->field) == (bytes),               \
+                   #type "." #field)
+#define VALUE(name, value) _Static_assert((name) == (value), #name)
+
+SIZE(segdist_point, 16);
+FIELD(segdist_point, x, 0, 8);
+FIELD(segdist_point, y, 8, 8);
+
+SIZE(segdist_points, 40);
+FIELD(segdist_points, x, 0, 8);
+FIELD(segdist_points, y, 8, 8);
+FIELD(segdist_points, count, 16, 8);
+FIELD(segdist_points, stride, 24, 8);
+FIELD(segdist_points, type, 32, 4);
+FIELD(segdist_points, reserved, 36, 4);
+
+SIZE(segdist_options, 32);
+FIELD(segdist_options, struct_size, 0, 4);
+FIELD(segdist_options, threads, 4, 4);
+FIELD(segdist_options, allocate, 8, 8);
+FIELD(segdist_options, release, 16, 8);
+FIELD(segdist_options, context, 24, 8);
+
+SIZE(segdist_closest_point, 32);
+FIELD(segdist_closest_point, point, 0, 16);
+FIELD(segdist_closest_point, distance, 16, 8);
+FIELD(segdist_closest_point, t, 24, 8);
+
+SIZE(segdist_line_relation, 48);
+FIELD(segdist_line_relation, foot, 0, 16);
+FIELD(segdist_line_relation, along, 16, 8);
+FIELD(segdist_line_relation, offset, 24, 8);
+FIELD(segdist_line_relation, cross, 32, 8);
+FIELD(segdist_line_relation, side, 40, 4);
+FIELD(segdist_line_relation, reserved, 44, 4);
+
+SIZE(segdist_closest_pair, 56);
+FIELD(segdist_closest_pair, on_ab, 0, 16);
+FIELD(segdist_closest_pair, on_cd, 16, 16);
+FIELD(segdist_closest_pair, distance, 32, 8);
+FIELD(segdist_closest_pair, t_ab, 40, 8);
+FIELD(segdist_closest_pair, t_cd, 48, 8);
+
+SIZE(segdist_hit, 40);
+FIELD(segdist_hit, point, 0, 16);
+FIELD(segdist_hit, distance, 16, 8);
+FIELD(segdist_hit, t, 24, 8);
+FIELD(segdist_hit, segment, 32, 4);
+FIELD(segdist_hit, line, 36, 4);
+
+SIZE(segdist_filter, 48);
+FIELD(segdist_filter, struct_size, 0, 4);
+FIELD(segdist_filter, flags, 4, 4);
+FIELD(segdist_filter, s_min, 8, 8);
+FIELD(segdist_filter, s_max, 16, 8);
+FIELD(segdist_filter, heading, 24, 8);
+FIELD(segdist_filter, max_heading_error, 32, 8);
+FIELD(segdist_filter, max_distance, 40, 8);
+
+SIZE(segdist_frenet, 56);
+FIELD(segdist_frenet, point, 0, 16);
+FIELD(segdist_frenet, distance, 16, 8);
+FIELD(segdist_frenet, t, 24, 8);
+FIELD(segdist_frenet, s, 32, 8);
+FIELD(segdist_frenet, l, 40, 8);
+FIELD(segdist_frenet, segment, 48, 4);
+FIELD(segdist_frenet, flags, 52, 4);
+
+SIZE(segdist_pose, 24);
+FIELD(segdist_pose, point, 0, 16);
+FIELD(segdist_pose, heading, 16, 8);
+
+VALUE(SEGDIST_OK, 0);
+VALUE(SEGDIST_NO_MATCH, 1);
+VALUE(SEGDIST_ERROR_ARGUMENT, -1);
+VALUE(SEGDIST_ERROR_NOT_FINITE, -2);
+VALUE(SEGDIST_ERROR_TOO_LARGE, -3);
+VALUE(SEGDIST_ERROR_NO_MEMORY, -4);
+VALUE(SEGDIST_F64, 0);
+VALUE(SEGDIST_F32, 1);
+VALUE(SEGDIST_SIDE_RIGHT, -1);
+VALUE(SEGDIST_SIDE_ON, 0);
+VALUE(SEGDIST_SIDE_LEFT, 1);
+VALUE(SEGDIST_SIDE_UNDEFINED, 2);
+VALUE(SEGDIST_PATH_CLOSED, 1);
+VALUE(SEGDIST_PATH_EXTEND, 2);
+VALUE(SEGDIST_FILTER_WINDOW, 1);
+VALUE(SEGDIST_FILTER_HEADING, 2);
+VALUE(SEGDIST_FILTER_DISTANCE, 4);
+VALUE(SEGDIST_BEFORE_START, 1);
+VALUE(SEGDIST_PAST_END, 2);
+VALUE(SEGDIST_AT_WINDOW_EDGE, 4);

@@ -1,0 +1,106 @@
+# shellcheck shell=bash
+# What the stages share: running and counting checks, and building. Sourced from the project's root.
+
+root=$PWD
+build=$root/build
+logs=$build/logs
+jobs=$(getconf _NPROCESSORS_ONLN)
+export CMAKE_BUILD_PARALLEL_LEVEL=$jobs CTEST_PARALLEL_LEVEL=$jobs
+unset SEGDIST_ISA
+rm -rf "$logs"
+mkdir -p "$logs"
+
+# shellcheck disable=SC2034 # for the stages
+test_libraries=(libcmocka-dev libgmp-dev libmpfr-dev)
+
+record() { printf '  %-5s %s\n' "$1" "$2" | tee -a "$logs/results"; }
+
+# check DESCRIPTION COMMAND...
+# Stops the command at its first error, and shows its output only then. Never call it left of && or in an if,
+# where the shell ignores set -e.
+check() {
+    local description=$1 started=$SECONDS status
+    shift
+    log=$logs/$stage-${description//[^[:alnum:]]/_}.log
+    (
+        set -e -o pipefail
+        shopt -s inherit_errexit
+        "$@"
+    ) >"$log" 2>&1 </dev/null
+    status=$?
+    if ((status == 0)); then
+        record ok "$description ($((SECONDS - started)) s)"
+    else
+        tail -n 100 "$log"
+        record FAIL "$description: see ${log#"$root"/}"
+    fi
+    return "$status"
+}
+
+# A check without which the rest of the stage would mean nothing.
+prerequisite() {
+    check "$@"
+    # shellcheck disable=SC2181 # see check
+    (($? == 0)) || exit 0
+}
+
+# Shows the lines of the last check's output that match a pattern.
+show() { grep -E "$1" "$log" | sed 's/^/        /'; }
+
+needs() { require_packages "$@" || exit; }
+
+run_stage() {
+    local stage=$1 started=$SECONDS
+    echo "$stage"
+    (
+        # shellcheck source=/dev/null
+        . "tests/stages/$stage.sh"
+        exit 0
+    )
+    # shellcheck disable=SC2181 # see check
+    (($? == 0)) || record FAIL "the stage $stage could not run"
+    echo "  $stage took $((SECONDS - started)) s"
+}
+
+summarise() {
+    local passed failed skipped
+    passed=$(grep -c '^  ok' "$logs/results")
+    failed=$(grep -c '^  FAIL' "$logs/results")
+    skipped=$(grep -c '^  skip' "$logs/results")
+    echo
+    grep -v '^  ok' "$logs/results"
+    printf '%d passed, %d failed' "$passed" "$failed"
+    ((skipped == 0)) || printf ', %d skipped' "$skipped"
+    echo
+    ((failed == 0))
+}
+
+fail() {
+    echo "$*" >&2
+    return 1
+}
+
+# configure NAME SOURCE [CMAKE_ARGUMENT...] sets up build/NAME.
+configure() { cmake -G Ninja -B "$build/$1" -S "${@:2}"; }
+
+compile() { cmake --build "$build/$1" --target "${@:2}"; }
+
+build_project() {
+    configure "$@"
+    compile "$1" all
+}
+
+# run_ctest DIRECTORY [CTEST_ARGUMENT...], for a directory in build/.
+run_ctest() { ctest --output-on-failure --no-tests=error --test-dir "$build/$1" "${@:2}"; }
+
+# build_suite [CMAKE_ARGUMENT...], as a developer builds it.
+build_suite() { build_project tests . -DCMAKE_BUILD_TYPE=Release -DSEGDIST_BUILD_TESTS=ON "$@"; }
+
+# build_unit_tests NAME [CMAKE_ARGUMENT...]
+build_unit_tests() {
+    configure "$1" . -DSEGDIST_BUILD_TESTS=ON "${@:2}"
+    compile "$1" tests/unit/all
+}
+
+# run_unit_tests NAME SCALE [CTEST_ARGUMENT...], where SCALE shrinks the generated input for slow builds.
+run_unit_tests() { SEGDIST_TEST_SCALE=$2 run_ctest "$1/tests/unit" -LE large "${@:3}"; }

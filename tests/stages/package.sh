@@ -1,0 +1,94 @@
+# The demo, the installation after a move, and a user's program built in each of the usual ways.
+needs g++ make pkgconf binutils
+
+work=$build/package
+prefix=$work/moved
+export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
+rm -rf "$work"
+
+demo_runs() {
+    local output
+    output=$(CXX=no-such-compiler cmake --workflow --preset demo) || fail "$output"
+    grep -F 3.4785 <<<"$output"
+}
+
+install_and_move() {
+    cmake --preset release -DCMAKE_INSTALL_LIBDIR=lib
+    cmake --build --preset release
+    cmake --install "$build/release" --prefix "$work/installed"
+    mv "$work/installed" "$prefix"
+    diff /dev/null <(grep -rIF "$root" "$prefix")
+}
+
+# dynamic_entries TAG FILE
+dynamic_entries() { objdump -p "$2" | awk -v tag="$1" '$1 == tag { print $2 }'; }
+
+library_is_self_contained() {
+    local library=$prefix/lib/libsegdist.so
+    diff <(echo libsegdist.so.1) <(dynamic_entries SONAME "$library")
+    diff /dev/null <(dynamic_entries NEEDED "$library" | grep -Ev '^lib(c|m|pthread)\.so\.')
+}
+
+headers_stand_alone() {
+    local header strict=(-fsyntax-only -Wall -Wextra -Wpedantic -Wconversion -Werror)
+    for header in "$prefix"/include/segdist/*.h; do
+        cc -x c -std=c99 "${strict[@]}" "$header"
+        c++ -x c++ -std=c++11 "${strict[@]}" "$header"
+    done
+}
+
+# Each program in the directory gives the right answers, and is linked as its name says.
+consumers_run() {
+    local version language linkage program
+    version=$(pkg-config --modversion segdist)
+    for language in c cpp; do
+        for linkage in shared static; do
+            program=$1/${language}_$linkage
+            "$program" | diff <(echo "headers $version, library $version: 3.4785 2.2136 0.3218") -
+            if [[ $(dynamic_entries NEEDED "$program") == *libsegdist.so.1* ]]; then
+                [[ $linkage == shared ]] || fail "$program needs the shared library"
+            else
+                [[ $linkage == static ]] || fail "$program does not use the shared library"
+            fi
+        done
+    done
+}
+
+with_plain_flags() {
+    mkdir "$work/plain"
+    local -x CPATH=$prefix/include LIBRARY_PATH=$prefix/lib LD_LIBRARY_PATH=$prefix/lib
+    local pair compiler language
+    for pair in cc:c c++:cpp; do
+        compiler=${pair%:*} language=${pair#*:}
+        "$compiler" "tests/package/consumer.$language" -o "$work/plain/${language}_shared" -lsegdist
+        "$compiler" "tests/package/consumer.$language" -o "$work/plain/${language}_static" \
+            -static -lsegdist -lm -pthread
+    done
+    consumers_run "$work/plain"
+}
+
+with_pkg_config() {
+    mkdir "$work/make"
+    make -j "$jobs" -C "$work/make" -f "$root/tests/package/Makefile"
+    consumers_run "$work/make"
+}
+
+with_cmake() {
+    local directory=$work/$1
+    build_project "package/$1" tests/package -DMETHOD="$1" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "${@:2}"
+    consumers_run "$directory"
+    echo "Nothing but the library and the consumer is compiled, and none of our flags reach the consumer:"
+    diff /dev/null <(grep '"file"' "$directory/compile_commands.json" | grep -vE '/src/|/consumer\.c|/segdist(-build)?/')
+    diff /dev/null <(grep '"command".*/consumer\.c' "$directory/compile_commands.json" | grep -E ' -[mfWO]')
+    ctest --test-dir "$directory" --show-only | grep -x 'Total Tests: 0'
+}
+
+check "the demo preset prints the distance" demo_runs
+prerequisite "the library installs, and names no path" install_and_move
+check "the SONAME is right, and only libc, libm and pthreads are needed" library_is_self_contained
+check "each header compiles alone as C99 and C++11" headers_stand_alone
+check "plain -lsegdist" with_plain_flags
+check "a Makefile with pkg-config" with_pkg_config
+check "CMake with find_package" with_cmake find_package -DCMAKE_PREFIX_PATH="$prefix"
+check "CMake with add_subdirectory" with_cmake add_subdirectory
+check "CMake with FetchContent" with_cmake FetchContent
