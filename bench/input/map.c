@@ -105,6 +105,22 @@ map map_longest_line(const map *whole) {
     return single;
 }
 
+map map_turned(const map *lines, double angle) {
+    const segdist_point pivot = lines->vertices[0];
+    const double cosine = cos(angle), sine = sin(angle);
+    map turned = {0};
+    for (size_t line = 0; line < lines->line_count; line++) {
+        for (int32_t i = lines->offsets[line]; i < lines->offsets[line + 1]; i++) {
+            const double x = lines->vertices[i].x - pivot.x, y = lines->vertices[i].y - pivot.y;
+            map_add_vertex(&turned,
+                           (segdist_point){pivot.x + x * cosine - y * sine, pivot.y + x * sine + y * cosine});
+        }
+        map_end_line(&turned);
+    }
+    map_finish(&turned, lines->name);
+    return turned;
+}
+
 void map_free(map *lines) {
     free(lines->vertices);
     free(lines->offsets);

@@ -19,7 +19,8 @@ typedef struct map {
 /* The source is a file of "x y" lines with a blank line between polylines, or track:N, roads:N or coast:N
    for a generated map of N segments. */
 map map_load(const char *source);
-map map_longest_line(const map *whole); /* the one with most vertices */
+map map_longest_line(const map *whole);         /* the one with most vertices */
+map map_turned(const map *lines, double angle); /* about its first vertex */
 void map_free(map *lines);
 
 /* To make a map: start from all zeros, add each line's vertices and end it, then finish. */

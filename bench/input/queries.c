@@ -25,7 +25,9 @@ double median_segment_length(const map *lines) {
 static void draw_along(const map *lines, segdist_point *points, size_t count) {
     const double noise = median_segment_length(lines);
     for (size_t i = 0; i < count; i++) {
-        const double position = ((double)i + 0.5) * (double)lines->segment_count / (double)count;
+        /* Jittered, or round counts would put every point square to a vertex, which is a near tie. */
+        const double position =
+            ((double)i + random_between(0, 0.999)) * (double)lines->segment_count / (double)count;
         const segdist_point a = lines->a[(size_t)position];
         const segdist_point b = lines->b[(size_t)position];
         points[i] = point_towards(point_between(a, b, position - floor(position)),

@@ -7,6 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    UNLEARNABLE_SEGMENTS = 1 << 15, /* each costs a build many branches */
+    WEIGHABLE_SEGMENTS = 500        /* below this, the blocks that malloc keeps cached distort its count */
+};
+
 /* Loaded and built on first use, so that a filtered run pays only for its own rows. */
 typedef struct entrant {
     const searcher *searcher;
@@ -46,12 +51,6 @@ static void prepare_search(void *context) {
 static void run_search(void *context) {
     const entrant *own = context;
     own->searcher->search(own->state, own->batch, own->answers);
-}
-
-static void run_build(void *context) {
-    const entrant *own = context;
-    own->searcher->build(own->state);
-    own->searcher->release(own->state);
 }
 
 static void retire(entrant *own) {
@@ -118,27 +117,69 @@ search_results race_searches(const contest *race, const map *lines, size_t query
         free(batch.points);
     }
     for (size_t i = 0; i < MOST_SEARCHERS; i++) {
-        results.bytes[i] = entrants[i].bytes / (double)lines->segment_count;
+        results.bytes[i] = lines->segment_count < WEIGHABLE_SEGMENTS
+                               ? NAN
+                               : entrants[i].bytes / (double)lines->segment_count;
         retire(&entrants[i]);
     }
     return results;
 }
 
+/* One searcher's entrants, one for each copy of a map. */
+typedef struct team {
+    entrant *members;
+    size_t count;
+} team;
+
+static void load_team(void *context) {
+    const team *own = context;
+    for (size_t i = 0; i < own->count; i++) {
+        load(&own->members[i]);
+    }
+}
+
+static void run_builds(void *context) {
+    const team *own = context;
+    for (const entrant *member = own->members; member < own->members + own->count; member++) {
+        member->searcher->build(member->state);
+        member->searcher->release(member->state);
+    }
+}
+
 void race_builds(const contest *race, const map *lines, double ns[MOST_SEARCHERS]) {
-    entrant entrants[MOST_SEARCHERS];
+    /* A branch predictor learns the sorting of a small map by heart, so turned copies follow the original. */
+    const size_t count = 1 + UNLEARNABLE_SEGMENTS / lines->segment_count;
+    map *copies = allocate(count, sizeof *copies);
+    copies[0] = *lines;
+    random_restart();
+    for (size_t copy = 1; copy < count; copy++) {
+        copies[copy] = map_turned(lines, random_between(0, FULL_TURN));
+    }
+
+    entrant *entrants = allocate(MOST_SEARCHERS * count, sizeof *entrants);
+    team teams[MOST_SEARCHERS];
     for (size_t i = 0; i < MOST_SEARCHERS; i++) {
-        entrants[i] = (entrant){.searcher = race->searchers[i], .lines = lines};
+        teams[i] = (team){entrants + i * count, count};
+        for (size_t copy = 0; copy < count; copy++) {
+            teams[i].members[copy] = (entrant){.searcher = race->searchers[i], .lines = &copies[copy]};
+        }
         ns[i] = NAN;
         if (race->searchers[i]) {
-            timer_add(
-                (timed_work){run_build, load, &entrants[i], lines->segment_count, race->wall_clock, &ns[i]},
-                "%s/%s/build/%s", race->name, lines->name, race->searchers[i]->name);
+            timer_add((timed_work){run_builds, load_team, &teams[i], count * lines->segment_count,
+                                   race->wall_clock, &ns[i]},
+                      "%s/%s/build/%s", race->name, lines->name, race->searchers[i]->name);
         }
     }
     timer_run();
-    for (size_t i = 0; i < MOST_SEARCHERS; i++) {
+
+    for (size_t i = 0; i < MOST_SEARCHERS * count; i++) {
         retire(&entrants[i]);
     }
+    for (size_t copy = 1; copy < count; copy++) {
+        map_free(&copies[copy]);
+    }
+    free(entrants);
+    free(copies);
 }
 
 double search_once(const searcher *with, const map *lines, segdist_point p) {

@@ -79,8 +79,10 @@ static void check_row(size_t kind, const double *distances, const double *neares
     for (size_t i = 0; i < POINTS; i++) {
         if (kind == TO_SEGMENT) { /* nearer than its first point, by its length at most */
             require_close(kinds[kind].name, i, distances[i], nearest[i] - reach / 2, 0.501 * reach);
-        } else if (kind != WITHIN || nearest[i] < 0.999 * reach) {
+        } else if (kind != WITHIN) {
             require_close(kinds[kind].name, i, distances[i], nearest[i], 0);
+        } else if (nearest[i] < 0.999 * reach) { /* in a near tie, the runner-up's may round lower */
+            require_close(kinds[kind].name, i, distances[i], nearest[i], 4e-15 * nearest[i]);
         }
     }
 }

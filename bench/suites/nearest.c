@@ -43,7 +43,7 @@ static void end_with_means(const contest *race, const ratio_summary *speeds) {
     table_end("Speeds are against Boost.");
 }
 
-/* The targets are for the widest instruction set. AVX2 is to reach 60% of them, and portable C has none. */
+/* The targets are for AVX-512. Narrower vectors are to reach 60% of them, and portable C has none. */
 static void record_target(const contest *race, const char *work, const ratio_summary *speeds,
                           speed_target target) {
     if (strcmp(segdist_isa(), "portable") == 0) {
@@ -106,9 +106,8 @@ static void compare_memory(const contest *race, const char *subject, const workl
             }
         }
     }
-    table_end(
-        "As malloc counts it, with the geometry that each one copies or goes on reading. Small blocks that "
-        "malloc had cached go uncounted, which shows on tiny maps.");
+    table_end("As malloc counts it, which is too coarse for tiny maps. The geometry that each one copies or "
+              "goes on reading is included.");
 }
 
 static void compare(contest race, const char *subject, const workload *work, speed_target build_target) {
