@@ -30,15 +30,20 @@ static void load(void *context) {
     }
 }
 
+/* Only where the figure means something, since malloc walks all its free lists to answer. */
+static double weigh_heap(const entrant *own) {
+    return own->lines->segment_count < WEIGHABLE_SEGMENTS ? NAN : heap_in_use();
+}
+
 static void prepare_search(void *context) {
     entrant *own = context;
     if (!own->built) {
-        const double before_load = heap_in_use();
+        const double before_load = weigh_heap(own);
         load(own);
-        const double before_build = heap_in_use();
+        const double before_build = weigh_heap(own);
         own->searcher->build(own->state);
         own->built = true;
-        own->bytes = heap_in_use() - (own->searcher->borrows_geometry ? before_load : before_build);
+        own->bytes = weigh_heap(own) - (own->searcher->borrows_geometry ? before_load : before_build);
     }
     if (!own->answers) {
         own->answers = allocate(own->batch->count, own->searcher->answer_size);
@@ -117,9 +122,7 @@ search_results race_searches(const contest *race, const map *lines, size_t query
         free(batch.points);
     }
     for (size_t i = 0; i < MOST_SEARCHERS; i++) {
-        results.bytes[i] = lines->segment_count < WEIGHABLE_SEGMENTS
-                               ? NAN
-                               : entrants[i].bytes / (double)lines->segment_count;
+        results.bytes[i] = entrants[i].bytes / (double)lines->segment_count;
         retire(&entrants[i]);
     }
     return results;
