@@ -16,8 +16,11 @@ function(segdist_compile_options target)
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wcast-qual -Wundef -Wvla
     -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wimplicit-fallthrough)
   if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
-    # GCC spills AVX registers with aligned moves, to a stack that Windows aligns to only 16 bytes.
-    target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
+    target_compile_options(${target} PRIVATE
+      # GCC spills AVX registers with aligned moves, to a stack that Windows aligns to only 16 bytes.
+      -Wa,-muse-unaligned-vector-move
+      # MinGW's isnan and isfinite warn from their own unused branches.
+      -Wno-float-conversion)
   endif()
 endfunction()
 

@@ -1,0 +1,11 @@
+/* Each function asks its kinds of query and prints their digests. Headings, and the one classic formula that
+ * calls hypot, are left out: they come from the C library. */
+#ifndef BITS_QUERIES_H
+#define BITS_QUERIES_H
+
+#include <segdist/segdist.h>
+
+void hash_segment_queries(void);
+void hash_tree_queries(const segdist_options *options);
+
+#endif

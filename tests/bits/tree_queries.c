@@ -1,0 +1,157 @@
+/* The functions of index.h and path.h. */
+#include "digest.h"
+#include "input.h"
+#include "queries.h"
+
+#include <math.h>
+
+/* The largest scene is big enough for its builds and batches to be shared among threads. */
+enum { MOST_VERTICES = 17001, MOST_QUERIES = 8301, SINGLE_QUERIES = 24, HIT_CAPACITY = 5 };
+
+static segdist_point vertices[MOST_VERTICES], queries[MOST_QUERIES];
+
+static void digest_hits(const segdist_hit *hits, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        digest_point(hits[i].point);
+        digest_double(hits[i].distance);
+        digest_double(hits[i].t);
+        digest_integer(hits[i].segment);
+        digest_integer(hits[i].line);
+    }
+}
+
+static void ask_index_singly(const segdist_index *index, segdist_point p, segdist_point q) {
+    segdist_hit hits[4 * HIT_CAPACITY];
+    size_t count;
+    digest_integer(segdist_index_nearest_to_segment(index, p, q, HUGE_VAL, hits));
+    digest_hits(hits, 1);
+    digest_integer(segdist_index_nearest(index, p, HUGE_VAL, hits));
+    digest_hits(hits, 1);
+    digest_integer(segdist_index_nearest(index, p, hits[0].distance, hits));
+    digest_hits(hits, 1);
+    digest_integer(segdist_index_k_nearest(index, p, HUGE_VAL, sizeof hits / sizeof *hits, hits, &count));
+    digest_hits(hits, count);
+
+    /* The radius is on a boundary, and the hits usually do not all fit. */
+    double radius = count ? hits[random_below(count)].distance : 0;
+    digest_integer(segdist_index_within(index, p, radius, HIT_CAPACITY, hits, &count));
+    digest_integer((int64_t)count);
+    digest_hits(hits, count < HIT_CAPACITY ? count : HIT_CAPACITY);
+}
+
+static void ask_index(const segdist_index *index, const segdist_points *points) {
+    static segdist_hit hits[MOST_QUERIES];
+    digest_integer((int64_t)segdist_index_segment_count(index));
+    require_ok(segdist_index_nearest_many(index, points, HUGE_VAL, hits));
+    digest_hits(hits, points->count);
+    require_ok(segdist_index_nearest_many(index, points, 0.5, hits));
+    digest_hits(hits, points->count);
+    for (size_t i = 0; i < SINGLE_QUERIES; i++)
+        ask_index_singly(index, queries[i], queries[i + 1]);
+}
+
+static void ask_indexes(size_t vertex_count, const segdist_points *points, const segdist_options *options) {
+    segdist_index *index;
+    segdist_points starts = segdist_points_interleaved(vertices, vertex_count - 1);
+    segdist_points ends = segdist_points_interleaved(vertices + 1, vertex_count - 1);
+    require_ok(segdist_index_create(&starts, &ends, options, &index));
+    ask_index(index, points);
+    segdist_index_destroy(index);
+
+    const int32_t last = (int32_t)vertex_count - 1, offsets[] = {0, 1, 1, last / 3, last};
+    require_ok(segdist_index_create_lines(&starts, offsets, 4, options, &index));
+    ask_index(index, points);
+    segdist_index_destroy(index);
+}
+
+static void digest_matches(const segdist_frenet *matches, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        digest_point(matches[i].point);
+        digest_double(matches[i].distance);
+        digest_double(matches[i].t);
+        digest_double(matches[i].s);
+        digest_double(matches[i].l);
+        digest_integer(matches[i].segment);
+        digest_integer(matches[i].flags);
+    }
+}
+
+static segdist_filter random_filter(uint32_t flags, double length) {
+    segdist_filter filter = SEGDIST_FILTER_INIT;
+    filter.flags = flags;
+    filter.s_min = length * (1.4 * random_fraction() - 0.2);
+    filter.s_max = filter.s_min + length * 0.3 * random_fraction();
+    filter.heading = 12 * random_fraction() - 6;
+    filter.max_heading_error = 0.5 + random_fraction();
+    filter.max_distance = length * 0.01 * random_fraction();
+    return filter;
+}
+
+static void ask_path(const segdist_path *path, const segdist_points *points) {
+    static segdist_frenet matches[MOST_QUERIES];
+    double length = segdist_path_length(path);
+    digest_double(length);
+    require_ok(segdist_path_project_many(path, points, NULL, matches));
+    digest_matches(matches, points->count);
+
+    segdist_points few = segdist_points_interleaved(queries, SINGLE_QUERIES);
+    for (uint32_t i = 0; i < SINGLE_QUERIES; i++) {
+        segdist_filter filter = random_filter(i % 8, length);
+        segdist_pose pose;
+        digest_integer(segdist_path_project(path, queries[i], &filter, matches));
+        digest_matches(matches, 1);
+        digest_integer(segdist_path_pose_at(path, filter.s_min, filter.max_distance, &pose));
+        digest_point(pose.point);
+        if (i >= 8)
+            continue;
+        if (filter.flags & SEGDIST_FILTER_WINDOW)
+            require_ok(segdist_path_project_many(path, &few, &filter, matches));
+        else
+            require_ok(segdist_path_follow(path, &few, 0, length / 64, length / 32, &filter, matches));
+        digest_matches(matches, few.count);
+    }
+}
+
+static void ask_paths(size_t vertex_count, const segdist_points *points, const segdist_options *options) {
+    const uint32_t kinds[] = {0, SEGDIST_PATH_CLOSED, SEGDIST_PATH_EXTEND};
+    segdist_points first = segdist_points_interleaved(vertices, 1);
+    segdist_points all = segdist_points_interleaved(vertices, vertex_count);
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+        segdist_path *path;
+        require_ok(segdist_path_create(&first, kinds[i], options, &path));
+        require_ok(segdist_path_set(path, &all));
+        ask_path(path, points);
+        segdist_path_destroy(path);
+    }
+}
+
+static void hash_scene(const char *scene, terrain kind, size_t vertex_count, size_t query_count,
+                       const segdist_options *options) {
+    for (size_t i = 0; i < query_count; i++) {
+        size_t start = random_below(vertex_count - 1);
+        queries[i] = random_point_against(kind, vertices[start], vertices[start + 1]);
+    }
+    segdist_points points = segdist_points_interleaved(queries, query_count);
+
+    ask_indexes(vertex_count, &points, options);
+    digest_print("index", scene);
+    ask_paths(vertex_count, &points, options);
+    digest_print("path", scene);
+}
+
+void hash_tree_queries(const segdist_options *options) {
+    /* The last two go to the slow exact stage for nearly every segment. */
+    const struct {
+        const char *name;
+        terrain kind;
+        size_t vertex_count, query_count;
+    } walks[] = {{"one leaf", TERRAIN_UNIT, 7, 101}, {"unit", TERRAIN_UNIT, 300, 601},
+                 {"grid", TERRAIN_GRID, 200, 601},   {"UTM", TERRAIN_UTM, 300, 201},
+                 {"wide", TERRAIN_WIDE, 30, 41},     {"subnormal", TERRAIN_SUBNORMAL, 12, 27}};
+    for (size_t i = 0; i < sizeof walks / sizeof *walks; i++) {
+        random_walk(walks[i].kind, vertices, walks[i].vertex_count);
+        hash_scene(walks[i].name, walks[i].kind, walks[i].vertex_count, walks[i].query_count, options);
+    }
+    random_furrows(vertices, MOST_VERTICES);
+    hash_scene("field", TERRAIN_UTM, MOST_VERTICES, MOST_QUERIES, options);
+}

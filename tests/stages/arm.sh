@@ -1,0 +1,16 @@
+# 64-bit Arm Linux under qemu-user: the layouts, the hash and the unit tests, with NEON and without.
+needs gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user "${test_libraries[@]/%/:arm64}"
+. tests/abi/checks.sh
+. tests/bits/checks.sh
+
+cross=(--toolchain "$root/cmake/toolchains/aarch64-linux-gnu.cmake" -DCMAKE_BUILD_TYPE=Release)
+
+check "struct layouts and constants" layout_holds aarch64-linux-gnu-gcc
+prerequisite "the x86-64 reference" make_reference
+prerequisite "the hash builds" build_hash arm "${cross[@]}" -DCMAKE_C_FLAGS=-Werror
+for isa in portable neon; do
+    check "the same bits, $isa" same_bits "$isa" 3 qemu-aarch64 "$build/bits/arm/hash"
+done
+prerequisite "the unit tests build" build_unit_tests arm "${cross[@]}"
+check "unit tests" run_unit_tests arm 0.1
+show 'tests passed|Skipped\)'

@@ -1,0 +1,19 @@
+# The unit tests take every branch of the exact stages both ways. The log lists what they miss elsewhere.
+needs clang libclang-rt-dev llvm python3 "${test_libraries[@]}"
+
+profiles=$build/coverage/profiles
+export LLVM_PROFILE_FILE=$profiles/%m.profraw
+rm -rf "$profiles"
+
+exact_stages_are_covered() {
+    llvm-profdata merge "$profiles"/*.profraw -o "$profiles/merged"
+    llvm-cov export "$build/coverage/src/libsegdist.so" --instr-profile="$profiles/merged" --skip-expansions |
+        python3 tests/coverage/branches.py
+}
+
+# Some counts are differences of others, so a count lost in a race would invent a visit.
+prerequisite "the unit tests build" build_unit_tests coverage -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug \
+    -DCMAKE_C_FLAGS='-O1 -fprofile-instr-generate -fcoverage-mapping -fprofile-update=atomic'
+prerequisite "the unit tests pass" run_unit_tests coverage 0.1 -E stack
+check "every branch of the exact stages" exact_stages_are_covered
+show '^coverage of'

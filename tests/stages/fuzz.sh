@@ -1,0 +1,15 @@
+# Each libFuzzer target, briefly and from a fixed seed.
+needs clang libclang-rt-dev llvm "${test_libraries[@]}"
+
+fuzzers=(fuzz_segment fuzz_index fuzz_path)
+
+build_fuzzers() {
+    configure fuzz . -DSEGDIST_BUILD_TESTS=ON -DSEGDIST_BUILD_FUZZERS=ON -DCMAKE_C_COMPILER=clang \
+        -DCMAKE_BUILD_TYPE=RelWithDebInfo
+    compile fuzz "${fuzzers[@]}"
+}
+
+prerequisite "the fuzzers build" build_fuzzers
+for fuzzer in "${fuzzers[@]}"; do
+    check "$fuzzer" "$build/fuzz/tests/fuzz/$fuzzer" -seed=1 -runs=20000 -artifact_prefix="$build/fuzz/"
+done

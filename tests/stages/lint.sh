@@ -1,0 +1,49 @@
+# Formatting and static analysis of all the project's code, and the library's warnings as errors.
+needs clang clang-format clang-tidy cppcheck shellcheck mypy python3-numpy libsdl2-dev "${test_libraries[@]}" \
+    g++ libbenchmark-dev libboost-dev libgeos-dev libcgal-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+
+code=(.ci bench cmake docs include src tests)
+
+formatted() { find "${code[@]}" -regex '.*\.\(c\|cpp\|h\)' -exec clang-format --dry-run --Werror {} +; }
+
+# no_warnings COMPILER BUILD_TYPE, with the flags in cmake/CompileOptions.cmake. Only GCC's optimiser warns.
+no_warnings() {
+    build_project "lint/$1" . -DCMAKE_C_COMPILER="$1" -DCMAKE_BUILD_TYPE="$2" -DCMAKE_C_FLAGS=-Werror
+}
+
+tidy() {
+    configure lint/tidy . -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
+        -DSEGDIST_BUILD_TESTS=ON -DSEGDIST_BUILD_FUZZERS=ON -DSEGDIST_BUILD_BENCHMARKS=ON
+    # A file outside that build, as in tests/bits, gets the flags of its nearest neighbour.
+    find "${code[@]}" -regex '.*\.\(c\|cpp\)' -print0 |
+        xargs -0 -n 1 -P "$jobs" clang-tidy --quiet -p "$build/lint/tidy" 2>&1 | sed '/warnings\? generated\.$/d'
+}
+
+tidy_neon() {
+    clang-tidy --quiet src/kernels/wide/batch.c -- --target=aarch64-linux-gnu -Iinclude -Isrc -DSEGDIST_SIMD_NEON
+}
+
+# The kernels have conditions that are constant only when they are compiled for one lane.
+run_cppcheck() {
+    configure lint/cppcheck . -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+    cppcheck --project="$build/lint/cppcheck/compile_commands.json" --file-filter="$root/src/*" -j "$jobs" \
+        --enable=warning,style,performance,portability --inline-suppr --error-exitcode=1 --quiet \
+        --suppress='knownConditionTrueFalse:*/src/kernels/*' --suppress='moduloofone:*/src/kernels/*'
+}
+
+run_shellcheck() {
+    grep -rlZE '^(#!.*[/ ](ba)?sh$|# shellcheck shell=)' "${code[@]}" | xargs -0 shellcheck --external-sources
+    # A stage sees the variables of the harness.
+    shellcheck --external-sources --shell=bash --exclude=SC2154 tests/stages/*.sh
+}
+
+run_mypy() { find "${code[@]}" -name '*.py' -exec /usr/bin/mypy --strict --cache-dir="$build/lint/mypy" {} +; }
+
+check clang-format formatted
+check "GCC's warnings" no_warnings gcc Release
+check "Clang's warnings" no_warnings clang Debug
+check clang-tidy tidy
+check "clang-tidy, NEON" tidy_neon
+check cppcheck run_cppcheck
+check shellcheck run_shellcheck
+check mypy run_mypy

@@ -1,0 +1,30 @@
+# 64-bit Windows by MinGW-w64: the layouts, the DLL's exports and imports, and the hash under Wine.
+needs gcc-mingw-w64-x86-64-win32 wine wine64
+. tests/abi/checks.sh
+. tests/bits/checks.sh
+
+target=x86_64-w64-mingw32
+programs=$build/bits/windows
+dll=$programs/libsegdist.dll
+# The overrides keep Wine from offering to download its .NET and browser engines.
+export WINEPREFIX=$build/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+
+dll_exports() {
+    "$target-objdump" -p "$dll" | sed -n '/^\[Ordinal\/Name Pointer\] Table/,/^$/ s/^\t\[ *[0-9]*\] //p' |
+        exports_are_the_declared_functions
+}
+
+dll_imports() {
+    "$target-objdump" -p "$dll" | sed -n 's/^\tDLL Name: //p' | sort | diff <(printf '%s\n' KERNEL32.dll msvcrt.dll) -
+}
+
+check "struct layouts and constants" layout_holds "$target-gcc"
+prerequisite "the DLL and the hash build" build_hash windows -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS=-Werror \
+    --toolchain "$root/cmake/toolchains/$target.cmake" \
+    -DCMAKE_RUNTIME_OUTPUT_DIRECTORY="$programs" -DCMAKE_EXE_LINKER_FLAGS=-static
+check "the exports are exactly the headers' functions" dll_exports
+check "the DLL needs only what Windows has" dll_imports
+prerequisite "the Linux reference" make_reference
+check_x86_isas "the same bits" wine "$programs/hash.exe"
+check "the same bits, static" same_bits portable 1 wine "$programs/hash_static.exe"
+wineserver --wait
