@@ -18,7 +18,7 @@ set(no_pairing -fno-tree-slp-vectorize)
 set(single_kernels kernels/single/compare.c kernels/single/pair.c kernels/single/point.c kernels/single/result.c)
 set(wide_kernels
   kernels/wide/batch.c kernels/wide/clearance.c kernels/wide/collect.c kernels/wide/nearest.c
-  kernels/wide/nearest_run.c kernels/wide/project.c kernels/wide/table.c)
+  kernels/wide/nearest_run.c kernels/wide/packet.c kernels/wide/project.c kernels/wide/table.c)
 
 segdist_objects(portable SOURCES ${single_kernels} ${wide_kernels} OPTIONS ${no_pairing})
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
@@ -37,7 +37,7 @@ segdist_objects(api
   OPTIONS ${available_kernels} ${no_pairing} -fno-semantic-interposition)
 segdist_objects(common SOURCES
   core/options.c core/parallel.c core/plane.c exact/big.c exact/last_resort.c schedule/grid.c
-  schedule/schedule.c tree/pack.c tree/polyline.c tree/selection.c tree/tree.c)
+  schedule/schedule.c tree/pack.c tree/polyline.c tree/selection.c tree/source.c tree/tree.c)
 
 if(MINGW)
   target_sources(segdist_common_objects PRIVATE core/software_fma.c)

@@ -7,27 +7,34 @@
 #include "schedule/schedule.h"
 #include "tree/pack.h"
 
-/* The tree's memory follows, in the same block. */
+/* The trees' memory follows, in the same block. */
 struct segdist_index {
-    _Alignas(CACHE_LINE) tree tree;
+    _Alignas(CACHE_LINE) forest trees;
     segdist_options options;
 };
 
-static uint64_t index_size(uint32_t count) { return sizeof(segdist_index) + segdist__tree_size(count); }
+static uint64_t index_size(uint32_t exposed, uint32_t shadowed) {
+    return sizeof(segdist_index) + segdist__tree_size(exposed) + segdist__tree_size(shadowed);
+}
 
 static segdist_status build(const segment_source *source, const segdist_options *options,
                             segdist_index **out) {
-    uint32_t count = segdist__count_segments(source);
-    segdist_index *index = segdist__allocate(options, index_size(count), CACHE_LINE);
-    if (!index)
+    item_list list;
+    if (!segdist__list_items(&list, source, options))
         return SEGDIST_ERROR_NO_MEMORY;
-    *index = (segdist_index){.tree = {.leaves = (leaf *)(index + 1), .count = count}, .options = *options};
-    if (!segdist__pack(&index->tree, source, count, options)) {
-        segdist_index_destroy(index);
-        return SEGDIST_ERROR_NO_MEMORY;
+    const uint32_t exposed = list.exposed, shadowed = list.count - exposed;
+    segdist_index *index = segdist__allocate(options, index_size(exposed, shadowed), CACHE_LINE);
+    if (index) {
+        char *memory = (char *)(index + 1);
+        *index = (segdist_index){.trees = {.exposed.leaves = (leaf *)(index + 1),
+                                           .shadowed.leaves = (void *)(memory + segdist__tree_size(exposed))},
+                                 .options = *options};
+        segdist__pack(&index->trees.exposed, source, list.items, exposed, options->threads);
+        segdist__pack(&index->trees.shadowed, source, list.items + exposed, shadowed, options->threads);
     }
+    segdist__release_items(&list, options);
     *out = index;
-    return SEGDIST_OK;
+    return index ? SEGDIST_OK : SEGDIST_ERROR_NO_MEMORY;
 }
 
 segdist_status segdist_index_create(const segdist_points *a, const segdist_points *b,
@@ -79,13 +86,15 @@ segdist_status segdist_index_create_lines(const segdist_points *vertices, const 
 
 void segdist_index_destroy(segdist_index *index) {
     if (index)
-        segdist__release(&index->options, index, index_size(index->tree.count), CACHE_LINE);
+        segdist__release(&index->options, index, segdist_index_memory(index), CACHE_LINE);
 }
 
-size_t segdist_index_segment_count(const segdist_index *index) { return index ? index->tree.count : 0; }
+size_t segdist_index_segment_count(const segdist_index *index) {
+    return index ? (size_t)index->trees.exposed.count + index->trees.shadowed.count : 0;
+}
 
 size_t segdist_index_memory(const segdist_index *index) {
-    return index ? (size_t)index_size(index->tree.count) : 0;
+    return index ? (size_t)index_size(index->trees.exposed.count, index->trees.shadowed.count) : 0;
 }
 
 static segdist_status query_status(const segdist_index *index, segdist_point p, double max_distance) {
@@ -97,7 +106,7 @@ segdist_status segdist_index_nearest(const segdist_index *index, segdist_point p
     if (!out)
         return SEGDIST_ERROR_ARGUMENT;
     segdist_status status = query_status(index, p, max_distance);
-    return status == SEGDIST_OK ? kernels()->nearest(&index->tree, p, max_distance, out)
+    return status == SEGDIST_OK ? kernels()->nearest(&index->trees.exposed, p, max_distance, out)
                                 : no_hit(status, out);
 }
 
@@ -116,8 +125,8 @@ segdist_status segdist_index_nearest_many(const segdist_index *index, const segd
                                           double max_distance, segdist_hit *out) {
     if (!index || !is_limit(max_distance) || !is_answerable(p, out))
         return SEGDIST_ERROR_ARGUMENT;
-    segdist__schedule(&index->tree, p, &index->options, answer_run,
-                      &(nearest_batch){&index->tree, max_distance, out});
+    segdist__schedule(&index->trees.exposed, p, &index->options, answer_run,
+                      &(nearest_batch){&index->trees.exposed, max_distance, out});
     return SEGDIST_OK;
 }
 
@@ -136,8 +145,8 @@ segdist_status segdist_index_k_nearest(const segdist_index *index, segdist_point
     if (status != SEGDIST_OK)
         return status;
     if (k == 0)
-        return kernels()->nearest(&index->tree, p, max_distance, &(segdist_hit){.segment = 0});
-    *found = kernels()->k_nearest(&index->tree, p, max_distance, k, out);
+        return kernels()->nearest(&index->trees.exposed, p, max_distance, &(segdist_hit){.segment = 0});
+    *found = kernels()->k_nearest(&index->trees, p, max_distance, k, out);
     return *found > 0 ? SEGDIST_OK : SEGDIST_NO_MATCH;
 }
 
@@ -146,7 +155,7 @@ segdist_status segdist_index_within(const segdist_index *index, segdist_point p,
     segdist_status status = collection_status(index, p, radius, capacity, out, total);
     if (status != SEGDIST_OK)
         return status;
-    *total = kernels()->within(&index->tree, p, radius, capacity, out);
+    *total = kernels()->within(&index->trees, p, radius, capacity, out);
     return *total > 0 ? SEGDIST_OK : SEGDIST_NO_MATCH;
 }
 
@@ -159,5 +168,5 @@ segdist_status segdist_index_nearest_to_segment(const segdist_index *index, segd
         status = range_status(b);
     if (status != SEGDIST_OK)
         return no_hit(status, out);
-    return kernels()->clearance(&index->tree, (segment_ends){a, b}, max_distance, out);
+    return kernels()->clearance(&index->trees.exposed, (segment_ends){a, b}, max_distance, out);
 }

@@ -9,8 +9,8 @@
 #error "libsegdist's error bounds need doubles rounded as doubles: on 32-bit x86 add -msse2 -mfpmath=sse"
 #endif
 
-/* Forced only when optimising: otherwise each inlined copy keeps its own stack slots. */
-#if defined(__OPTIMIZE__)
+/* Not forced at -O0 or with -fno-inline, where each inlined copy would keep stack slots of its own. */
+#if !defined(__NO_INLINE__)
 #define INLINE static inline __attribute__((always_inline))
 #else
 #define INLINE static inline

@@ -1,36 +1,53 @@
-/* The cross product v x w = L - R, with L = vx wy and R = vy wx, at three levels of care. Each says in which
- * lanes its answer can be trusted; whether it can depends on that lane alone. */
+/* The cross product c = v x w = L - R, with L = vx wy and R = vy wx, in rising degrees of care: the nearer L
+ * and R are to cancelling, the more it takes. Each says in which lanes it can be trusted, and that depends on
+ * the lane alone. In the bounds, L, R and c stand for their magnitudes. */
 #ifndef SEGDIST_EXACT_CROSS_H
 #define SEGDIST_EXACT_CROSS_H
 
 #include "exact/error_free.h"
-#include "exact/last_resort.h"
 
 /* The floating-point stages keep products of differences between these, or exactly 0. Then the square of one
  * over another is a normal double, and an underflow along the way (2^-1074) is far below a rounding. */
 #define LEAST_PRODUCT 0x1p-360
 #define GREATEST_PRODUCT 0x1p300
 
+/* Whether the products of v and w stay under GREATEST_PRODUCT; no for infinity and NaN. */
+INLINE wide_mask is_moderate(wide_point v, wide_point w) {
+    return wide_at_most(point_dot(v, v) + point_dot(w, w), wide_splat(GREATEST_PRODUCT));
+}
+
 typedef struct attempt {
     wide value;
     wide_mask sure;
 } attempt;
 
-/* The right sign, from rounded differences. L carries 2 roundings, R 3 and the result c 1, and
- * |L| <= |R| + |c|, so the error is below 5u |R| + 3u |c|, which is below |c| when |c| >= 8u |R|.
- * Infinity and NaN reach c, and are not sure. */
-INLINE attempt rough_cross(wide_point v, wide_point w) {
-    wide right = v.y * w.x, cross = wide_fma(v.x, w.y, -right), size = wide_abs(cross);
-    wide least = wide_fma(wide_abs(right), wide_splat(0x1p-50), wide_splat(LEAST_PRODUCT));
-    return (attempt){cross, wide_at_most(least, size) & wide_at_most(size, wide_splat(0x1p1000))};
+INLINE attempt first_sure(attempt first, attempt second) {
+    return (attempt){wide_select(first.sure, first.value, second.value), first.sure | second.sure};
 }
 
-/* Within 7.3u, where no product overflows. This is Kahan's determinant, a head plus the rounding error of R,
- * with the four first-order terms of what the differences lost added to that tail.
- *   The tail's four partial sums are at most u (R + L), u (R + 2L), u (2R + 2L) and u (3R + 2L), so their
- *   roundings total u^2 (7R + 7L). The second-order terms left out are u^2 (R + L). Rounding the head costs
- *   u |c| + u^2 (3R + 2L), and the last sum u |c|. With L <= R + |c| that is 2u |c| + 21 u^2 R, which is
- *   below 7.3u |c| when |c| >= 4u R. */
+/* From rounded differences. L carries 2 roundings, R 3 and the result 1, and L <= R + c, so the error is
+ * below 5u R + 3u c. It is sure where the result is at least the given share of R. */
+#define SHARE_FOR_13U 0.5
+#define SHARE_FOR_SIGN 0x1p-50 /* 8u, which leaves the true c at least 3u R */
+
+INLINE attempt plain_cross(wide_point v, wide_point w, double share) {
+    wide right = v.y * w.x, cross = wide_fma(v.x, w.y, -right);
+    wide least = wide_fma(wide_abs(right), wide_splat(share), wide_splat(LEAST_PRODUCT));
+    return (attempt){cross, wide_at_most(least, wide_abs(cross))};
+}
+
+/* The right sign, for differences of any size: infinity and NaN reach the result, and are not sure. */
+INLINE attempt rough_cross(wide_point v, wide_point w) {
+    attempt cross = plain_cross(v, w, SHARE_FOR_SIGN);
+    cross.sure &= wide_at_most(wide_abs(cross.value), wide_splat(0x1p1000));
+    return cross;
+}
+
+/* Kahan's determinant, a head plus the rounding error of R, with the four first-order terms of what the
+ * differences lost added to that tail. It is sure where the plain sign is.
+ *   The tail's partial sums are at most u (R + L), u (R + 2L), u (2R + 2L) and u (3R + 2L), so their
+ * roundings total u^2 (7R + 7L). The second-order terms left out are u^2 (R + L). Rounding the head costs u c
+ * + u^2 (3R + 2L), and the last sum u c. That is 2u c + 21 u^2 R, or 9u c when c >= 3u R. */
 INLINE attempt compensated_cross(split_vector v, split_vector w) {
     wide right = v.rounded.y * w.rounded.x;
     wide head = wide_fma(v.rounded.x, w.rounded.y, -right);
@@ -39,9 +56,84 @@ INLINE attempt compensated_cross(split_vector v, split_vector w) {
     tail = wide_fma(v.rounded.x, w.lost.y, tail);
     tail = wide_fma(-v.lost.y, w.rounded.x, tail);
     tail = wide_fma(-v.rounded.y, w.lost.x, tail);
-    wide cross = head + tail;
-    wide least = wide_fma(wide_abs(right), wide_splat(0x1p-51), wide_splat(LEAST_PRODUCT));
-    return (attempt){cross, wide_at_most(least, wide_abs(cross))};
+    return (attempt){head + tail, plain_cross(v.rounded, w.rounded, SHARE_FOR_SIGN).sure};
+}
+
+/* Within 13u, for moderate differences. */
+INLINE attempt filtered_cross(split_vector v, split_vector w) {
+    return first_sure(plain_cross(v.rounded, w.rounded, SHARE_FOR_13U), compensated_cross(v, w));
+}
+
+/* A running sum kept so near a large constant that what each step added is an exact difference, and the rest
+ * of the step's term can be recovered with one rounding. */
+typedef struct biased_sum {
+    wide sum, rest, rest_squares;
+} biased_sum;
+
+INLINE void add_rest(biased_sum *total, wide rest) {
+    total->rest = total->rest + rest;
+    total->rest_squares = wide_fma(rest, rest, total->rest_squares);
+}
+
+INLINE void add_product(biased_sum *total, wide x, wide y) {
+    wide sum = wide_fma(x, y, total->sum);
+    add_rest(total, wide_fma(x, y, total->sum - sum));
+    total->sum = sum;
+}
+
+/* Three times the precision, which settles integers and points interpolated on a segment. The rounded L and R
+ * subtract exactly wherever that matters. The six terms of the next order total 3u (L + R) at most, and go
+ * into a sum biased by 16u (L + R); what they leave joins the two second-order terms in the rest.
+ *   If the squares of those eight sum to at most 1/64 of the head's, their magnitudes sum to at most 0.36 of
+ *   it, so the error is (u + 8u * 0.36) / 0.64 + u < 8u, and a zero is a true zero. */
+INLINE attempt tripled_cross(split_vector v, split_vector w) {
+    split left = split_product(v.rounded.x, w.rounded.y), right = split_product(v.rounded.y, w.rounded.x);
+    wide bias = (wide_abs(left.rounded) + wide_abs(right.rounded)) * 0x1p-49;
+    wide second_order = v.lost.x * w.lost.y;
+    biased_sum total = {bias, second_order, second_order * second_order};
+    add_rest(&total, -v.lost.y * w.lost.x);
+    add_product(&total, left.lost, wide_splat(1));
+    add_product(&total, right.lost, wide_splat(-1));
+    add_product(&total, v.lost.x, w.rounded.y);
+    add_product(&total, v.rounded.x, w.lost.y);
+    add_product(&total, -v.lost.y, w.rounded.x);
+    add_product(&total, -v.rounded.y, w.lost.x);
+    wide head = (left.rounded - right.rounded) + (total.sum - bias);
+    return (attempt){head + total.rest, wide_at_most(total.rest_squares, head * head * 0x1p-6)};
+}
+
+enum { CROSS_TERMS = 16, MAX_PASSES = 4 };
+
+/* Moves weight from the other terms into terms[0] without changing the total. Once the other fifteen have
+ * squares that sum to at most 1/256 of its square, their magnitudes sum to at most a quarter of it, so adding
+ * them up costs 14u / 3 + u < 6u of the total, and a zero is a true zero. */
+INLINE attempt distil(wide terms[CROSS_TERMS]) {
+    wide rest = wide_splat(0), squares = rest;
+    for (int i = 1; i < CROSS_TERMS; i++) {
+        split sum = split_sum(terms[0], terms[i]);
+        terms[0] = sum.rounded;
+        terms[i] = sum.lost;
+        rest = rest + sum.lost;
+        squares = wide_fma(sum.lost, sum.lost, squares);
+    }
+    return (attempt){terms[0] + rest, wide_at_most(squares, terms[0] * terms[0] * 0x1p-8)};
+}
+
+/* The cross product exactly, as sixteen doubles: each of the eight products of parts, and its error. It is
+ * for true zeros from differences that were not exact, and stops early once the `wanted` lanes are sure. */
+OUT_OF_LINE attempt expanded_cross(const wide_point abcd[4], wide_mask wanted) {
+    split_vector v = split_difference(abcd[1], abcd[0]), w = split_difference(abcd[3], abcd[2]);
+    const wide_point v_parts[] = {v.rounded, v.lost}, w_parts[] = {w.rounded, w.lost};
+    wide terms[CROSS_TERMS], *next = terms;
+    for (int i = 0; i < 4; i++) {
+        split left = split_product(v_parts[i / 2].x, w_parts[i % 2].y);
+        split right = split_product(-v_parts[i / 2].y, w_parts[i % 2].x);
+        *next++ = left.rounded, *next++ = right.rounded, *next++ = left.lost, *next++ = right.lost;
+    }
+    attempt cross = distil(terms);
+    for (int pass = 1; pass < MAX_PASSES && mask_any(wanted & ~cross.sure); pass++)
+        cross = first_sure(cross, distil(terms));
+    return cross;
 }
 
 /* Whether both coordinates are 0 or at least 2^-128. They are then multiples of 2^-180, so every product of
@@ -52,86 +144,16 @@ INLINE wide_mask is_coarse(wide_point p) {
            (wide_equal(p.y, zero) | wide_at_most(least, wide_abs(p.y)));
 }
 
-INLINE wide_mask is_moderate(wide_point v, wide_point w) {
-    return wide_at_most(point_dot(v, v) + point_dot(w, w), wide_splat(GREATEST_PRODUCT));
-}
-
-enum { CROSS_TERMS = 16, LEADING_TERMS = 8, EXTRA_PASSES = 3 };
-
-/* Moves weight from terms[1] .. terms[count - 1] into terms[0] without changing the total. Once the other
- * fifteen have squares that sum to at most 1/256 of its square, their magnitudes sum to at most a quarter of
- * it, so adding them up costs 14u / 3 + u < 6u of the total, and a zero is a true zero. */
-INLINE attempt distil(wide terms[CROSS_TERMS], int count) {
-    UNROLLED
-    for (int i = 1; i < count; i++) {
-        split sum = split_sum(terms[0], terms[i]);
-        terms[0] = sum.rounded;
-        terms[i] = sum.lost;
-    }
-    wide rest = terms[CROSS_TERMS - 1], squares = rest * rest;
-    UNROLLED
-    for (int i = CROSS_TERMS - 2; i > 0; i--) {
-        rest = rest + terms[i];
-        squares = wide_fma(terms[i], terms[i], squares);
-    }
-    /* Overflowing squares belong to lanes that are not moderate. */
-    return (attempt){terms[0] + rest, wide_at_most(squares * 256.0, terms[0] * terms[0])};
-}
-
-/* The exact cross product as sixteen doubles: the products of the parts, largest first, then their errors. */
-INLINE void expand_cross(split_vector v, split_vector w, wide terms[CROSS_TERMS]) {
-    split left = split_product(v.rounded.x, w.rounded.y), right = split_product(-v.rounded.y, w.rounded.x);
-    const split first_order[] = {split_product(v.lost.x, w.rounded.y), split_product(v.rounded.x, w.lost.y),
-                                 split_product(-v.lost.y, w.rounded.x),
-                                 split_product(-v.rounded.y, w.lost.x)};
-    const split second_order[] = {split_product(v.lost.x, w.lost.y), split_product(-v.lost.y, w.lost.x)};
-    terms[0] = left.rounded, terms[1] = right.rounded, terms[2] = left.lost, terms[3] = right.lost;
-    UNROLLED
-    for (int i = 0; i < 4; i++)
-        terms[4 + i] = first_order[i].rounded, terms[8 + i] = first_order[i].lost;
-    UNROLLED
-    for (int i = 0; i < 2; i++)
-        terms[12 + i] = second_order[i].rounded, terms[14 + i] = second_order[i].lost;
-}
-
-/* The fixed-length exact stage: within 6u, for differences of coarse points that are moderate. One pass over
- * the leading terms settles integers and nearly all interpolated points; exact zeros from inexact differences
- * take more. Only the `wanted` lanes are waited for, and each keeps the first answer that it is sure of. */
-INLINE attempt distilled_cross(split_vector v, split_vector w, wide_mask wanted) {
-    wide terms[CROSS_TERMS];
-    expand_cross(v, w, terms);
-    attempt cross = distil(terms, LEADING_TERMS);
-    for (int pass = 0; pass < EXTRA_PASSES && UNLIKELY(mask_any(wanted & ~cross.sure)); pass++) {
-        attempt next = distil(terms, CROSS_TERMS);
-        cross = (attempt){wide_select(cross.sure, cross.value, next.value), cross.sure | next.sure};
-    }
+/* The fixed-length exact stage: (b - a) x (d - c) within 8u, and 0 only if it is, in the `wanted` lanes,
+ * whose differences are moderate. Only a result under LEAST_PRODUCT has underflow to fear. */
+INLINE attempt exact_cross(wide_point a, wide_point b, wide_point c, wide_point d, wide_mask wanted) {
+    attempt cross = tripled_cross(split_difference(b, a), split_difference(d, c));
+    if (UNLIKELY(mask_any(wanted & ~cross.sure)))
+        cross = first_sure(cross, expanded_cross((wide_point[]){a, b, c, d}, wanted & ~cross.sure));
+    wide_mask tiny = wanted & wide_less(wide_abs(cross.value), wide_splat(LEAST_PRODUCT));
+    if (mask_any(tiny))
+        cross.sure &= ~tiny | (is_coarse(a) & is_coarse(b) & is_coarse(c) & is_coarse(d));
     return (attempt){cross.value, cross.sure & wanted};
-}
-
-/* `turn` for the lanes in `unsure`. */
-OUT_OF_LINE wide careful_turn(wide_point a, wide_point b, wide_point c, wide_point d, wide_mask unsure) {
-    split_vector v = split_difference(b, a), w = split_difference(d, c);
-    wide_mask usable = is_coarse(a) & is_coarse(b) & is_coarse(c) & is_coarse(d);
-    attempt cross = distilled_cross(v, w, unsure & usable & is_moderate(v.rounded, w.rounded));
-    FOR_EACH_BIT (lane, mask_bits(unsure & ~cross.sure)) {
-        double sign = segdist__exact_turn(point_lane(a, lane), point_lane(b, lane), point_lane(c, lane),
-                                          point_lane(d, lane));
-        cross.value = wide_with_lane(cross.value, lane, sign);
-    }
-    return cross.value;
-}
-
-/* A number with exactly the sign of (b - a) x (d - c), or NaN if a coordinate is not finite. */
-INLINE wide turn(wide_point a, wide_point b, wide_point c, wide_point d) {
-    attempt cross = rough_cross(point_minus(b, a), point_minus(d, c));
-    if (LIKELY(mask_all(cross.sure)))
-        return cross.value;
-    return wide_select(cross.sure, cross.value, careful_turn(a, b, c, d, ~cross.sure));
-}
-
-/* The same for (b - a) . (d - c). */
-INLINE wide advance(wide_point a, wide_point b, wide_point c, wide_point d) {
-    return turn(a, b, point_quarter_turn(c), point_quarter_turn(d));
 }
 
 #endif

@@ -20,13 +20,19 @@ INLINE split split_sum(wide x, wide y) {
     return (split){sum, (x - (sum - y_kept)) + (y - y_kept)};
 }
 
+/* The same for x - y, without spending an operation on negating y. */
+INLINE split split_minus(wide x, wide y) {
+    wide difference = x - y, y_kept = x - difference;
+    return (split){difference, (x - (difference + y_kept)) + (y_kept - y)};
+}
+
 INLINE split split_product(wide x, wide y) {
     wide product = x * y;
     return (split){product, wide_fma(x, y, -product)};
 }
 
 INLINE split_vector split_difference(wide_point p, wide_point q) {
-    split x = split_sum(p.x, -q.x), y = split_sum(p.y, -q.y);
+    split x = split_minus(p.x, q.x), y = split_minus(p.y, q.y);
     return (split_vector){{x.rounded, y.rounded}, {x.lost, y.lost}};
 }
 

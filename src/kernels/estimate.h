@@ -7,47 +7,44 @@
 /* The clamp formula: e = |w - t d|^2 with t = w . d / |d|^2 kept in [0, 1]. Let D be the true distance and L
  * the length, so that |w| <= D + L. The error in t moves the point by 4u |w| + 6u L, and the roundings of w,
  * d and the residual by u |w| + 2u L + 2u D more, so sqrt(e) is within 16u (D + L) of D, and e within 48u
- * (D^2 + L^2) of D^2. DOUBT, 128u, covers that with the roundings of the bounds themselves. Below
+ * (D^2 + L^2) of D^2. A tag adds 32u e. DOUBT, 256u, covers both and leaves 128u for the boxes. Below
  * LEAST_SQUARE, t means nothing, but 2 L D <= 32u D^2 + L^2 / 32u, and FLOOR covers the last term as well as
  * every underflow. */
-#define ESTIMATE_DOUBT 0x1p-46
+#define ESTIMATE_DOUBT 0x1p-45
 #define ESTIMATE_FLOOR 0x1p-600
 #define ESTIMATE_LEAST_SQUARE 0x1p-700
 
-/* What the estimate needs of a segment. */
-typedef struct outline {
-    wide_point a, d;
-    wide_point step; /* d / |d|^2 */
-    wide slack;
-} outline;
+/* Never 0 or subnormal, so it can be divided by and tagged. */
+INLINE wide padded_square(wide_point v) {
+    return wide_mul_add(v.x, v.x, wide_mul_add(v.y, v.y, wide_splat(ESTIMATE_LEAST_SQUARE)));
+}
 
-INLINE outline outline_of(wide_point a, wide_point b) {
-    wide_point d = point_minus(b, a);
-    wide square = wide_mul_add(d.x, d.x, wide_mul_add(d.y, d.y, wide_splat(ESTIMATE_LEAST_SQUARE)));
-    wide inverse = 1.0 / square;
-    wide slack = wide_mul_add(square, wide_splat(ESTIMATE_DOUBT), wide_splat(ESTIMATE_FLOOR));
-    return (outline){a, d, {d.x * inverse, d.y * inverse}, slack};
+/* A segment whose start also lies on an earlier one cannot win there. Its `fold` is -1, not 0, which reflects
+ * a negative t into the segment: the estimate stays an upper bound, stays a lower bound wherever the segment
+ * could win, and no longer ties at the shared vertex. */
+INLINE wide fold_of(unsigned joined_bits) {
+    return wide_select(mask_of_bits(joined_bits), wide_splat(-1), wide_splat(0));
+}
+
+INLINE wide residual_square(wide_point w, wide_point d, wide t, wide fold) {
+    t = wide_clamp(t, t * fold, wide_splat(1));
+    return padded_square((wide_point){wide_mul_add(-t, d.x, w.x), wide_mul_add(-t, d.y, w.y)});
+}
+
+INLINE wide slack_for(wide length_squared) {
+    return wide_mul_add(length_squared, wide_splat(ESTIMATE_DOUBT), wide_splat(ESTIMATE_FLOOR));
 }
 
 typedef struct interval {
     wide lower, upper;
 } interval;
 
-INLINE interval estimate_square(wide_point p, outline s) {
-    wide_point w = point_minus(p, s.a);
-    wide t = wide_clamp(wide_mul_add(w.x, s.step.x, w.y * s.step.y), wide_splat(0), wide_splat(1));
-    wide_point r = {wide_mul_add(-t, s.d.x, w.x), wide_mul_add(-t, s.d.y, w.y)};
-    wide e = wide_mul_add(r.x, r.x, r.y * r.y);
-    return (interval){wide_mul_add(e, wide_splat(1 - ESTIMATE_DOUBT), -s.slack),
-                      wide_mul_add(e, wide_splat(1 + ESTIMATE_DOUBT), s.slack)};
+INLINE interval interval_around(wide e, wide slack) {
+    return (interval){wide_mul_add(e, wide_splat(1 - ESTIMATE_DOUBT), -slack),
+                      wide_mul_add(e, wide_splat(1 + ESTIMATE_DOUBT), slack)};
 }
 
-/* At least distance^2, for a distance that may be a few roundings short, or infinite. */
-INLINE double square_bound(double distance) {
-    return lesser(distance * distance * (1 + ESTIMATE_DOUBT) + ESTIMATE_FLOOR, MAX_REACH_SQUARED);
-}
-
-/* LANES segments of a leaf. */
+/* A segment in each lane. */
 typedef struct wide_ends {
     wide_point a, b;
 } wide_ends;
@@ -59,32 +56,17 @@ INLINE wide_ends leaf_ends(const leaf *l, unsigned first) {
 
 INLINE wide_ends ends_splat(segment_ends s) { return (wide_ends){point_splat(s.a), point_splat(s.b)}; }
 
-INLINE interval estimate_to(wide_point p, wide_ends s) { return estimate_square(p, outline_of(s.a, s.b)); }
-
-/* Whether the end `tip` of a segment is surely its nearest point to p: (p - tip) . (tail - tip) <= 0, by the
- * bound of rough_cross, or there is nowhere else to be. */
-INLINE wide_mask surely_nearest(wide_point p, wide_point tip, wide_point tail) {
-    wide_point w = point_minus(p, tip), d = point_minus(tail, tip);
-    wide right = w.y * d.y;
-    wide margin = wide_mul_add(wide_abs(right), wide_splat(0x1p-50), wide_splat(ESTIMATE_FLOOR));
-    return wide_less(wide_mul_add(w.x, d.x, right), -margin) | point_equal(p, tip) | point_equal(tail, tip);
+INLINE interval estimate_folded(wide_point p, wide_ends s, wide fold) {
+    wide_point w = point_minus(p, s.a), d = point_minus(s.b, s.a);
+    wide length_squared = padded_square(d), t = wide_mul_add(w.x, d.x, w.y * d.y) / length_squared;
+    return interval_around(residual_square(w, d, t, fold), slack_for(length_squared));
 }
 
-/* The ties that maps are full of, told from coordinates alone: the same segment either way round, or a shared
- * vertex that is the nearest point of both. */
-INLINE wide_mask surely_tied(wide_point p, wide_ends s, wide_ends r) {
-    wide_mask s_a_shared = point_equal(s.a, r.a) | point_equal(s.a, r.b);
-    wide_point tip = point_select(s_a_shared, s.a, s.b), s_tail = point_select(s_a_shared, s.b, s.a);
-    wide_mask r_a_shared = point_equal(r.a, tip);
-    wide_point r_tail = point_select(r_a_shared, r.b, r.a);
-    return (r_a_shared | point_equal(r.b, tip)) &
-           (point_equal(s_tail, r_tail) | (surely_nearest(p, tip, s_tail) & surely_nearest(p, tip, r_tail)));
-}
+INLINE interval estimate_to(wide_point p, wide_ends s) { return estimate_folded(p, s, wide_splat(0)); }
 
-/* Whether the first segment is nearer to p, or as near and earlier. */
-INLINE bool beats(segdist_point p, segment_ends first, bool first_is_earlier, segment_ends second) {
-    int order = SINGLE(compare_gaps)(&(gap){p, first.a, first.b}, &(gap){p, second.a, second.b});
-    return order < 0 || (order == 0 && first_is_earlier);
+/* At least distance^2, for a distance that may be a few roundings short, or infinite. */
+INLINE double square_bound(double distance) {
+    return lesser(distance * distance * (1 + ESTIMATE_DOUBT) + ESTIMATE_FLOOR, MAX_REACH_SQUARED);
 }
 
 #endif

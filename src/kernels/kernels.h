@@ -63,7 +63,7 @@ typedef bool pair_intersection_kernel(segment_ends ab, segment_ends cd, segdist_
 typedef void batch_kernel(const batch *job);
 typedef segdist_status nearest_kernel(const tree *t, segdist_point p, double max_distance, segdist_hit *out);
 typedef void nearest_run_kernel(const tree *t, const query_run *run, double max_distance, segdist_hit *out);
-typedef size_t collect_kernel(const tree *t, segdist_point p, double max_distance, size_t capacity,
+typedef size_t collect_kernel(const forest *trees, segdist_point p, double max_distance, size_t capacity,
                               segdist_hit *out);
 typedef segdist_status clearance_kernel(const tree *t, segment_ends edge, double max_distance,
                                         segdist_hit *out);

@@ -4,7 +4,7 @@
 #define SEGDIST_KERNELS_POINT_H
 
 #include "core/plane.h"
-#include "exact/cross.h"
+#include "exact/turn.h"
 
 typedef struct wide_segment {
     wide_point a, b;
@@ -27,56 +27,43 @@ INLINE gap gap_lane(wide_point p, wide_point a, wide_point b, unsigned lane) {
 
 /* What a distance is made from. Beside the segment it is |cross| / sqrt(square), with square = |d|^2;
  * elsewhere it is sqrt(square), with square that of the distance to the nearer end.
- *   A square carries 4u (2u from its differences), so its root 3u. With the cross product's 7.3u and the
- *   division that is 11.3u = 1.3e-15 for a distance, and 20.6u = 2.3e-15 for a squared one.
+ *   A square carries 4u (2u from its differences), so its root 3u. With the cross product's 13u and the
+ *   division that is 17u = 1.89e-15 for a distance, and 32u = 3.6e-15 for a squared one.
  *   `beside` comes from rounded dot products. They have the wrong sign only within 4u of a right angle, where
  *   the two formulas differ by 8u^2.
  *   For integers below 2^20 the squares and the cross product are exact; an integer distance then needs an
  *   exact root, and the division is exact too. */
 typedef struct distance_parts {
-    wide_mask beside, sure;
     wide cross, square;
+    wide_mask beside;
+    wide_mask moderate; /* nothing can overflow, and so nothing is infinite or NaN */
+    wide_mask sure;
 } distance_parts;
-
-/* Everything but the cross product; `sure` says that nothing can overflow, which excludes infinity and NaN.
- */
-INLINE distance_parts parts_but_cross(wide_point p, wide_segment s) {
-    const wide zero = wide_splat(0);
-    wide_point from_a = point_minus(p, s.a), from_b = point_minus(p, s.b);
-    wide a_squared = point_dot(from_a, from_a), b_squared = point_dot(from_b, from_b);
-    wide_mask beside =
-        wide_less(zero, point_dot(from_a, s.d.rounded)) & wide_less(point_dot(from_b, s.d.rounded), zero);
-    return (distance_parts){.beside = beside,
-                            .sure = wide_at_most(a_squared + s.length_squared, wide_splat(GREATEST_PRODUCT)),
-                            .square = wide_select(beside, s.length_squared, wide_min(a_squared, b_squared))};
-}
 
 /* If a dot product underflows and the square does not, then either the cross product is too small to be sure,
  * or the segment is so short beside its distance that any point of it will do. */
 INLINE distance_parts quick_parts(wide_point p, wide_segment s) {
-    distance_parts parts = parts_but_cross(p, s);
-    attempt cross = compensated_cross(s.d, split_difference(p, s.a));
-    parts.cross = cross.value;
-    parts.sure &= wide_at_most(wide_splat(LEAST_PRODUCT), parts.square) & (cross.sure | ~parts.beside);
-    return parts;
-}
-
-/* For the `wanted` lanes. Coarse coordinates cannot underflow, so here a square of 0 is a true 0. */
-INLINE distance_parts careful_parts(wide_point p, wide_segment s, wide_mask wanted) {
-    distance_parts parts = parts_but_cross(p, s);
-    wide_mask usable = wanted & parts.sure & is_coarse(p) & is_coarse(s.a) & is_coarse(s.b);
-    attempt cross = distilled_cross(s.d, split_difference(p, s.a), usable & parts.beside);
-    parts.cross = cross.value;
-    parts.sure = cross.sure | (usable & ~parts.beside);
-    return parts;
+    const wide zero = wide_splat(0);
+    wide_point from_a = point_minus(p, s.a), from_b = point_minus(p, s.b);
+    wide_mask beside =
+        wide_less(zero, point_dot(from_a, s.d.rounded)) & wide_less(point_dot(from_b, s.d.rounded), zero);
+    wide to_end = wide_min(point_dot(from_a, from_a), point_dot(from_b, from_b));
+    wide square = wide_select(beside, s.length_squared, to_end);
+    wide_mask moderate = is_moderate(from_a, s.d.rounded);
+    /* A single point needs more than the plain formula only near the line, and gets it out of line. Some
+     * lane of a vector nearly always does, so there it does not pay to ask. */
+    attempt cross = LANES == 1 ? plain_cross(s.d.rounded, from_a, SHARE_FOR_13U)
+                               : filtered_cross(s.d, split_difference(p, s.a));
+    wide_mask sure = moderate & wide_at_most(wide_splat(LEAST_PRODUCT), square) & ~(beside & ~cross.sure);
+    return (distance_parts){cross.value, square, beside, moderate, sure};
 }
 
 typedef enum power { PLAIN, SQUARED } power;
 
-INLINE wide distance_from_parts(distance_parts parts, power kind) {
-    wide size = kind == SQUARED ? parts.square : wide_sqrt(parts.square);
-    wide across = kind == SQUARED ? parts.cross * parts.cross : wide_abs(parts.cross);
-    return wide_select(parts.beside, across, size) / wide_select(parts.beside, size, wide_splat(1));
+INLINE wide distance_from_parts(wide cross, wide square, wide_mask beside, power kind) {
+    wide size = kind == SQUARED ? square : wide_sqrt(square);
+    wide across = kind == SQUARED ? cross * cross : wide_abs(cross);
+    return wide_select(beside, across, size) / wide_select(beside, size, wide_splat(1));
 }
 
 OUT_OF_LINE wide last_resort_distance(wide known, unsigned lanes, const wide_point pab[3], power kind) {
@@ -88,32 +75,43 @@ OUT_OF_LINE wide last_resort_distance(wide known, unsigned lanes, const wide_poi
     return known;
 }
 
-/* Coordinates come singly so that they are passed in registers. */
-OUT_OF_LINE wide careful_distance(wide px, wide py, wide ax, wide ay, wide bx, wide by, wide_mask wanted,
+/* Finishes a distance that is not sure in every lane. Its parts come singly so as to be passed in registers.
+ */
+OUT_OF_LINE wide careful_distance(wide px, wide py, wide ax, wide ay, wide bx, wide by, wide cross,
+                                  wide square, unsigned beside, unsigned moderate, unsigned sure,
                                   power kind) {
-    wide_point p = {px, py}, a = {ax, ay}, b = {bx, by};
-    distance_parts parts = careful_parts(p, segment_between(a, b), wanted);
-    parts.beside &= parts.sure; /* an underflowed length is not divided by */
-    wide distance = distance_from_parts(parts, kind);
-    unsigned unsure = mask_bits(wanted & ~parts.sure);
-    return LIKELY(unsure == 0) ? distance
-                               : last_resort_distance(distance, unsure, (wide_point[]){p, a, b}, kind);
+    const wide_point p = {px, py}, a = {ax, ay}, b = {bx, by};
+    unsigned usable = moderate & ~sure;
+    unsigned tiny = usable & mask_bits(wide_less(square, wide_splat(LEAST_PRODUCT)));
+    if (tiny != 0) /* from coarse coordinates it is a true 0 */
+        usable &= ~tiny | mask_bits(is_coarse(p) & is_coarse(a) & is_coarse(b));
+    if ((usable & beside) != 0) {
+        attempt better;
+        if (LANES == 1 && mask_all(plain_cross(point_minus(b, a), point_minus(p, a), SHARE_FOR_SIGN).sure))
+            better = compensated_cross(split_difference(b, a), split_difference(p, a));
+        else
+            better = exact_cross(a, b, a, p, mask_of_bits(usable & beside));
+        cross = LANES == 1 ? better.value : wide_select(better.sure, better.value, cross);
+        usable &= mask_bits(better.sure) | ~beside;
+    }
+    unsigned unsure = ALL_LANES & ~(sure | usable);
+    if (LIKELY(unsure == 0))
+        return distance_from_parts(cross, square, mask_of_bits(beside), kind);
+    wide known = distance_from_parts(cross, square, mask_of_bits(beside & ~unsure), kind);
+    return last_resort_distance(known, unsure, (wide_point[]){p, a, b}, kind);
 }
 
 /* NaN exactly where a coordinate is not finite. */
 INLINE wide distance_to(wide_point p, wide_segment s, power kind) {
     distance_parts parts = quick_parts(p, s);
     if (LIKELY(mask_all(parts.sure)))
-        return distance_from_parts(parts, kind);
-    wide careful = careful_distance(p.x, p.y, s.a.x, s.a.y, s.b.x, s.b.y, ~parts.sure, kind);
-    if (!mask_any(parts.sure))
-        return careful;
-    parts.beside &= parts.sure;
-    return wide_select(parts.sure, distance_from_parts(parts, kind), careful);
+        return distance_from_parts(parts.cross, parts.square, parts.beside, kind);
+    return careful_distance(p.x, p.y, s.a.x, s.a.y, s.b.x, s.b.y, parts.cross, parts.square,
+                            mask_bits(parts.beside), mask_bits(parts.moderate), mask_bits(parts.sure), kind);
 }
 
 /* Computed distances that differ by more than this share and this amount are in the order of the true ones:
- * each is within 11.3u and four subnormal steps. */
+ * each is within 17u and four subnormal steps. */
 #define DISTANCE_DOUBT 0x1p-47
 #define DISTANCE_FLOOR 0x1p-1000
 

@@ -21,6 +21,14 @@ INLINE segdist_frenet frenet_of(const polyline *line, uint32_t slot, segdist_clo
     return (segdist_frenet){c.point, c.distance, c.t, s, l, tree_segment_number(&line->tree, slot), 0};
 }
 
+/* Past a turn of under a right angle, all that is nearest to the corner is on the outer side of both
+ * segments, so most vertices leave nothing to amend. */
+INLINE void finish_at_vertex(const polyline *line, uint32_t slot, bool at_b, segdist_point p,
+                             const selection *kept, segdist_frenet *out) {
+    if (UNLIKELY(!line->gentle[slot + at_b]))
+        SINGLE(amend_at_vertex)(line, slot, at_b, p, kept, out);
+}
+
 /* Whether ab points into the cone. With h its angle from the axis, in [0, pi], and e the cone's, h <= e when
  * sin(h - e) <= 0, unless h - e is pi; unlike a cosine, that stays accurate for a narrow cone. */
 INLINE wide_mask in_cone(const cone *c, wide_point a, wide_point b) {

@@ -5,9 +5,11 @@
 
 #include "kernels/estimate.h"
 
-_Static_assert((int)FANOUT_BITS <= (int)TAG_BITS, "a key's tag names a child");
+_Static_assert(FANOUT - 1 <= TAG_MASK, "a key's tag names a child");
 
 enum { NODE_VECTORS = FANOUT / LANES, LEAF_VECTORS = LEAF_SIZE / LANES };
+
+INLINE wide wide_greatest(wide x) { return -wide_least(-x); }
 
 typedef struct wide_box {
     wide_point low, high;
@@ -93,7 +95,8 @@ INLINE void walk(const tree *t, const walker how, void *search, double reach_squ
         UNROLLED
         for (unsigned v = 0; v < NODE_VECTORS; v++) {
             place first = {level, parent * FANOUT + v * LANES};
-            keys[v] = wide_tagged(how.keys(search, node_boxes(n, v * LANES), first), v * LANES);
+            keys[v] =
+                wide_tagged(how.keys(search, node_boxes(n, v * LANES), first), LANE_NUMBERS + v * LANES);
         }
         /* Visit leaves, and climb when none is left, until there is a node to enter. */
         for (;;) {
@@ -125,13 +128,16 @@ INLINE wide keys_from_point(const void *search, wide_box boxes, place at) {
     return box_square_to(boxes, *(const wide_point *)search);
 }
 
-/* One bit for each slot of a leaf that lies in the range. */
+/* Bit i says whether first + i lies in the range, for i up to LEAF_SIZE - 1. */
+INLINE unsigned bits_in_range(uint32_t first, slot_range range) {
+    int64_t before = (int64_t)range.first - first, upto = (int64_t)range.end - first;
+    before = before < 0 ? 0 : before, before = before > LEAF_SIZE ? LEAF_SIZE : before;
+    upto = upto < 0 ? 0 : upto, upto = upto > LEAF_SIZE ? LEAF_SIZE : upto;
+    return ((1U << upto) - 1) & ~0U << before;
+}
+
 INLINE unsigned slots_in_range(uint32_t leaf_number, slot_range range) {
-    uint32_t first = leaf_number * LEAF_SIZE;
-    uint32_t before = range.first > first ? range.first - first : 0,
-             upto = range.end > first ? range.end - first : 0;
-    return (upto >= LEAF_SIZE ? (1U << LEAF_SIZE) - 1 : (1U << upto) - 1) &
-           (before >= LEAF_SIZE ? 0 : ~0U << before);
+    return bits_in_range(leaf_number * LEAF_SIZE, range);
 }
 
 #endif

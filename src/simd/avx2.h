@@ -11,6 +11,8 @@
 enum { LANES = 4 };
 typedef double wide __attribute__((vector_size(32)));
 typedef long long wide_mask __attribute__((vector_size(32)));
+typedef uint64_t wide_bits __attribute__((vector_size(32)));
+#define LANE_NUMBERS ((wide_bits){0, 1, 2, 3})
 
 INLINE wide wide_splat(double x) { return _mm256_set1_pd(x); }
 INLINE double wide_lane(wide x, unsigned lane) { return x[lane]; }
@@ -37,7 +39,13 @@ INLINE wide_mask wide_less(wide a, wide b) { return (wide_mask)_mm256_cmp_pd(a, 
 INLINE wide_mask wide_at_most(wide a, wide b) { return (wide_mask)_mm256_cmp_pd(a, b, _CMP_LE_OQ); }
 INLINE wide_mask wide_equal(wide a, wide b) { return (wide_mask)_mm256_cmp_pd(a, b, _CMP_EQ_OQ); }
 INLINE unsigned mask_bits(wide_mask mask) { return (unsigned)_mm256_movemask_pd((wide)mask); }
-INLINE wide wide_select(wide_mask mask, wide a, wide b) { return _mm256_blendv_pd(b, a, (wide)mask); }
+
+/* Given the intrinsic, GCC first compares the mask with zero. */
+INLINE wide wide_select(wide_mask mask, wide a, wide b) {
+    wide chosen;
+    __asm__("vblendvpd %1, %2, %3, %0" : "=x"(chosen) : "x"(mask), "x"(a), "x"(b));
+    return chosen;
+}
 
 INLINE wide_mask mask_of_bits(unsigned bits) {
     const wide_mask lane_bit = {1, 2, 4, 8};
@@ -47,10 +55,6 @@ INLINE wide_mask mask_of_bits(unsigned bits) {
 INLINE wide wide_least(wide x) {
     x = wide_min(x, _mm256_permute2f128_pd(x, x, 1));
     return wide_min(x, _mm256_permute_pd(x, 5));
-}
-
-INLINE wide wide_tagged(wide x, unsigned first) {
-    return (wide)(((wide_mask)x & ~(long long)TAG_MASK) | ((wide_mask){0, 1, 2, 3} + first));
 }
 
 #endif

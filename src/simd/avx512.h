@@ -11,6 +11,8 @@
 enum { LANES = 8 };
 typedef double wide __attribute__((vector_size(64)));
 typedef unsigned wide_mask; /* only its lowest eight bits count */
+typedef uint64_t wide_bits __attribute__((vector_size(64)));
+#define LANE_NUMBERS ((wide_bits){0, 1, 2, 3, 4, 5, 6, 7})
 
 INLINE wide wide_splat(double x) { return _mm512_set1_pd(x); }
 INLINE double wide_lane(wide x, unsigned lane) { return x[lane]; }
@@ -46,10 +48,6 @@ INLINE wide wide_least(wide x) {
     x = wide_min(x, _mm512_shuffle_f64x2(x, x, 0x4e));
     x = wide_min(x, _mm512_permutex_pd(x, 0x4e));
     return wide_min(x, _mm512_permute_pd(x, 0x55));
-}
-
-INLINE wide wide_tagged(wide x, unsigned first) {
-    return (wide)(((__m512i)x & ~(long long)TAG_MASK) | ((__m512i){0, 1, 2, 3, 4, 5, 6, 7} + first));
 }
 
 #endif

@@ -1,31 +1,38 @@
-/* One lane on x86 with FMA, for the single queries. Both halves of a register hold the value, since plain
- * doubles would make the compiler branch where a blend is wanted. It has no loads and no searches. */
+/* One lane on x86 with FMA, for the single queries; it has no loads and no searches. Its masks stay in vector
+ * registers, because a compiler would turn plain comparisons into branches that random points mispredict.
+ * They are written in assembly, as the intrinsics would first spend an operation on the register's unused
+ * half. */
 #ifndef SEGDIST_SIMD_FMA_H
 #define SEGDIST_SIMD_FMA_H
 
 #include <immintrin.h>
 
+#include "simd/one_lane.h"
+
 #define SINGLE(name) segdist__##name##_fma
 
-enum { LANES = 1 };
-typedef double wide __attribute__((vector_size(16)));
-typedef long long wide_mask __attribute__((vector_size(16)));
+typedef long long wide_mask __attribute__((vector_size(16))); /* only its first half counts */
 
-INLINE wide wide_splat(double x) { return _mm_set1_pd(x); }
-INLINE double wide_lane(wide x, unsigned lane) { return (void)lane, x[0]; }
-
-INLINE wide wide_fma(wide a, wide b, wide c) { return _mm_fmadd_pd(a, b, c); }
+INLINE wide wide_fma(wide a, wide b, wide c) { return __builtin_fma(a, b, c); }
 INLINE wide wide_mul_add(wide a, wide b, wide c) { return wide_fma(a, b, c); }
-INLINE wide wide_sqrt(wide x) { return _mm_sqrt_pd(x); }
-INLINE wide wide_abs(wide x) { return _mm_andnot_pd(wide_splat(-0.0), x); }
-INLINE wide wide_min(wide a, wide b) { return _mm_min_pd(a, b); }
-INLINE wide wide_max(wide a, wide b) { return _mm_max_pd(a, b); }
 
-INLINE wide_mask wide_less(wide a, wide b) { return (wide_mask)_mm_cmp_pd(a, b, _CMP_LT_OQ); }
-INLINE wide_mask wide_at_most(wide a, wide b) { return (wide_mask)_mm_cmp_pd(a, b, _CMP_LE_OQ); }
-INLINE wide_mask wide_equal(wide a, wide b) { return (wide_mask)_mm_cmp_pd(a, b, _CMP_EQ_OQ); }
-INLINE unsigned mask_bits(wide_mask mask) { return (unsigned)_mm_movemask_pd((wide)mask) & 1; }
-INLINE wide_mask mask_of_bits(unsigned bits) { return _mm_set1_epi64x(-(long long)(bits & 1)); }
-INLINE wide wide_select(wide_mask mask, wide a, wide b) { return _mm_blendv_pd(b, a, (wide)mask); }
+#define DEFINE_COMPARISON(name, instruction)                                                                 \
+    INLINE wide_mask name(wide a, wide b) {                                                                  \
+        wide_mask holds;                                                                                     \
+        __asm__(instruction " %2, %1, %0" : "=x"(holds) : "x"(a), "x"(b));                                   \
+        return holds;                                                                                        \
+    }
+DEFINE_COMPARISON(wide_less, "vcmplt_oqsd")
+DEFINE_COMPARISON(wide_at_most, "vcmple_oqsd")
+DEFINE_COMPARISON(wide_equal, "vcmpeqsd")
+
+INLINE unsigned mask_bits(wide_mask mask) { return (unsigned)_mm_movemask_pd((__m128d)mask) & 1; }
+INLINE wide_mask mask_of_bits(unsigned bits) { return _mm_cvtsi64_si128(-(long long)(bits & 1)); }
+
+INLINE wide wide_select(wide_mask mask, wide a, wide b) {
+    wide chosen;
+    __asm__("vblendvpd %1, %2, %3, %0" : "=x"(chosen) : "x"(mask), "x"(a), "x"(b));
+    return chosen;
+}
 
 #endif

@@ -11,6 +11,8 @@
 enum { LANES = 2 };
 typedef float64x2_t wide;
 typedef uint64x2_t wide_mask;
+typedef uint64_t wide_bits __attribute__((vector_size(16)));
+#define LANE_NUMBERS ((wide_bits){0, 1})
 
 INLINE wide wide_splat(double x) { return vdupq_n_f64(x); }
 INLINE double wide_lane(wide x, unsigned lane) { return x[lane]; }
@@ -40,9 +42,5 @@ INLINE wide_mask mask_of_bits(unsigned bits) { return vtstq_u64(vdupq_n_u64(bits
 INLINE wide wide_select(wide_mask mask, wide a, wide b) { return vbslq_f64(mask, a, b); }
 
 INLINE wide wide_least(wide x) { return vpminq_f64(x, x); }
-
-INLINE wide wide_tagged(wide x, unsigned first) {
-    return vbslq_f64(vdupq_n_u64(TAG_MASK), vreinterpretq_f64_u64((wide_mask){first, first + 1}), x);
-}
 
 #endif

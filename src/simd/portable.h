@@ -2,19 +2,14 @@
 #ifndef SEGDIST_SIMD_PORTABLE_H
 #define SEGDIST_SIMD_PORTABLE_H
 
-#include "core/plane.h"
 #include "core/software_fma.h"
+#include "simd/one_lane.h"
 
 #define ISA_NAME "portable"
 #define WIDE(name) segdist__##name##_portable
 #define SINGLE(name) segdist__##name##_portable
 
-enum { LANES = 1 };
-typedef double wide;
 typedef unsigned wide_mask; /* only its lowest bit counts */
-
-INLINE wide wide_splat(double x) { return x; }
-INLINE double wide_lane(wide x, unsigned lane) { return (void)lane, x; }
 
 INLINE wide wide_load(const void *from) {
     wide x;
@@ -42,10 +37,6 @@ INLINE wide wide_fma(wide a, wide b, wide c) { return segdist__software_fma(a, b
 INLINE wide wide_fma(wide a, wide b, wide c) { return fma(a, b, c); }
 #endif
 INLINE wide wide_mul_add(wide a, wide b, wide c) { return a * b + c; }
-INLINE wide wide_sqrt(wide x) { return sqrt(x); }
-INLINE wide wide_abs(wide x) { return fabs(x); }
-INLINE wide wide_min(wide a, wide b) { return lesser(a, b); }
-INLINE wide wide_max(wide a, wide b) { return greater(a, b); }
 
 INLINE wide_mask wide_less(wide a, wide b) { return a < b; }
 INLINE wide_mask wide_at_most(wide a, wide b) { return a <= b; }
@@ -55,12 +46,5 @@ INLINE wide_mask mask_of_bits(unsigned bits) { return bits; }
 INLINE wide wide_select(wide_mask mask, wide a, wide b) { return mask_bits(mask) ? a : b; }
 
 INLINE wide wide_least(wide x) { return x; }
-
-INLINE wide wide_tagged(wide x, unsigned first) {
-    uint64_t bits;
-    memcpy(&bits, &x, sizeof bits);
-    bits = (bits & ~(uint64_t)TAG_MASK) | first;
-    return wide_load(&bits);
-}
 
 #endif

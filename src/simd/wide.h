@@ -14,7 +14,7 @@
  *   wide_select             mask ? a : b
  *   mask_bits, mask_of_bits to and from one bit a lane
  *   wide_least              the least lane, in every lane
- *   wide_tagged             replaces the low TAG_BITS of each lane with first + its position
+ *   wide_bits               LANES 64-bit integers, with + & | ~; LANE_NUMBERS is 0, 1, 2 and so on
  *
  * WIDE(name) is this build's symbol for a kernel, and SINGLE(name) that of its one-lane companion. */
 #ifndef SEGDIST_SIMD_WIDE_H
@@ -27,8 +27,6 @@
 #include <segdist/base.h>
 
 #include "core/compiler.h"
-
-enum { TAG_BITS = 4, TAG_MASK = (1 << TAG_BITS) - 1 };
 
 #if defined(SEGDIST_SIMD_AVX512)
 #include "simd/avx512.h"
@@ -53,6 +51,26 @@ INLINE wide wide_clamp(wide x, wide low, wide high) { return wide_min(wide_max(x
 INLINE wide wide_with_lane(wide x, unsigned lane, double value) {
     return wide_select(mask_of_bits(1U << lane), wide_splat(value), x);
 }
+
+INLINE wide_bits bits_of(wide x) {
+    wide_bits bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+INLINE wide wide_of_bits(wide_bits bits) {
+    wide x;
+    memcpy(&x, &bits, sizeof x);
+    return x;
+}
+
+INLINE wide_bits bits_select(wide_mask mask, wide_bits a, wide_bits b) {
+    return bits_of(wide_select(mask, wide_of_bits(a), wide_of_bits(b)));
+}
+
+/* A tag replaces a value's last bits, so that the least of several values says which one it was. */
+#define TAG_MASK UINT64_C(15)
+INLINE wide wide_tagged(wide x, wide_bits tag) { return wide_of_bits((bits_of(x) & ~TAG_MASK) | tag); }
 
 typedef struct wide_point {
     wide x, y;

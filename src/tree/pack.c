@@ -2,17 +2,11 @@
  * between two subtrees, so every subtree but the last is full. */
 #include "tree/pack.h"
 
-#include "core/options.h"
 #include "core/parallel.h"
 #include "core/plane.h"
 #include "core/view.h"
 
 enum { MIN_THREAD_SHARE = 8192, MAX_PARTITIONS = 64 };
-
-typedef struct item {
-    double centre[2]; /* doubled */
-    int32_t segment, line;
-} item;
 
 /* The slots from `first` to before `end`. */
 typedef struct part {
@@ -21,42 +15,6 @@ typedef struct part {
     item *items;
     uint32_t first, end, threads;
 } part;
-
-static uint32_t segments_in_line(const int32_t *offsets, size_t line) {
-    int32_t vertices = offsets[line + 1] - offsets[line];
-    return (uint32_t)(vertices > 1 ? vertices - 1 : vertices);
-}
-
-uint32_t segdist__count_segments(const segment_source *source) {
-    if (!source->offsets)
-        return (uint32_t)source->a.count;
-    uint32_t count = 0;
-    for (size_t line = 0; line < source->line_count; line++)
-        count += segments_in_line(source->offsets, line);
-    return count;
-}
-
-INLINE segment_ends source_segment(const segment_source *source, int32_t number, int32_t line) {
-    bool has_next = source->offsets && number + 1 < source->offsets[line + 1];
-    return (segment_ends){view_point(&source->a, (size_t)number),
-                          view_point(&source->b, (size_t)number + has_next)};
-}
-
-INLINE item item_for(const segment_source *source, int32_t number, int32_t line) {
-    segment_ends s = source_segment(source, number, line);
-    return (item){{s.a.x + s.b.x, s.a.y + s.b.y}, number, line};
-}
-
-static void list_items(const segment_source *source, item *items) {
-    if (!source->offsets) {
-        for (size_t i = 0; i < source->a.count; i++)
-            *items++ = item_for(source, (int32_t)i, (int32_t)i);
-        return;
-    }
-    for (size_t line = 0; line < source->line_count; line++)
-        for (uint32_t i = 0; i < segments_in_line(source->offsets, line); i++)
-            *items++ = item_for(source, source->offsets[line] + (int32_t)i, (int32_t)line);
-}
 
 static unsigned longer_axis(const item *items, uint32_t count) {
     double low[2] = {items->centre[0], items->centre[1]}, high[2] = {low[0], low[1]};
@@ -114,15 +72,24 @@ static uint32_t first_half(uint32_t count) {
     return (uint32_t)((count + subtree - 1) / subtree / 2 * subtree);
 }
 
+static void fill_leaf(const part *slots) {
+    const segment_source *source = slots->source;
+    unsigned joined = 0;
+    for (uint32_t slot = slots->first; slot < slots->end; slot++) {
+        const item *it = &slots->items[slot];
+        segment_ends s = source_segment(source, it->segment, it->line);
+        tree_put(slots->tree, slot, s, it->segment, it->line);
+        joined |= (unsigned)follows_on(source, it, s.a) << slot % LEAF_SIZE;
+    }
+    slots->tree->joined[slots->first / LEAF_SIZE] = (uint8_t)joined;
+}
+
 static void pack_part(void *parts, size_t which) { // NOLINT(misc-no-recursion): at most 28 halvings deep
     const part whole = ((const part *)parts)[which];
     item *items = whole.items + whole.first;
     uint32_t count = whole.end - whole.first;
     if (count <= LEAF_SIZE) {
-        for (uint32_t i = 0; i < count; i++)
-            tree_put(whole.tree, whole.first + i,
-                     source_segment(whole.source, items[i].segment, items[i].line), items[i].segment,
-                     items[i].line);
+        fill_leaf(&whole);
         return;
     }
     uint32_t half = first_half(count);
@@ -140,16 +107,9 @@ static void pack_part(void *parts, size_t which) { // NOLINT(misc-no-recursion):
     }
 }
 
-bool segdist__pack(tree *t, const segment_source *source, uint32_t count, const segdist_options *options) {
-    if (count > 0) {
-        uint64_t size = (uint64_t)count * sizeof(item);
-        item *items = segdist__allocate(options, size, CACHE_LINE);
-        if (!items)
-            return false;
-        list_items(source, items);
-        pack_part(&(part){t, source, items, 0, count, options->threads}, 0);
-        segdist__release(options, items, size, CACHE_LINE);
-    }
-    segdist__tree_enclose(t, count);
-    return true;
+void segdist__pack(tree *t, const segment_source *source, item *items, uint32_t count, uint32_t threads) {
+    segdist__tree_lay_out(t, count);
+    if (count > 0)
+        pack_part(&(part){t, source, items, 0, count, threads}, 0);
+    segdist__tree_enclose(t);
 }

@@ -3,44 +3,61 @@
 #include "core/view.h"
 
 uint64_t segdist__polyline_size(uint32_t vertex_count) {
-    return segdist__tree_size(vertex_count) + ((uint64_t)vertex_count + 1) * sizeof(double);
+    return segdist__tree_size(vertex_count) + ((uint64_t)vertex_count + 1) * (sizeof(double) + sizeof(bool));
 }
 
-/* Of a segment whose ends differ. */
-static double length_of(segment_ends s) {
-    double dx = s.b.x - s.a.x, dy = s.b.y - s.a.y, square = dx * dx + dy * dy;
+/* Lengths are summed at this scale, where none is subnormal and the longest path does not overflow. */
+#define MAGNIFIED 0x1p600
+
+static double magnified_length(segdist_point d) {
+    double square = d.x * d.x + d.y * d.y;
     if (LIKELY(square > 0x1p-900))
-        return sqrt(square);
-    dx *= 0x1p600, dy *= 0x1p600;
-    return sqrt(dx * dx + dy * dy) * 0x1p-600;
+        return sqrt(square) * MAGNIFIED;
+    d.x *= MAGNIFIED, d.y *= MAGNIFIED;
+    return sqrt(d.x * d.x + d.y * d.y);
+}
+
+/* Whether u . v is positive beyond doubt: the margin is far above any rounding or underflow. */
+static bool is_gentle(segdist_point u, segdist_point v) {
+    double x = u.x * v.x, y = u.y * v.y;
+    return x + y > fabs(y) * 0x1p-40 + 0x1p-900;
 }
 
 void segdist__polyline_trace(polyline *line, const segdist_points *vertices) {
     const segdist_points view = *vertices;
     const tree t = line->tree;
-    const uint32_t vertex_count = (uint32_t)view.count;
+    const uint32_t vertex_count = (uint32_t)view.count, end = vertex_count + line->closed;
     double *arc = line->arc = (double *)t.leaves + segdist__tree_size(vertex_count) / sizeof(double);
+    bool *gentle = line->gentle = (bool *)(arc + vertex_count + 1);
 
     uint32_t count = 0;
     double sum = 0, lost = 0, length = arc[0] = 0;
     segment_ends s = {.b = view_point(&view, 0)};
-    for (uint32_t next = 1; next < vertex_count + line->closed; next++) {
+    segdist_point previous = {0, 0};
+    for (uint32_t next = 1; next < end; next++) {
         s = (segment_ends){s.b, view_point(&view, next < vertex_count ? next : 0)};
         if (UNLIKELY(same_point(s.a, s.b)))
             continue;
+        segdist_point d = {s.b.x - s.a.x, s.b.y - s.a.y};
+        gentle[count] = is_gentle(previous, d);
+        previous = d;
         tree_put(&t, count++, s, (int32_t)next - 1, 0);
         /* A compensated sum, so that the error does not grow with the number of vertices. */
-        double step = length_of(s), larger = greater(sum, step), smaller = lesser(sum, step);
+        double step = magnified_length(d), larger = greater(sum, step), smaller = lesser(sum, step);
         sum += step;
         lost += smaller - (sum - larger);
-        arc[count] = length = greater(sum + lost, length);
+        arc[count] = length = greater((sum + lost) * (1 / MAGNIFIED), length);
     }
     if (count == 0) {
         tree_put(&t, count++, (segment_ends){view_point(&view, 0), view_point(&view, 0)}, 0, 0);
         arc[count] = 0;
     }
+    gentle[0] = gentle[count] = false;
     line->length = length;
-    segdist__tree_enclose(&line->tree, count);
+    segdist__tree_lay_out(&line->tree, count);
+    memset(line->tree.joined, 0xff, leaves_for(count));
+    line->tree.joined[0] = 0xfe;
+    segdist__tree_enclose(&line->tree);
 }
 
 uint32_t segdist__polyline_slot_at(const polyline *line, double s) {

@@ -8,8 +8,9 @@
 #include "tree/tree.h"
 
 typedef struct polyline {
-    tree tree;   /* at least one segment, which has zero length only if the path does */
-    double *arc; /* s at the start of each slot and at the end of the last; it never decreases */
+    tree tree;    /* at least one segment, which has zero length only if the path does */
+    double *arc;  /* s at the start of each slot and at the end of the last; it never decreases */
+    bool *gentle; /* at the same places: surely a joint that turns by less than a right angle */
     double length;
     bool closed, extended;
 } polyline;

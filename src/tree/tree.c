@@ -1,5 +1,6 @@
 #include "tree/tree.h"
 
+#include "core/options.h"
 #include "core/plane.h"
 
 static uint32_t parents_for(uint32_t children) { return (children + FANOUT - 1) / FANOUT; }
@@ -19,7 +20,17 @@ uint64_t segdist__tree_size(uint32_t count) {
     uint64_t size = (uint64_t)leaves_for(count) * sizeof(leaf);
     for (unsigned level = count_nodes(count, nodes); level-- > 0;)
         size += (uint64_t)nodes[level] * sizeof(node);
-    return size;
+    return size + (leaves_for(count) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+}
+
+void segdist__tree_lay_out(tree *t, uint32_t count) {
+    uint32_t nodes[MAX_HEIGHT];
+    node *next = (node *)(t->leaves + leaves_for(count));
+    t->count = count;
+    t->height = count_nodes(count, nodes);
+    for (unsigned level = 0; level < t->height; next += nodes[level++])
+        t->levels[level] = next;
+    t->joined = (uint8_t *)next;
 }
 
 static void set_box(node *level, uint32_t child, segdist_point low, segdist_point high) {
@@ -60,16 +71,14 @@ static void enclose_node(const tree *t, unsigned level, uint32_t child) {
             (segdist_point){greatest(n->max_x, used), greatest(n->max_y, used)});
 }
 
-void segdist__tree_enclose(tree *t, uint32_t count) {
+void segdist__tree_enclose(const tree *t) {
+    const uint32_t count = t->count;
     for (uint32_t slot = count; slot % LEAF_SIZE != 0; slot++)
         tree_put(t, slot, tree_segment(t, count - 1), tree_segment_number(t, count - 1),
                  tree_line_number(t, count - 1));
 
-    uint32_t nodes[MAX_HEIGHT], children = leaves_for(count);
-    t->count = count;
-    t->height = count_nodes(count, nodes);
+    uint32_t children = leaves_for(count);
     for (unsigned level = 0; level < t->height; level++) {
-        t->levels[level] = level == 0 ? (node *)(t->leaves + children) : t->levels[level - 1] + children;
         for (uint32_t child = 0; child < children; child++) {
             if (level == 0)
                 enclose_leaf(t, child);
@@ -79,6 +88,6 @@ void segdist__tree_enclose(tree *t, uint32_t count) {
         for (uint32_t child = children; child % FANOUT != 0; child++)
             set_box(t->levels[level], child, (segdist_point){NOWHERE, NOWHERE},
                     (segdist_point){NOWHERE, NOWHERE});
-        children = nodes[level];
+        children = parents_for(children);
     }
 }

@@ -35,9 +35,16 @@ typedef struct node {
 typedef struct tree {
     leaf *leaves;
     node *levels[MAX_HEIGHT]; /* levels[0] are the parents of the leaves, levels[height - 1] is the root */
+    uint8_t *joined;          /* a bit for each slot whose start is also an end of an earlier segment */
     uint32_t count;           /* of segments */
     unsigned height;
 } tree;
+
+/* An index's segments. Those that an earlier one covers are never the nearest, so they are kept out of the
+ * way of all but the searches that report several. */
+typedef struct forest {
+    tree exposed, shadowed;
+} forest;
 
 #define NO_SLOT UINT32_MAX
 
@@ -74,7 +81,10 @@ INLINE void tree_put(const tree *t, uint32_t slot, segment_ends s, int32_t segme
 /* The bytes that `leaves` must point to, cache-line aligned, for up to `count` segments and their nodes. */
 uint64_t segdist__tree_size(uint32_t count);
 
-/* Completes a tree once `count` slots have been put. */
-void segdist__tree_enclose(tree *t, uint32_t count);
+/* Shares out that memory for exactly `count` segments. */
+void segdist__tree_lay_out(tree *t, uint32_t count);
+
+/* Completes a tree once its slots have been put. */
+void segdist__tree_enclose(const tree *t);
 
 #endif

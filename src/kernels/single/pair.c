@@ -78,7 +78,7 @@ gap SINGLE(pair_gap)(segment_ends ab, segment_ends cd, double *distance) {
 }
 
 /* The t at which ab crosses cd, when each passes strictly between the other's ends. The cross products are
- * within 7.3u and have opposite signs, so t is within 2 * 7.3u * t (1 - t) + 2u < 6u. */
+ * within 13u and have opposite signs, so t is within 2 * 13u * t (1 - t) + 2u < 9u. */
 static double crossing(segment_ends ab, segment_ends cd) {
     segdist_line_relation a, b;
     SINGLE(relate)(ab.a, cd.a, cd.b, &a);

@@ -68,13 +68,12 @@ static bool relate_in_doubles(wide_point p, wide_segment s, segdist_line_relatio
     foot f = foot_on_line(p, s);
     if (!mask_all(f.sure))
         return false;
-    split_vector w = split_difference(p, s.a);
-    attempt cross = compensated_cross(s.d, w);
+    attempt cross = filtered_cross(s.d, split_difference(p, s.a));
     if (!mask_all(cross.sure))
-        cross = distilled_cross(s.d, w, is_coarse(p) & is_coarse(s.a) & is_coarse(s.b));
+        cross = exact_cross(s.a, s.b, s.a, p, f.sure);
     wide length = wide_sqrt(s.length_squared);
     *out = (segdist_line_relation){.foot = {only(f.point.x) + 0.0, only(f.point.y) + 0.0},
-                                   .along = only(point_dot(w.rounded, s.d.rounded) / length) + 0.0,
+                                   .along = only(point_dot(point_minus(p, s.a), s.d.rounded) / length) + 0.0,
                                    .offset = only(cross.value / length) + 0.0,
                                    .cross = only(cross.value) + 0.0,
                                    .side = sign_of(cross.value)};

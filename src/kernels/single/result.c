@@ -27,7 +27,7 @@ segdist_status SINGLE(frenet_on)(const polyline *line, uint32_t slot, segdist_po
     double l = wide_lane(lateral_offset(point_splat(p), s.a, s.b, closest.distance), 0);
     *out = frenet_of(line, slot, closest_lane(&closest, 0), l);
     if (mask_any(closest.at_a | closest.at_b))
-        SINGLE(amend_at_vertex)(line, slot, mask_any(closest.at_b), p, kept, out);
+        finish_at_vertex(line, slot, mask_any(closest.at_b), p, kept, out);
     return SEGDIST_OK;
 }
 
@@ -59,8 +59,7 @@ void SINGLE(amend_at_vertex)(const polyline *line, uint32_t slot, bool at_b, seg
         neighbour = at_b ? 0 : last;
     }
     const segment_ends other = tree_segment(&line->tree, neighbour);
-    /* Under a right angle, all that is nearest to the corner is on the outer side of both segments. */
-    if (SINGLE(advance_sign)(own.a, own.b, other.a, other.b) > 0 || !keeps_heading(kept, other))
+    if (!keeps_heading(kept, other))
         return;
     /* The neighbour has a nearer point only if the window ends at this corner, which is then not one. */
     if (SINGLE(advance_sign)(out->point, at_b ? other.b : other.a, out->point, p) > 0)

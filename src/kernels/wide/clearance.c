@@ -42,9 +42,8 @@ INLINE wide_mask surely_aside(wide_ends s, wide_ends r) {
 }
 
 INLINE interval estimate_between(wide_ends s, wide_ends r) {
-    outline of_s = outline_of(s.a, s.b), of_r = outline_of(r.a, r.b);
-    const interval ends[] = {estimate_square(s.a, of_r), estimate_square(s.b, of_r),
-                             estimate_square(r.a, of_s), estimate_square(r.b, of_s)};
+    const interval ends[] = {estimate_to(s.a, r), estimate_to(s.b, r), estimate_to(r.a, s),
+                             estimate_to(r.b, s)};
     interval least = ends[0];
     for (int i = 1; i < 4; i++)
         least = (interval){wide_min(least.lower, ends[i].lower), wide_min(least.upper, ends[i].upper)};

@@ -1,10 +1,12 @@
 /* The searches that report several segments. */
 #include "kernels/result.h"
+#include "kernels/tie.h"
 #include "kernels/walk.h"
 
 typedef struct collection {
     wide_point p;
-    const tree *tree;
+    const forest *trees;
+    const tree *tree; /* the one being walked */
     double max_distance, reach;
     segdist_hit *hits;
     size_t capacity, count;
@@ -30,6 +32,16 @@ INLINE wide visit_and_take(collection *found, uint32_t leaf_number,
     return wide_splat(found->reach);
 }
 
+INLINE size_t collect(const forest *trees, wide (*visit)(void *, uint32_t), collection *found) {
+    found->trees = trees;
+    found->reach = square_bound(found->max_distance);
+    for (int i = 0; i < 2; i++) {
+        found->tree = i == 0 ? &trees->exposed : &trees->shadowed;
+        walk(found->tree, (walker){.keys = keys_from_point, .visit = visit}, found, found->reach);
+    }
+    return found->count;
+}
+
 INLINE void take_any(collection *found, uint32_t slot, segdist_closest_point closest) {
     if (found->count < found->capacity)
         found->hits[found->count] = hit_of(found->tree, slot, closest);
@@ -40,21 +52,27 @@ INLINE wide visit_for_within(void *found, uint32_t leaf_number) {
     return visit_and_take(found, leaf_number, take_any);
 }
 
-size_t WIDE(within)(const tree *t, segdist_point p, double max_distance, size_t capacity, segdist_hit *out) {
-    collection found = {point_splat(p), t, max_distance, square_bound(max_distance), out, capacity, 0};
-    walk(t, (walker){.keys = keys_from_point, .visit = visit_for_within}, &found, found.reach);
-    return found.count;
+size_t WIDE(within)(const forest *trees, segdist_point p, double max_distance, size_t capacity,
+                    segdist_hit *out) {
+    collection found = {.p = point_splat(p), .max_distance = max_distance, .hits = out, .capacity = capacity};
+    return collect(trees, visit_for_within, &found);
 }
 
 /* The k nearest so far form a heap in the caller's array, with the farthest at its root. Until the search
- * ends, a hit's `line` holds its slot. */
+ * ends, a hit's `line` holds its slot, complemented if it is in the shadowed tree. */
+
+INLINE const tree *tree_of(const collection *found, const segdist_hit *hit) {
+    return hit->line < 0 ? &found->trees->shadowed : &found->trees->exposed;
+}
+
+INLINE uint32_t slot_of(const segdist_hit *hit) { return (uint32_t)(hit->line < 0 ? ~hit->line : hit->line); }
 
 INLINE bool is_farther(const collection *found, const segdist_hit *x, const segdist_hit *y) {
     if (LIKELY(mask_any(surely_less(wide_splat(lesser(x->distance, y->distance)),
                                     wide_splat(greater(x->distance, y->distance))))))
         return x->distance > y->distance;
-    segment_ends s = tree_segment(found->tree, (uint32_t)x->line),
-                 r = tree_segment(found->tree, (uint32_t)y->line);
+    segment_ends s = tree_segment(tree_of(found, x), slot_of(x)),
+                 r = tree_segment(tree_of(found, y), slot_of(y));
     if (mask_any(surely_tied(found->p, ends_splat(s), ends_splat(r))))
         return x->segment > y->segment;
     return beats(point_lane(found->p, 0), r, y->segment < x->segment, s);
@@ -76,7 +94,7 @@ static void sink(const collection *found, size_t count, segdist_hit hit) {
 
 static void take_if_nearer(collection *found, uint32_t slot, segdist_closest_point closest) {
     segdist_hit hit = hit_of(found->tree, slot, closest), *heap = found->hits;
-    hit.line = (int32_t)slot;
+    hit.line = found->tree == &found->trees->shadowed ? ~(int32_t)slot : (int32_t)slot;
     if (found->count < found->capacity) {
         size_t hole = found->count++;
         for (; hole > 0 && is_farther(found, &hit, &heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
@@ -93,14 +111,13 @@ INLINE wide visit_for_k_nearest(void *found, uint32_t leaf_number) {
     return visit_and_take(found, leaf_number, take_if_nearer);
 }
 
-size_t WIDE(k_nearest)(const tree *t, segdist_point p, double max_distance, size_t capacity,
+size_t WIDE(k_nearest)(const forest *trees, segdist_point p, double max_distance, size_t capacity,
                        segdist_hit *out) {
-    collection found = {point_splat(p), t, max_distance, square_bound(max_distance), out, capacity, 0};
-    walk(t, (walker){.keys = keys_from_point, .visit = visit_for_k_nearest}, &found, found.reach);
-    for (size_t last = found.count; last-- > 0;) {
+    collection found = {.p = point_splat(p), .max_distance = max_distance, .hits = out, .capacity = capacity};
+    for (size_t last = collect(trees, visit_for_k_nearest, &found); last-- > 0;) {
         segdist_hit farthest = out[0];
         sink(&found, last, out[last]);
-        farthest.line = tree_line_number(t, (uint32_t)farthest.line);
+        farthest.line = tree_line_number(tree_of(&found, &farthest), slot_of(&farthest));
         out[last] = farthest;
     }
     return found.count;

@@ -1,4 +1,5 @@
 /* The nearest segment to one point, with a leaf's segments in the lanes. */
+#include "kernels/tie.h"
 #include "kernels/walk.h"
 
 typedef struct nearest_search {
@@ -23,7 +24,8 @@ INLINE wide visit_for_nearest(void *context, uint32_t leaf_number) {
     wide upper = search->reach;
     UNROLLED
     for (unsigned i = 0; i < LEAF_SIZE; i += LANES) {
-        interval square = estimate_to(search->p, leaf_ends(l, i));
+        interval square =
+            estimate_folded(search->p, leaf_ends(l, i), fold_of(search->tree->joined[leaf_number] >> i));
         wide_store(lower + i, square.lower);
         upper = wide_min(upper, square.upper);
     }
@@ -33,11 +35,10 @@ INLINE wide visit_for_nearest(void *context, uint32_t leaf_number) {
     UNROLLED
     for (unsigned i = 0; i < LEAF_SIZE; i += LANES)
         contenders |= mask_bits(wide_at_most(wide_load(lower + i), search->reach)) << i;
-    FOR_EACH_BIT (i, contenders) {
+    FOR_EACH_BIT (i, contenders & slots_in_range(leaf_number, (slot_range){0, search->tree->count})) {
         uint32_t slot = leaf_number * LEAF_SIZE + i;
         if (search->best_lower > wide_lane(search->reach, 0) ||
-            (slot < search->tree->count &&
-             wins_near_tie(search->tree, point_lane(search->p, 0), slot, search->best))) {
+            wins_near_tie(search->tree, point_lane(search->p, 0), slot, search->best)) {
             search->best = slot;
             search->best_lower = lower[i];
         }

@@ -1,47 +1,44 @@
-/* Projection on a path. Where a window's bound wins, a candidate's slot is -1 minus the bound's position. */
+/* Projection on a path. */
 #include "core/blank.h"
 #include "kernels/packet.h"
 
+/* The winners of one vector, where some may be a bound of the window in place of a segment. */
+typedef struct winners {
+    candidate best;
+    wide reach;
+    unsigned at_bound[2];
+} winners;
+
 /* A segment that the window cuts competes with its closest point if that is in the window, and otherwise with
  * the nearer of the bounds that cut it. */
-static void challenge_with_cut(packet *q, const polyline *line, const selection *kept, uint32_t slot) {
-    segment_ends ends = tree_segment(&line->tree, slot);
-    candidate c = {.ends = ends_splat(ends),
-                   .segment_number = wide_splat(tree_segment_number(&line->tree, slot)),
-                   .slot = wide_splat(slot)};
-    wide_mask lanes = mask_of_bits(q->valid) & wide_at_most(estimate_to(q->p, c.ends).lower, q->reach);
-    if (!mask_any(lanes) || !keeps_heading(kept, ends))
+static void challenge_with_cut(winners *so_far, wide_point p, const polyline *line, const selection *kept,
+                               uint32_t slot) {
+    candidate c = candidate_at(&line->tree, slot, wide_splat(0));
+    unsigned lanes = mask_bits(wide_at_most(estimate_to(p, c.ends).lower, so_far->reach));
+    if (lanes == 0 || !keeps_heading(kept, tree_segment(&line->tree, slot)))
         return;
 
     const window_bound *bounds = kept->bounds;
     const bool cut_by[2] = {bounds[0].cuts && bounds[0].slot == slot,
                             bounds[1].cuts && bounds[1].slot == slot};
-    wide t = closest_to(q->p, segment_splat(ends.a, ends.b)).t;
-    unsigned lanes_at[2] = {0, 0};
-    FOR_EACH_BIT (lane, mask_bits(lanes)) {
+    wide t = closest_to(p, segment_between(c.ends.a, c.ends.b)).t;
+    unsigned at_bound[2] = {0, 0};
+    FOR_EACH_BIT (lane, lanes) {
         double s = polyline_arc_at(line, slot, wide_lane(t, lane));
         bool second = !cut_by[0] || (cut_by[1] && fabs(s - bounds[1].s) < fabs(s - bounds[0].s));
-        lanes_at[second] |= (unsigned)!window_holds(kept, s) << lane;
+        at_bound[second] |= (unsigned)!window_holds(kept, s) << lane;
     }
     for (int i = 0; i < 2; i++) {
-        wide_mask there = mask_of_bits(lanes_at[i]);
+        wide_mask there = mask_of_bits(at_bound[i]);
         wide_point point = point_splat(bounds[i].point);
         c.ends = (wide_ends){point_select(there, point, c.ends.a), point_select(there, point, c.ends.b)};
-        c.slot = wide_select(there, wide_splat(-1 - i), c.slot);
     }
-    interval square = estimate_to(q->p, c.ends);
-    c.lower = square.lower;
-    q->reach = wide_select(lanes, wide_min(q->reach, square.upper), q->reach);
-    challenge(q, c, lanes);
-}
-
-static void search_selection(packet *q, const polyline *line, const selection *kept) {
+    interval square = estimate_to(p, c.ends);
+    c.lower = wide_select(mask_of_bits(lanes), square.lower, wide_splat(UNBOUNDED));
+    so_far->reach = wide_min(so_far->reach, square.upper);
+    unsigned wins = mask_bits(challenge(&so_far->best, c, p, so_far->reach));
     for (int i = 0; i < 2; i++)
-        if (kept->inside[i].first < kept->inside[i].end)
-            search_packet(q, &line->tree, kept, kept->inside[i]);
-    for (int i = 0; i < 2 && kept->has_window; i++)
-        if (kept->bounds[i].cuts)
-            challenge_with_cut(q, line, kept, kept->bounds[i].slot);
+        so_far->at_bound[i] = (so_far->at_bound[i] & ~wins) | (at_bound[i] & wins);
 }
 
 OUT_OF_LINE segdist_frenet frenet_at_bound(const polyline *line, const window_bound *bound, segdist_point p,
@@ -57,48 +54,64 @@ OUT_OF_LINE segdist_frenet frenet_at_bound(const polyline *line, const window_bo
                             .flags = SEGDIST_AT_WINDOW_EDGE};
 }
 
-static void project_packet(packet *q, unsigned lanes, const polyline *line, const selection *kept,
-                           const size_t targets[LANES], segdist_frenet *out) {
-    if (kept->has_window || kept->has_cone)
-        search_selection(q, line, kept);
-    else
-        search_packet(q, &line->tree, NULL, kept->inside[0]);
+INLINE void answer_vector(const packet *q, unsigned v, const polyline *line, const selection *kept,
+                          segdist_frenet *out) {
+    const standing *s = &q->vectors[v];
+    candidate best = gather_candidates(&line->tree, &s->slot, s->lower);
+    wide_bits slots = s->slot;
+    unsigned at_first_bound = 0, at_bound = 0;
+    if (kept->has_window) {
+        winners so_far = {gather_candidates(&line->tree, &s->slot, s->lower), s->reach, {0, 0}};
+        for (int i = 0; i < 2; i++)
+            if (kept->bounds[i].cuts)
+                challenge_with_cut(&so_far, s->p, line, kept, kept->bounds[i].slot);
+        best = so_far.best, slots = best.slot;
+        at_first_bound = so_far.at_bound[0], at_bound = at_first_bound | so_far.at_bound[1];
+    }
 
     wide_closest closest;
-    unsigned matched = conclude(q, kept->max_distance, &closest);
-    unsigned at_bound = mask_bits(wide_less(q->best.slot, wide_splat(0)));
-    wide l = lateral_offset(q->p, q->best.ends.a, q->best.ends.b, closest.distance);
+    unsigned matched = conclude(s->p, &best, kept->max_distance, &closest);
+    wide l = lateral_offset(s->p, best.ends.a, best.ends.b, closest.distance);
     FOR_EACH_BIT (lane, matched & ~at_bound)
-        out[targets[lane]] = frenet_of(line, (uint32_t)wide_lane(q->best.slot, lane),
-                                       closest_lane(&closest, lane), wide_lane(l, lane));
+        out[target_of(q, v, lane)] =
+            frenet_of(line, slot_lane(&slots, lane), closest_lane(&closest, lane), wide_lane(l, lane));
     FOR_EACH_BIT (lane, matched & ~at_bound & mask_bits(closest.at_a | closest.at_b))
-        SINGLE(amend_at_vertex)
-        (line, (uint32_t)wide_lane(q->best.slot, lane), mask_bits(closest.at_b) >> lane & 1,
-         point_lane(q->p, lane), kept, &out[targets[lane]]);
+        finish_at_vertex(line, slot_lane(&slots, lane), mask_bits(closest.at_b) >> lane & 1,
+                         point_lane(s->p, lane), kept, &out[target_of(q, v, lane)]);
     FOR_EACH_BIT (lane, matched & at_bound)
-        out[targets[lane]] = frenet_at_bound(line, &kept->bounds[-1 - (int)wide_lane(q->best.slot, lane)],
-                                             point_lane(q->p, lane), wide_lane(closest.distance, lane));
-    FOR_EACH_BIT (lane, lanes & ~matched)
-        no_frenet(why_unanswered(q, lane), &out[targets[lane]]);
+        out[target_of(q, v, lane)] =
+            frenet_at_bound(line, &kept->bounds[!(at_first_bound >> lane & 1)], point_lane(s->p, lane),
+                            wide_lane(closest.distance, lane));
+    FOR_EACH_BIT (lane, lanes_in(q, v) & ~matched)
+        no_frenet(why_unanswered(q, v, lane), &out[target_of(q, v, lane)]);
 }
+
+INLINE bool narrows(const selection *kept) { return kept->has_window || kept->has_cone; }
 
 void WIDE(project_run)(const polyline *line, const query_run *run, const selection *kept,
                        segdist_frenet *out) {
-    for (size_t first = run->first; first < run->end; first += LANES) {
-        size_t targets[LANES];
-        unsigned lanes;
-        packet q = load_packet(run, first, kept->max_distance, targets, &lanes);
-        project_packet(&q, lanes, line, kept, targets, out);
+    packet q;
+    for (size_t first = run->first; first < run->end; first += PACKET_SIZE) {
+        load_packet(&q, run, first, kept->max_distance);
+        prefetch_targets(&q, out, sizeof *out);
+        for (int i = 0; i < 2; i++)
+            WIDE(search_packet)(&q, &line->tree, narrows(kept) ? kept : NULL, kept->inside[i]);
+        for (unsigned v = 0; v < q.vector_count; v++)
+            answer_vector(&q, v, line, kept, out);
     }
+}
+
+/* Only the packet search knows windows and cones, so they make a packet of one. */
+OUT_OF_LINE segdist_status project_narrowed(const polyline *line, segdist_point p, const selection *kept,
+                                            segdist_frenet *out) {
+    const segdist_points view = {&p.x, &p.y, 1, 0, SEGDIST_F64, 0};
+    WIDE(project_run)(line, &(query_run){&view, NULL, 0, 1}, kept, out);
+    return out->segment < 0 ? SEGDIST_NO_MATCH : SEGDIST_OK;
 }
 
 segdist_status WIDE(project)(const polyline *line, segdist_point p, const selection *kept,
                              segdist_frenet *out) {
-    if (!kept->has_window && !kept->has_cone)
-        return SINGLE(frenet_on)(line, WIDE(nearest_slot)(&line->tree, p, kept->max_distance), p, kept, out);
-    /* Only the packet search knows filters, so this is a packet of one, with the other lanes as its copies.
-     */
-    packet q = packet_of(point_splat(p), 1, kept->max_distance);
-    project_packet(&q, 1, line, kept, (const size_t[LANES]){0}, out);
-    return out->segment < 0 ? SEGDIST_NO_MATCH : SEGDIST_OK;
+    if (narrows(kept))
+        return project_narrowed(line, p, kept, out);
+    return SINGLE(frenet_on)(line, WIDE(nearest_slot)(&line->tree, p, kept->max_distance), p, kept, out);
 }

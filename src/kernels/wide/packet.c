@@ -1,0 +1,189 @@
+/* The search of a packet: walks steered by one of its points, each for the group of points near that one. */
+#include "kernels/packet.h"
+#include "kernels/walk.h"
+
+typedef struct packet_search {
+    wide_point centre;
+    wide reach[PACKET_VECTORS];  /* that of each standing, but -INFINITY outside the group */
+    wide apart[PACKET_VECTORS];  /* each point's distance from the centre */
+    wide extent[PACKET_VECTORS]; /* how far from the centre a box can be and still matter to it */
+    packet *packet;
+    const tree *tree;
+    const selection *kept;
+    slot_range range;
+    uint32_t waiting, group; /* a bit a point; the group is 0 until the walk's first leaf */
+    uint32_t interested;     /* a bit for each vector that the admitted box is within reach of */
+} packet_search;
+
+INLINE wide keys_in_range(const void *context, wide_box boxes, place at) {
+    const packet_search *search = context;
+    wide keys = box_square_to(boxes, search->centre);
+    if (!search->kept)
+        return keys;
+    unsigned shift = LEAF_BITS + at.level * FANOUT_BITS;
+    slot_range children = {search->range.first >> shift, ((search->range.end - 1) >> shift) + 1};
+    return wide_select(mask_of_bits(bits_in_range(at.number, children)), keys, wide_splat(VISITED));
+}
+
+INLINE void update_extent(packet_search *search, unsigned v) {
+    wide reach = search->reach[v], zero = wide_splat(0);
+    search->extent[v] =
+        wide_select(wide_less(reach, zero), zero, wide_sqrt(wide_abs(reach)) + search->apart[v]);
+}
+
+INLINE void form_group(packet_search *search, wide near_squared) {
+    const packet *q = search->packet;
+    search->interested = 0;
+    for (unsigned v = 0; v < q->vector_count; v++) {
+        wide_point offset = point_minus(q->vectors[v].p, search->centre);
+        wide square = point_dot(offset, offset);
+        wide_mask members = mask_of_bits(search->waiting >> (v * LANES)) & wide_at_most(square, near_squared);
+        search->apart[v] = wide_sqrt(square);
+        search->reach[v] = wide_select(members, q->vectors[v].reach, wide_splat(-UNBOUNDED));
+        search->extent[v] = wide_splat(0);
+        search->group |= mask_bits(members) << (v * LANES);
+        search->interested |= (uint32_t)mask_any(members) << v;
+    }
+}
+
+/* The first leaf reached shows the scale of the tree here. Points that are many leaves away, and not equally
+ * far from everything, would drag the walk over the ground between, so they wait for a walk of their own. */
+INLINE bool admits_for_group(void *context, place at) {
+    packet_search *search = context;
+    const packet *q = search->packet;
+    wide_box box = place_box_splat(search->tree, at);
+    if (search->group == 0) {
+        if (at.level == 0)
+            form_group(search, 25.0 * padded_square(point_minus(box.high, box.low)) +
+                                   0.25 * box_square_to(box, search->centre));
+        return true;
+    }
+    uint32_t interested = 0;
+    for (unsigned v = 0; v < q->vector_count; v++)
+        interested |= (uint32_t)mask_any(wide_at_most(box_square_to(box, q->vectors[v].p), search->reach[v]))
+                      << v;
+    search->interested = interested;
+    return interested != 0;
+}
+
+/* A leaf's segments by field, to be broadcast one at a time. Those that are not kept are moved to NOWHERE. */
+typedef struct outline {
+    double ax[LEAF_SIZE], ay[LEAF_SIZE], dx[LEAF_SIZE], dy[LEAF_SIZE];
+    double step_x[LEAF_SIZE], step_y[LEAF_SIZE]; /* d / |d|^2 */
+    double fold[LEAF_SIZE];
+    wide slack; /* that of the longest */
+    unsigned kept, joined;
+    uint32_t first_slot;
+} outline;
+
+INLINE void outline_leaf(const packet_search *search, uint32_t leaf_number, outline *o) {
+    const leaf *l = &search->tree->leaves[leaf_number];
+    o->first_slot = leaf_number * LEAF_SIZE;
+    o->kept = slots_in_range(leaf_number, search->range);
+    o->joined = search->tree->joined[leaf_number];
+    if (search->kept) {
+        for (unsigned i = 0; i < LEAF_SIZE && search->kept->has_cone; i += LANES)
+            o->kept &= ~(mask_bits(~in_cone(&search->kept->cone, leaf_ends(l, i).a, leaf_ends(l, i).b)) << i);
+        /* A segment gives up its start only to one that is known to be kept. */
+        o->joined &= o->kept << 1 | (!search->kept->has_cone && o->first_slot > search->range.first);
+    }
+    wide longest = wide_splat(0);
+    UNROLLED
+    for (unsigned i = 0; i < LEAF_SIZE; i += LANES) {
+        wide_ends s = leaf_ends(l, i);
+        wide_point d = point_minus(s.b, s.a);
+        wide square = padded_square(d),
+             inverse = wide_select(mask_of_bits(o->kept >> i), 1.0 / square, wide_splat(0));
+        wide_store(o->ax + i, wide_select(mask_of_bits(o->kept >> i), s.a.x, wide_splat(NOWHERE)));
+        wide_store(o->ay + i, s.a.y);
+        wide_store(o->dx + i, d.x), wide_store(o->dy + i, d.y);
+        wide_store(o->step_x + i, d.x * inverse), wide_store(o->step_y + i, d.y * inverse);
+        wide_store(o->fold + i, fold_of(o->joined >> i));
+        longest = wide_max(longest, square);
+    }
+    o->slack = slack_for(wide_greatest(longest));
+}
+
+/* The way through a leaf when estimates overlap: every contender meets the winner so far. */
+OUT_OF_LINE void settle_leaf(const tree *t, const outline *o, standing *s, wide *reach) {
+    wide lower[LEAF_SIZE];
+    unsigned contenders = 0;
+    FOR_EACH_BIT (i, o->kept) {
+        interval square =
+            estimate_folded(s->p, ends_splat(tree_segment(t, o->first_slot + i)), wide_splat(o->fold[i]));
+        lower[i] = square.lower;
+        *reach = wide_min(*reach, square.upper);
+        contenders |= (unsigned)mask_any(wide_at_most(square.lower, *reach)) << i;
+    }
+    candidate best = gather_candidates(t, &s->slot, s->lower);
+    FOR_EACH_BIT (i, contenders)
+        challenge(&best, candidate_at(t, o->first_slot + i, lower[i]), s->p, *reach);
+    s->slot = best.slot, s->lower = best.lower;
+}
+
+/* Finds the two least estimates without a branch. Nearly always at most one segment is then within reach. */
+INLINE void scan_leaf(const tree *t, const outline *o, standing *s, wide *reach) {
+    wide least = wide_splat(VISITED), second = least;
+    UNROLLED
+    for (unsigned i = 0; i < LEAF_SIZE; i++) {
+        wide_point w = {s->p.x - o->ax[i], s->p.y - o->ay[i]},
+                   d = {wide_splat(o->dx[i]), wide_splat(o->dy[i])};
+        wide along = wide_mul_add(w.x, wide_splat(o->step_x[i]), w.y * o->step_y[i]);
+        wide e = wide_tagged(residual_square(w, d, along, wide_splat(o->fold[i])), (wide_bits){0} + i);
+        if (i > 0)
+            second = i > 1 ? wide_min(second, wide_max(least, e)) : wide_max(least, e);
+        least = i > 0 ? wide_min(least, e) : e;
+    }
+    interval nearest = interval_around(least, o->slack);
+    *reach = wide_min(*reach, nearest.upper);
+    wide_mask wins = wide_at_most(nearest.lower, *reach);
+    wide rival = wide_min(s->lower, interval_around(second, o->slack).lower);
+    if (UNLIKELY(mask_any(wins & wide_at_most(rival, *reach)))) {
+        settle_leaf(t, o, s, reach);
+        return;
+    }
+    s->slot = bits_select(wins, (bits_of(least) & TAG_MASK) | o->first_slot, s->slot);
+    s->lower = wide_select(wins, nearest.lower, s->lower);
+}
+
+INLINE wide visit_for_group(void *context, uint32_t leaf_number) {
+    packet_search *search = context;
+    packet *q = search->packet;
+    if (search->group == 0) /* a tree without boxes */
+        form_group(search, wide_splat(UNBOUNDED));
+    outline o;
+    outline_leaf(search, leaf_number, &o);
+    FOR_EACH_BIT (v, search->interested) {
+        FROM_MEMORY(o);
+        scan_leaf(search->tree, &o, &q->vectors[v], &search->reach[v]);
+        if (search->tree->height > 0)
+            update_extent(search, v);
+    }
+    wide extent = search->extent[0];
+    for (unsigned v = 1; v < q->vector_count; v++)
+        extent = wide_max(extent, search->extent[v]);
+    extent = wide_greatest(extent);
+    return extent * extent * (1 + ESTIMATE_DOUBT);
+}
+
+/* A waiting point from the middle of those that wait. */
+INLINE segdist_point middle_point(const packet *q, uint32_t waiting) {
+    int middle = (__builtin_ctz(waiting) + 31 - __builtin_clz(waiting)) / 2;
+    unsigned i = (unsigned)(middle + __builtin_ctz(waiting >> middle));
+    return point_lane(q->vectors[i / LANES].p, i % LANES);
+}
+
+void WIDE(search_packet)(packet *q, const tree *t, const selection *kept, slot_range range) {
+    const walker how = {.keys = keys_in_range, .admits = admits_for_group, .visit = visit_for_group};
+    packet_search search;
+    search.packet = q, search.tree = t, search.kept = kept, search.range = range;
+    for (search.waiting = range.first < range.end ? q->valid : 0; search.waiting != 0;
+         search.waiting &= ~search.group) {
+        search.centre = point_splat(middle_point(q, search.waiting));
+        search.group = 0;
+        walk(t, how, &search, MAX_REACH_SQUARED);
+        for (unsigned v = 0; v < q->vector_count; v++)
+            q->vectors[v].reach =
+                wide_select(mask_of_bits(search.group >> (v * LANES)), search.reach[v], q->vectors[v].reach);
+    }
+}

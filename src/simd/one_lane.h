@@ -1,0 +1,20 @@
+/* What the one-lane vocabularies share. */
+#ifndef SEGDIST_SIMD_ONE_LANE_H
+#define SEGDIST_SIMD_ONE_LANE_H
+
+#include "core/plane.h"
+
+enum { LANES = 1 };
+typedef double wide;
+typedef uint64_t wide_bits;
+#define LANE_NUMBERS ((wide_bits)0)
+
+INLINE wide wide_splat(double x) { return x; }
+INLINE double wide_lane(wide x, unsigned lane) { return (void)lane, x; }
+
+INLINE wide wide_sqrt(wide x) { return sqrt(x); }
+INLINE wide wide_abs(wide x) { return fabs(x); }
+INLINE wide wide_min(wide a, wide b) { return lesser(a, b); }
+INLINE wide wide_max(wide a, wide b) { return greater(a, b); }
+
+#endif
