@@ -36,8 +36,8 @@ segdist_objects(api
   SOURCES api/base.c api/batch.c api/classic.c api/index.c api/path.c api/segment.c kernels/dispatch.c
   OPTIONS ${available_kernels} ${no_pairing} -fno-semantic-interposition)
 segdist_objects(common SOURCES
-  core/options.c core/parallel.c core/plane.c exact/big.c exact/last_resort.c schedule/grid.c
-  schedule/schedule.c tree/pack.c tree/polyline.c tree/selection.c tree/source.c tree/tree.c)
+  core/options.c core/parallel.c core/plane.c exact/big.c exact/last_resort.c schedule/schedule.c
+  schedule/sort.c tree/pack.c tree/polyline.c tree/selection.c tree/source.c tree/tree.c)
 
 if(MINGW)
   target_sources(segdist_common_objects PRIVATE core/software_fma.c)

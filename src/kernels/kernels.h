@@ -33,11 +33,16 @@ typedef struct batch {
     void *out;
 } batch;
 
+/* A query's place in its view, and the key that it is sorted by. */
+typedef struct ticket {
+    uint32_t point, key;
+} ticket;
+
 /* Queries `first` to before `end` of the view, as listed in `order` if there is one. The answer to the view's
  * point i goes to out[i]. */
 typedef struct query_run {
     const segdist_points *points;
-    const uint32_t *order;
+    const ticket *order;
     size_t first, end;
 } query_run;
 

@@ -3,17 +3,16 @@
 #define SEGDIST_KERNELS_LOAD_H
 
 #include "core/view.h"
-#include "simd/wide.h"
+#include "kernels/symbols.h"
 
 /* Any points of any view. Lanes past `count` repeat the last point, so nothing beyond the view is read.
- * Point i is the view's order[i], or its i if there is no order. */
-INLINE wide_point gather_points(const segdist_points *view, const uint32_t *order, size_t first,
-                                size_t count) {
+ * Point i is the one that order[i] names, if there is an order. */
+INLINE wide_point gather_points(const segdist_points *view, const ticket *order, size_t first, size_t count) {
     double x[LANES], y[LANES];
     UNROLLED
     for (size_t lane = 0; lane < LANES; lane++) {
         size_t i = first + (lane < count ? lane : count - 1);
-        segdist_point p = view_point(view, order ? order[i] : i);
+        segdist_point p = view_point(view, order ? order[i].point : i);
         x[lane] = p.x, y[lane] = p.y;
     }
     return (wide_point){wide_of_doubles(x), wide_of_doubles(y)};

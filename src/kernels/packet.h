@@ -21,30 +21,41 @@ typedef struct packet {
     standing vectors[PACKET_VECTORS];
     unsigned count, vector_count;
     uint32_t valid; /* a bit for each point that is in range */
-    const uint32_t *order;
+    const query_run *run;
     size_t first;
 } packet;
+
+/* The packet's closest points, a point at a time. */
+typedef struct outcome {
+    double x[PACKET_SIZE], y[PACKET_SIZE], distance[PACKET_SIZE], t[PACKET_SIZE];
+    uint64_t slot[PACKET_SIZE];
+    uint32_t matched; /* a bit a point */
+} outcome;
+
+INLINE segdist_closest_point closest_in(const outcome *found, unsigned i) {
+    return (segdist_closest_point){{found->x[i], found->y[i]}, found->distance[i], found->t[i]};
+}
+
+INLINE segdist_point point_in(const packet *q, unsigned i) {
+    return point_lane(q->vectors[i / LANES].p, i % LANES);
+}
 
 /* Lets the segments in the range that `kept` keeps challenge each point's winner. `kept` may be NULL. */
 void WIDE(search_packet)(packet *q, const tree *t, const selection *kept, slot_range range);
 
 /* Where the answer to a point of the packet belongs. */
-INLINE size_t target_of(const packet *q, unsigned v, unsigned lane) {
-    size_t i = q->first + v * LANES + lane;
-    return q->order ? q->order[i] : i;
+INLINE size_t target_of(const packet *q, unsigned i) {
+    return q->run->order ? q->run->order[q->first + i].point : q->first + i;
 }
 
-INLINE unsigned lanes_in(const packet *q, unsigned v) {
-    unsigned count = q->count - v * LANES;
-    return count < LANES ? (1U << count) - 1 : ALL_LANES;
-}
+INLINE uint32_t points_in(const packet *q) { return UINT32_MAX >> (32 - q->count); }
 
 INLINE void load_packet(packet *q, const query_run *run, size_t first, double max_distance) {
     const wide limit = wide_splat(MAX_COORDINATE), zero = wide_splat(0);
     const segdist_points view = *run->points;
     q->count = run->end - first < PACKET_SIZE ? (unsigned)(run->end - first) : PACKET_SIZE;
     q->vector_count = (q->count + LANES - 1) / LANES;
-    q->valid = 0, q->order = run->order, q->first = first;
+    q->valid = 0, q->run = run, q->first = first;
     for (unsigned v = 0; v < q->vector_count; v++) {
         unsigned left = q->count - v * LANES;
         wide_point p = run->order || left < LANES
@@ -52,31 +63,43 @@ INLINE void load_packet(packet *q, const query_run *run, size_t first, double ma
                            : load_points(run->points, layout_of(&view), first + v * LANES);
         wide_mask valid = wide_at_most(wide_abs(p.x), limit) & wide_at_most(wide_abs(p.y), limit);
         p = point_select(valid, p, (wide_point){zero, zero});
-        valid &= mask_of_bits(lanes_in(q, v));
+        valid &= mask_of_bits(points_in(q) >> (v * LANES));
         wide reach = wide_select(valid, wide_splat(square_bound(max_distance)), wide_splat(-UNBOUNDED));
         q->vectors[v] = (standing){p, reach, (wide_bits){0}, wide_splat(UNBOUNDED)};
         q->valid |= mask_bits(valid) << (v * LANES);
     }
 }
 
-/* Sorted points are answered all over the output; the search is time enough to fetch those places. */
-INLINE void prefetch_targets(const packet *q, const void *out, size_t answer_size) {
-    for (unsigned i = 0; q->order && i < q->count; i++) {
-        const char *answer = (const char *)out + q->order[q->first + i] * answer_size;
-        __builtin_prefetch(answer, 1);
-        __builtin_prefetch(answer + answer_size - 1, 1);
+/* Sorted points lie all over the input and the output. Each answer written fetches those places for a later
+ * point, since asking for a packet's all at once would stall. */
+INLINE void prefetch_ahead(const packet *q, unsigned i, const void *out, size_t answer_size) {
+    const query_run *run = q->run;
+    size_t later = q->first + i + 2 * (size_t)PACKET_SIZE;
+    if (run->order && later < run->end) {
+        size_t point = run->order[later].point;
+        __builtin_prefetch((const char *)run->points->x + (ptrdiff_t)point * run->points->stride);
+        __builtin_prefetch((const char *)run->points->y + (ptrdiff_t)point * run->points->stride);
+        __builtin_prefetch((const char *)out + point * answer_size, 1);
+        __builtin_prefetch((const char *)out + (point + 1) * answer_size - 1, 1);
     }
 }
 
-/* The closest points on the winners. Returns the lanes that have one, exactly within max_distance. */
-INLINE unsigned conclude(wide_point p, const candidate *best, double max_distance, wide_closest *closest) {
-    *closest = closest_to(p, segment_between(best->ends.a, best->ends.b));
-    return mask_bits(wide_less(best->lower, wide_splat(UNBOUNDED)) &
-                     is_within(p, best->ends.a, best->ends.b, closest->distance, max_distance));
+/* Records the closest points on a vector's winners, and which of them are exactly within max_distance. */
+INLINE wide_closest conclude(outcome *found, unsigned v, wide_point p, const candidate *best,
+                             double max_distance) {
+    const unsigned first = v * LANES;
+    wide_closest closest = closest_to(p, segment_between(best->ends.a, best->ends.b));
+    wide_store(found->x + first, closest.point.x), wide_store(found->y + first, closest.point.y);
+    wide_store(found->distance + first, closest.distance), wide_store(found->t + first, closest.t);
+    memcpy(found->slot + first, &best->slot, sizeof best->slot);
+    wide_mask matched = wide_less(best->lower, wide_splat(UNBOUNDED)) &
+                        is_within(p, best->ends.a, best->ends.b, closest.distance, max_distance);
+    found->matched |= mask_bits(matched) << first;
+    return closest;
 }
 
-INLINE segdist_status why_unanswered(const packet *q, unsigned v, unsigned lane) {
-    return q->valid >> (v * LANES + lane) & 1 ? SEGDIST_NO_MATCH : SEGDIST_ERROR_NOT_FINITE;
+INLINE segdist_status why_unanswered(const packet *q, unsigned i) {
+    return q->valid >> i & 1 ? SEGDIST_NO_MATCH : SEGDIST_ERROR_NOT_FINITE;
 }
 
 #endif

@@ -12,9 +12,8 @@ SINGLE_KERNELS(DECLARE_SINGLE)
 #define DECLARE_WIDE(type, name) type WIDE(name);
 WIDE_KERNELS(DECLARE_WIDE)
 
-/* The nearest segment. NO_SLOT only if none is within max_distance, though one just beyond it may be found.
- */
-uint32_t WIDE(nearest_slot)(const tree *t, segdist_point p, double max_distance);
+/* The nearest segment, unless it is beyond the squared reach: then NO_SLOT, or any that is beyond it too. */
+uint32_t WIDE(nearest_slot)(const tree *t, segdist_point p, double reach);
 #endif
 
 /* The rest take finite coordinates, and only other kernels call them. */

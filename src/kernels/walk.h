@@ -5,7 +5,7 @@
 
 #include "kernels/estimate.h"
 
-_Static_assert(FANOUT - 1 <= TAG_MASK, "a key's tag names a child");
+_Static_assert(FANOUT - 1 <= TAG_MASK && LEAF_SIZE - 1 <= TAG_MASK, "a tag names a child or a segment");
 
 enum { NODE_VECTORS = FANOUT / LANES, LEAF_VECTORS = LEAF_SIZE / LANES };
 

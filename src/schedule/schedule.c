@@ -3,30 +3,36 @@
 #include "core/options.h"
 #include "core/parallel.h"
 #include "core/view.h"
-#include "schedule/grid.h"
+#include "schedule/sort.h"
 
 enum {
     MIN_SORTED = 512,        /* fewer points do not repay a sort */
-    MAX_SORTED = 1 << 24,    /* at once, which bounds the scratch block */
+    MIN_SORTED_LEAVES = 5,   /* nor do fewer leaves */
     MIN_THREAD_SHARE = 4096, /* fewer points do not repay a thread */
     TASK_SIZE = 1024,
-    CELL_TASK_SIZE = 16384,
+    ISSUE_TASK_SIZE = 16384,
+    /* A batch is sorted in slabs. Beyond this many points a segment, closer packets gain less than scattering
+     * the answers further costs. A small slab stays in cache, and is one thread's task. */
+    POINTS_PER_SEGMENT = 16,
+    MIN_SLAB = 4096,
+    MAX_SMALL_SLAB = 32768,
+    MAX_SLAB = 1 << 24,
     SAMPLES = 64,
-    NEIGHBOURS = 8 /* the widest packet */
+    NEIGHBOURS = 8 /* the widest vector */
 };
 
 typedef struct scratch {
-    uint16_t curve[MAX_CELLS];
-    uint32_t cell_ends[MAX_CELLS];
-    uint32_t arrays[];
+    uint16_t curve[CELLS];
+    uint32_t cell_ends[CELLS];
+    ticket tickets[];
 } scratch;
 
 typedef struct plan {
     run_handler *answer;
     void *context;
     uint32_t threads;
-    segdist_points points;
-    size_t offset;
+    segdist_points points; /* those in hand, which start at `offset` in the batch */
+    size_t offset, task_size;
     bounds area;
     sorter sorter;
     const uint32_t *cell_ends;
@@ -34,6 +40,7 @@ typedef struct plan {
 
 static size_t tasks_for(size_t count, size_t task_size) { return (count + task_size - 1) / task_size; }
 static size_t at_most(size_t x, size_t limit) { return x < limit ? x : limit; }
+static size_t at_least(size_t x, size_t limit) { return x > limit ? x : limit; }
 
 /* Spread evenly, with a jitter so that no period of the input can hide from them. */
 static size_t sample_position(size_t sample, size_t count) {
@@ -54,7 +61,7 @@ static double typical_leaf_side(const tree *t) {
 /* Judges from a sample whether sorting would bring a packet's points usefully closer: not if most packets are
  * already within a couple of leaves, or as tight as evenly spread points can be. */
 static bool is_worth_sorting(const tree *t, const segdist_points *points, bounds *area) {
-    if (t->height == 0 || points->count < MIN_SORTED)
+    if (leaves_for(t->count) < MIN_SORTED_LEAVES || points->count < MIN_SORTED)
         return false;
     double spans[SAMPLES];
     *area = EMPTY_BOUNDS;
@@ -72,58 +79,91 @@ static bool is_worth_sorting(const tree *t, const segdist_points *points, bounds
     return close_count < SAMPLES / 2;
 }
 
-static void answer_as_given(void *context, size_t task) {
+static query_run share_of(const plan *p, size_t task) {
+    return (query_run){&p->points, p->sorter.tickets, task * p->task_size,
+                       at_most((task + 1) * p->task_size, p->points.count)};
+}
+
+static void run_tasks(plan *p, size_t task_size, parallel_task *run) {
+    p->task_size = task_size;
+    segdist__parallel_for(p->threads, tasks_for(p->points.count, task_size), run, p);
+}
+
+static void answer_share(void *context, size_t task) {
     const plan *p = context;
-    query_run run = {&p->points, NULL, task * TASK_SIZE, at_most((task + 1) * TASK_SIZE, p->points.count)};
+    query_run share = share_of(p, task);
+    p->answer(p->context, &share, p->offset);
+}
+
+static void issue_share(void *context, size_t task) {
+    const plan *p = context;
+    query_run share = share_of(p, task);
+    segdist__issue_tickets(&p->sorter, p->area, (uint32_t)share.first, (uint32_t)share.end);
+}
+
+static void answer_small_slab(void *context, size_t task) {
+    const plan *p = context;
+    query_run share = share_of(p, task);
+    issue_share(context, task);
+    segdist__sort(&p->sorter, (uint32_t)share.first, (uint32_t)share.end, KEY_BITS);
+    answer_share(context, task);
+}
+
+/* Takes the cells that start in the task's share, and answers them while they are in cache. */
+static void answer_cells(void *context, size_t task) {
+    const plan *p = context;
+    query_run run = share_of(p, task);
+    size_t cell = 0;
+    for (size_t step = CELLS / 2; step > 0 && task > 0; step /= 2)
+        cell += p->cell_ends[cell + step - 1] < run.first ? step : 0;
+    uint32_t first = task > 0 ? p->cell_ends[cell++] : 0, end = first;
+    for (; end < run.end; end = p->cell_ends[cell++])
+        segdist__sort(&p->sorter, end, p->cell_ends[cell], DIGIT_BITS);
+    run.first = first, run.end = end;
     p->answer(p->context, &run, p->offset);
 }
 
-static void assign_cells(void *context, size_t task) {
-    const plan *p = context;
-    segdist__assign_cells(&p->sorter, p->area, (uint32_t)(task * CELL_TASK_SIZE),
-                          (uint32_t)at_most((task + 1) * CELL_TASK_SIZE, p->points.count));
-}
-
-/* A task takes the cells that start among its share of the points, and answers them while they are in cache.
- */
-static void answer_cells(void *context, size_t task) {
-    const plan *p = context;
-    size_t cell = 0, share_start = task * TASK_SIZE,
-           share_end = at_most(share_start + TASK_SIZE, p->points.count);
-    for (size_t step = MAX_CELLS / 2; step > 0 && task > 0; step /= 2)
-        cell += p->cell_ends[cell + step - 1] < share_start ? step : 0;
-    uint32_t first = task > 0 ? p->cell_ends[cell++] : 0, end = first;
-    for (; end < share_end; end = p->cell_ends[cell++])
-        segdist__refine(&p->sorter, end, p->cell_ends[cell]);
-    p->answer(p->context, &(query_run){&p->points, p->sorter.space.order, first, end}, p->offset);
-}
-
-static void answer_sorted(plan *p, const segdist_points *all, scratch *block, size_t capacity) {
+static void answer_sorted(plan *p, scratch *block, size_t capacity, size_t slab) {
+    const segdist_points all = p->points;
     segdist__draw_curve(block->curve);
-    sort_space space = {block->arrays, block->arrays + capacity, (uint16_t *)(block->arrays + 2 * capacity)};
-    p->sorter = (sorter){&p->points, block->curve, space};
+    p->sorter = (sorter){&p->points, block->curve, block->tickets, block->tickets + capacity};
     p->cell_ends = block->cell_ends;
-    for (p->offset = 0; p->offset < all->count; p->offset += capacity) {
-        size_t count = p->points.count = at_most(all->count - p->offset, capacity);
-        p->points.x = (const char *)all->x + (ptrdiff_t)p->offset * all->stride;
-        p->points.y = (const char *)all->y + (ptrdiff_t)p->offset * all->stride;
-        segdist__parallel_for(p->threads, tasks_for(count, CELL_TASK_SIZE), assign_cells, p);
-        segdist__sort_by_cell(&p->sorter, (uint32_t)count, block->cell_ends);
-        segdist__parallel_for(p->threads, tasks_for(count, TASK_SIZE), answer_cells, p);
+    for (p->offset = 0; p->offset < all.count; p->offset += capacity) {
+        p->points.count = at_most(all.count - p->offset, capacity);
+        p->points.x = (const char *)all.x + (ptrdiff_t)p->offset * all.stride;
+        p->points.y = (const char *)all.y + (ptrdiff_t)p->offset * all.stride;
+        if (slab <= MAX_SMALL_SLAB) {
+            run_tasks(p, slab, answer_small_slab);
+        } else {
+            run_tasks(p, ISSUE_TASK_SIZE, issue_share);
+            segdist__sort_by_cell(&p->sorter, (uint32_t)p->points.count, block->cell_ends);
+            run_tasks(p, TASK_SIZE, answer_cells);
+        }
     }
 }
+
+/* The size of each of the fewest equal parts of `count` that are no larger than `most`. */
+static size_t even_share(size_t count, size_t most) { return tasks_for(count, tasks_for(count, most)); }
 
 void segdist__schedule(const tree *t, const segdist_points *points, const segdist_options *options,
                        run_handler *answer, void *context) {
     plan p = {.answer = answer, .context = context, .points = *points};
-    p.threads = (uint32_t)at_most(options->threads, points->count / MIN_THREAD_SHARE);
-    size_t capacity = at_most(points->count, MAX_SORTED);
-    size_t size = sizeof(scratch) + capacity * (2 * sizeof(uint32_t) + sizeof(uint16_t));
-    scratch *block =
-        is_worth_sorting(t, points, &p.area) ? segdist__allocate(options, size, CACHE_LINE) : NULL;
-    if (block)
-        answer_sorted(&p, points, block, capacity);
-    else
-        segdist__parallel_for(p.threads, tasks_for(points->count, TASK_SIZE), answer_as_given, &p);
-    segdist__release(options, block, size, CACHE_LINE);
+    p.threads = (uint32_t)at_most(options->threads, at_least(points->count / MIN_THREAD_SHARE, 1));
+    if (is_worth_sorting(t, points, &p.area)) {
+        size_t slab =
+            at_least(at_most(t->count, MAX_SLAB / POINTS_PER_SEGMENT) * POINTS_PER_SEGMENT, MIN_SLAB);
+        size_t capacity = even_share(points->count, slab);
+        if (slab <= MAX_SMALL_SLAB) {
+            slab = even_share(tasks_for(points->count, p.threads), slab);
+            capacity = p.threads > 1 ? at_most(points->count, MAX_SLAB) : slab;
+        }
+        uint64_t size = sizeof(scratch) + (uint64_t)capacity * 2 * sizeof(ticket);
+        scratch *block = segdist__allocate(options, size, CACHE_LINE);
+        if (block) {
+            answer_sorted(&p, block, capacity, slab);
+            segdist__release(options, block, size, CACHE_LINE);
+            return;
+        }
+    }
+    run_tasks(&p, TASK_SIZE, answer_share);
 }

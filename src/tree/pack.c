@@ -81,7 +81,7 @@ static void fill_leaf(const part *slots) {
         tree_put(slots->tree, slot, s, it->segment, it->line);
         joined |= (unsigned)follows_on(source, it, s.a) << slot % LEAF_SIZE;
     }
-    slots->tree->joined[slots->first / LEAF_SIZE] = (uint8_t)joined;
+    slots->tree->joined[slots->first / LEAF_SIZE] = (uint16_t)joined;
 }
 
 static void pack_part(void *parts, size_t which) { // NOLINT(misc-no-recursion): at most 28 halvings deep

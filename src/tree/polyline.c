@@ -55,8 +55,8 @@ void segdist__polyline_trace(polyline *line, const segdist_points *vertices) {
     gentle[0] = gentle[count] = false;
     line->length = length;
     segdist__tree_lay_out(&line->tree, count);
-    memset(line->tree.joined, 0xff, leaves_for(count));
-    line->tree.joined[0] = 0xfe;
+    memset(line->tree.joined, 0xff, leaves_for(count) * sizeof *line->tree.joined);
+    line->tree.joined[0] = UINT16_MAX - 1;
     segdist__tree_enclose(&line->tree);
 }
 

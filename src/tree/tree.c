@@ -20,7 +20,7 @@ uint64_t segdist__tree_size(uint32_t count) {
     uint64_t size = (uint64_t)leaves_for(count) * sizeof(leaf);
     for (unsigned level = count_nodes(count, nodes); level-- > 0;)
         size += (uint64_t)nodes[level] * sizeof(node);
-    return size + (leaves_for(count) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    return size + (leaves_for(count) * sizeof(uint16_t) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
 }
 
 void segdist__tree_lay_out(tree *t, uint32_t count) {
@@ -30,7 +30,7 @@ void segdist__tree_lay_out(tree *t, uint32_t count) {
     t->height = count_nodes(count, nodes);
     for (unsigned level = 0; level < t->height; next += nodes[level++])
         t->levels[level] = next;
-    t->joined = (uint8_t *)next;
+    t->joined = (uint16_t *)next;
 }
 
 static void set_box(node *level, uint32_t child, segdist_point low, segdist_point high) {

@@ -9,7 +9,7 @@
 #include "core/compiler.h"
 
 enum {
-    LEAF_BITS = 3,
+    LEAF_BITS = 4,
     LEAF_SIZE = 1 << LEAF_BITS,
     FANOUT_BITS = 4,
     FANOUT = 1 << FANOUT_BITS,
@@ -35,7 +35,7 @@ typedef struct node {
 typedef struct tree {
     leaf *leaves;
     node *levels[MAX_HEIGHT]; /* levels[0] are the parents of the leaves, levels[height - 1] is the root */
-    uint8_t *joined;          /* a bit for each slot whose start is also an end of an earlier segment */
+    uint16_t *joined;         /* a bit for each slot whose start is also an end of an earlier segment */
     uint32_t count;           /* of segments */
     unsigned height;
 } tree;

@@ -46,13 +46,12 @@ INLINE wide visit_for_nearest(void *context, uint32_t leaf_number) {
     return search->reach;
 }
 
-uint32_t WIDE(nearest_slot)(const tree *t, segdist_point p, double max_distance) {
-    double reach = square_bound(max_distance);
+uint32_t WIDE(nearest_slot)(const tree *t, segdist_point p, double reach) {
     nearest_search search = {point_splat(p), wide_splat(reach), t, NO_SLOT, UNBOUNDED};
     walk(t, (walker){.keys = keys_from_point, .visit = visit_for_nearest}, &search, reach);
     return search.best;
 }
 
 segdist_status WIDE(nearest)(const tree *t, segdist_point p, double max_distance, segdist_hit *out) {
-    return SINGLE(hit_on)(t, WIDE(nearest_slot)(t, p, max_distance), p, max_distance, out);
+    return SINGLE(hit_on)(t, WIDE(nearest_slot)(t, p, square_bound(max_distance)), p, max_distance, out);
 }

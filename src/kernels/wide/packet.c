@@ -2,6 +2,15 @@
 #include "kernels/packet.h"
 #include "kernels/walk.h"
 
+/* Who shares a walk. The first leaf that it reaches shows the scale of the tree there: the square of its
+ * diagonal, plus a share of its squared distance, since far points see the same things from wider apart.
+ * Points more than five diagonals from the centre would drag the walk over the ground between, and wait for
+ * another. If few are within one, the packet is too sparse to gain, and the centre's half of it searches
+ * singly. */
+#define GROUP_SCALE 25.0
+#define DISTANCE_SHARE 0.25
+enum { MIN_CLOSE_POINTS = 6, HALF_PACKET = PACKET_SIZE / 2 };
+
 typedef struct packet_search {
     wide_point centre;
     wide reach[PACKET_VECTORS];  /* that of each standing, but -INFINITY outside the group */
@@ -13,6 +22,7 @@ typedef struct packet_search {
     slot_range range;
     uint32_t waiting, group; /* a bit a point; the group is 0 until the walk's first leaf */
     uint32_t interested;     /* a bit for each vector that the admitted box is within reach of */
+    bool sparse;
 } packet_search;
 
 INLINE wide keys_in_range(const void *context, wide_box boxes, place at) {
@@ -31,7 +41,8 @@ INLINE void update_extent(packet_search *search, unsigned v) {
         wide_select(wide_less(reach, zero), zero, wide_sqrt(wide_abs(reach)) + search->apart[v]);
 }
 
-INLINE void form_group(packet_search *search, wide near_squared) {
+INLINE void form_group(packet_search *search, wide near_squared, wide close_squared) {
+    uint32_t close = 0;
     const packet *q = search->packet;
     search->interested = 0;
     for (unsigned v = 0; v < q->vector_count; v++) {
@@ -43,19 +54,22 @@ INLINE void form_group(packet_search *search, wide near_squared) {
         search->extent[v] = wide_splat(0);
         search->group |= mask_bits(members) << (v * LANES);
         search->interested |= (uint32_t)mask_any(members) << v;
+        close |= mask_bits(wide_at_most(square, close_squared)) << (v * LANES);
     }
+    search->sparse = !search->kept && search->tree->height > 0 &&
+                     __builtin_popcount(close & search->waiting) < MIN_CLOSE_POINTS;
 }
 
-/* The first leaf reached shows the scale of the tree here. Points that are many leaves away, and not equally
- * far from everything, would drag the walk over the ground between, so they wait for a walk of their own. */
 INLINE bool admits_for_group(void *context, place at) {
     packet_search *search = context;
     const packet *q = search->packet;
     wide_box box = place_box_splat(search->tree, at);
     if (search->group == 0) {
-        if (at.level == 0)
-            form_group(search, 25.0 * padded_square(point_minus(box.high, box.low)) +
-                                   0.25 * box_square_to(box, search->centre));
+        if (at.level == 0) {
+            wide size = padded_square(point_minus(box.high, box.low)),
+                 away = box_square_to(box, search->centre);
+            form_group(search, GROUP_SCALE * size + DISTANCE_SHARE * away, size + DISTANCE_SHARE * away);
+        }
         return true;
     }
     uint32_t interested = 0;
@@ -150,7 +164,9 @@ INLINE wide visit_for_group(void *context, uint32_t leaf_number) {
     packet_search *search = context;
     packet *q = search->packet;
     if (search->group == 0) /* a tree without boxes */
-        form_group(search, wide_splat(UNBOUNDED));
+        form_group(search, wide_splat(UNBOUNDED), wide_splat(UNBOUNDED));
+    if (search->sparse) /* nothing is within this reach, so the walk ends */
+        return wide_splat(0);
     outline o;
     outline_leaf(search, leaf_number, &o);
     FOR_EACH_BIT (v, search->interested) {
@@ -167,10 +183,19 @@ INLINE wide visit_for_group(void *context, uint32_t leaf_number) {
 }
 
 /* A waiting point from the middle of those that wait. */
-INLINE segdist_point middle_point(const packet *q, uint32_t waiting) {
+INLINE unsigned middle_of(uint32_t waiting) {
     int middle = (__builtin_ctz(waiting) + 31 - __builtin_clz(waiting)) / 2;
-    unsigned i = (unsigned)(middle + __builtin_ctz(waiting >> middle));
-    return point_lane(q->vectors[i / LANES].p, i % LANES);
+    return (unsigned)(middle + __builtin_ctz(waiting >> middle));
+}
+
+static void search_alone(packet *q, const tree *t, uint32_t points) {
+    FOR_EACH_BIT (i, points) {
+        standing *s = &q->vectors[i / LANES];
+        uint32_t slot = WIDE(nearest_slot)(t, point_in(q, i), wide_lane(s->reach, i % LANES));
+        wide_mask found = mask_of_bits((unsigned)(slot != NO_SLOT) << i % LANES);
+        s->slot = bits_select(found, (wide_bits){0} + slot, s->slot);
+        s->lower = wide_select(found, wide_splat(0), s->lower);
+    }
 }
 
 void WIDE(search_packet)(packet *q, const tree *t, const selection *kept, slot_range range) {
@@ -179,9 +204,16 @@ void WIDE(search_packet)(packet *q, const tree *t, const selection *kept, slot_r
     search.packet = q, search.tree = t, search.kept = kept, search.range = range;
     for (search.waiting = range.first < range.end ? q->valid : 0; search.waiting != 0;
          search.waiting &= ~search.group) {
-        search.centre = point_splat(middle_point(q, search.waiting));
+        unsigned middle = middle_of(search.waiting);
+        search.centre = point_splat(point_in(q, middle));
         search.group = 0;
+        search.sparse = false;
         walk(t, how, &search, MAX_REACH_SQUARED);
+        if (search.sparse) {
+            search.group = search.waiting & (((1U << HALF_PACKET) - 1) << (middle & HALF_PACKET));
+            search_alone(q, t, search.group);
+            continue;
+        }
         for (unsigned v = 0; v < q->vector_count; v++)
             q->vectors[v].reach =
                 wide_select(mask_of_bits(search.group >> (v * LANES)), search.reach[v], q->vectors[v].reach);

@@ -54,36 +54,54 @@ OUT_OF_LINE segdist_frenet frenet_at_bound(const polyline *line, const window_bo
                             .flags = SEGDIST_AT_WINDOW_EDGE};
 }
 
-INLINE void answer_vector(const packet *q, unsigned v, const polyline *line, const selection *kept,
-                          segdist_frenet *out) {
-    const standing *s = &q->vectors[v];
-    candidate best = gather_candidates(&line->tree, &s->slot, s->lower);
-    wide_bits slots = s->slot;
-    unsigned at_first_bound = 0, at_bound = 0;
+/* What a projection adds to an outcome. The sets have a bit a point. */
+typedef struct path_outcome {
+    outcome found;
+    double l[PACKET_SIZE];
+    uint32_t at_vertex, at_b, at_bound[2];
+} path_outcome;
+
+INLINE void conclude_on_path(path_outcome *result, unsigned v, const standing *s, const polyline *line,
+                             const selection *kept) {
+    const unsigned first = v * LANES;
+    candidate best;
     if (kept->has_window) {
         winners so_far = {gather_candidates(&line->tree, &s->slot, s->lower), s->reach, {0, 0}};
         for (int i = 0; i < 2; i++)
             if (kept->bounds[i].cuts)
                 challenge_with_cut(&so_far, s->p, line, kept, kept->bounds[i].slot);
-        best = so_far.best, slots = best.slot;
-        at_first_bound = so_far.at_bound[0], at_bound = at_first_bound | so_far.at_bound[1];
+        best = so_far.best;
+        result->at_bound[0] |= so_far.at_bound[0] << first,
+            result->at_bound[1] |= so_far.at_bound[1] << first;
+    } else {
+        best = gather_candidates(&line->tree, &s->slot, s->lower);
     }
+    wide_closest closest = conclude(&result->found, v, s->p, &best, kept->max_distance);
+    wide_store(result->l + first, lateral_offset(s->p, best.ends.a, best.ends.b, closest.distance));
+    result->at_vertex |= mask_bits(closest.at_a | closest.at_b) << first;
+    result->at_b |= mask_bits(closest.at_b) << first;
+}
 
-    wide_closest closest;
-    unsigned matched = conclude(s->p, &best, kept->max_distance, &closest);
-    wide l = lateral_offset(s->p, best.ends.a, best.ends.b, closest.distance);
-    FOR_EACH_BIT (lane, matched & ~at_bound)
-        out[target_of(q, v, lane)] =
-            frenet_of(line, slot_lane(&slots, lane), closest_lane(&closest, lane), wide_lane(l, lane));
-    FOR_EACH_BIT (lane, matched & ~at_bound & mask_bits(closest.at_a | closest.at_b))
-        finish_at_vertex(line, slot_lane(&slots, lane), mask_bits(closest.at_b) >> lane & 1,
-                         point_lane(s->p, lane), kept, &out[target_of(q, v, lane)]);
-    FOR_EACH_BIT (lane, matched & at_bound)
-        out[target_of(q, v, lane)] =
-            frenet_at_bound(line, &kept->bounds[!(at_first_bound >> lane & 1)], point_lane(s->p, lane),
-                            wide_lane(closest.distance, lane));
-    FOR_EACH_BIT (lane, lanes_in(q, v) & ~matched)
-        no_frenet(why_unanswered(q, v, lane), &out[target_of(q, v, lane)]);
+INLINE void answer_packet(const packet *q, const polyline *line, const selection *kept, segdist_frenet *out) {
+    path_outcome result;
+    const outcome *found = &result.found;
+    result.found.matched = result.at_vertex = result.at_b = result.at_bound[0] = result.at_bound[1] = 0;
+    for (unsigned v = 0; v < q->vector_count; v++)
+        conclude_on_path(&result, v, &q->vectors[v], line, kept);
+
+    const uint32_t on_segments = found->matched & ~(result.at_bound[0] | result.at_bound[1]);
+    FOR_EACH_BIT (i, on_segments) {
+        prefetch_ahead(q, i, out, sizeof *out);
+        out[target_of(q, i)] = frenet_of(line, (uint32_t)found->slot[i], closest_in(found, i), result.l[i]);
+    }
+    FOR_EACH_BIT (i, on_segments & result.at_vertex)
+        finish_at_vertex(line, (uint32_t)found->slot[i], result.at_b >> i & 1, point_in(q, i), kept,
+                         &out[target_of(q, i)]);
+    FOR_EACH_BIT (i, found->matched & ~on_segments)
+        out[target_of(q, i)] = frenet_at_bound(line, &kept->bounds[result.at_bound[1] >> i & 1],
+                                               point_in(q, i), found->distance[i]);
+    FOR_EACH_BIT (i, points_in(q) & ~found->matched)
+        no_frenet(why_unanswered(q, i), &out[target_of(q, i)]);
 }
 
 INLINE bool narrows(const selection *kept) { return kept->has_window || kept->has_cone; }
@@ -93,11 +111,9 @@ void WIDE(project_run)(const polyline *line, const query_run *run, const selecti
     packet q;
     for (size_t first = run->first; first < run->end; first += PACKET_SIZE) {
         load_packet(&q, run, first, kept->max_distance);
-        prefetch_targets(&q, out, sizeof *out);
         for (int i = 0; i < 2; i++)
             WIDE(search_packet)(&q, &line->tree, narrows(kept) ? kept : NULL, kept->inside[i]);
-        for (unsigned v = 0; v < q.vector_count; v++)
-            answer_vector(&q, v, line, kept, out);
+        answer_packet(&q, line, kept, out);
     }
 }
 
@@ -113,5 +129,6 @@ segdist_status WIDE(project)(const polyline *line, segdist_point p, const select
                              segdist_frenet *out) {
     if (narrows(kept))
         return project_narrowed(line, p, kept, out);
-    return SINGLE(frenet_on)(line, WIDE(nearest_slot)(&line->tree, p, kept->max_distance), p, kept, out);
+    return SINGLE(frenet_on)(line, WIDE(nearest_slot)(&line->tree, p, square_bound(kept->max_distance)), p,
+                             kept, out);
 }
