@@ -57,7 +57,9 @@ static double draw_coordinate(source *from, family kind, double utm_origin) {
 
 static segdist_point draw_independent(const scene *made) {
     if (made->kind == TWO_RAYS) {
-        const int multiple = draw_integer(made->from, -7, 7);
+        const double multiple = draw_one_in(made->from, 2)
+                                    ? draw_integer(made->from, -(1 << 28), 1 << 28) * 0x1p-25
+                                    : draw_integer(made->from, -7, 7);
         const double times = ldexp(multiple, draw_integer(made->from, -made->ray_spread, made->ray_spread));
         return draw_one_in(made->from, 4) ? xy(-made->ray.y * times, made->ray.x * times)
                                           : xy(made->ray.x * times, made->ray.y * times);

@@ -41,7 +41,8 @@ laid_out layout_create(const segdist_point *points, size_t count, size_t layout,
     const size_t size = count > 0 ? last + element + form->padding : 0;
     const size_t first = (form->stride < 0 ? last : 0) + (side == GUARD_BEFORE ? form->padding : 0);
 
-    laid_out stored = {.points = NEW_ARRAY(segdist_point, count), .blocks = {guard_create(size, side)}};
+    laid_out stored = {.points = NEW_ARRAY(segdist_point, count)};
+    stored.blocks[0] = guard_create(size, side);
     char *x = (char *)stored.blocks[0].memory + first + form->x_offset;
     char *y = NULL;
     if (form->y_offset == IN_COLUMNS) {

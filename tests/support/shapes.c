@@ -93,7 +93,7 @@ segdist_point *make_queries(source *from, query_order order, const segdist_point
                                                  : (size_t)((double)i / (double)count * (double)near_count);
         double reach = order == CLUSTERED ? 1e-3 : 3;
         if (order == SPARSE) {
-            reach = pow(10, draw_one_in(from, 200) ? 40 : draw_integer(from, 1, 6));
+            reach = pow(10, i == count / 2 ? 30 : draw_integer(from, 1, 6));
         }
         queries[i] = draw_one_in(from, 20) ? near[anchor] : draw_near(from, near[anchor], reach);
     }

@@ -76,7 +76,10 @@ void trial_segment(source *from) {
 /* Mostly small, for speed, but often enough past the size at which a scan gives way to a tree. */
 static size_t draw_vertex_count(source *from) {
     static const size_t limits[] = {3, 6, 12, 24, 24, 80, 80, MOST_VERTICES};
-    return 1 + draw_below(from, DRAW_FROM(from, limits));
+    const size_t count = 1 + draw_below(from, DRAW_FROM(from, limits));
+    /* A fuzzer gets no more than it has bytes to shape, which keeps short inputs quick. */
+    const size_t affordable = from->bytes != NULL ? 3 + from->byte_count / 2 : SIZE_MAX;
+    return count < affordable ? count : affordable;
 }
 
 static laid_out draw_query_batch(source *from, segdist_point *queries) {

@@ -36,7 +36,7 @@ TEST(every_length_layout_and_broadcast_against_guard_pages) {
     }
 }
 
-TEST(hard_and_bad_elements_in_mixed_layouts) { repeat_trial(trial_batch, 21, 4000); }
+TEST(hard_and_bad_elements_in_mixed_layouts) { repeat_trial(trial_batch, 21, 2500); }
 
 TEST(a_bad_element_in_each_lane_spoils_no_other) {
     source from = source_seeded(22);

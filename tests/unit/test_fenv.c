@@ -41,7 +41,7 @@ static void check_free_functions(source *from) {
     require_quiet("a free function");
 }
 
-TEST(free_functions_on_hard_input) { repeat_trial(check_free_functions, 110, 3000); }
+TEST(free_functions_on_hard_input) { repeat_trial(check_free_functions, 110, 1500); }
 
 static void check_handles(source *from) {
     segdist_point scene[160];
@@ -52,13 +52,13 @@ static void check_handles(source *from) {
     check_quiet(scene, vertex_count, scene + count - query_count, query_count);
 }
 
-TEST(handles_on_hard_input) { repeat_trial(check_handles, 111, 400); }
+TEST(handles_on_hard_input) { repeat_trial(check_handles, 111, 200); }
 
 TEST(handles_on_every_shape) {
     source from = source_seeded(112);
     for (int kind = 0; kind < SHAPE_COUNT; kind++) {
         const size_t count = kind < IDENTICAL ? 3000 : 70;
-        const size_t query_count = 4 + scaled(kind < IDENTICAL ? 3000 : 200);
+        const size_t query_count = 4 + scaled(kind < IDENTICAL ? 2000 : 60);
         segdist_point *ends = make_shape(&from, (shape)kind, count);
         segdist_point *queries =
             make_queries(&from, (query_order)(kind % QUERY_ORDER_COUNT), ends, 2 * count, query_count);

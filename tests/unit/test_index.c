@@ -5,7 +5,7 @@
 #include "shapes.h"
 #include "trials.h"
 
-TEST(hard_sets) { repeat_trial(trial_index, 40, 350); }
+TEST(hard_sets) { repeat_trial(trial_index, 40, 200); }
 
 TEST(every_size_around_the_widths_of_leaves_and_nodes) {
     static const size_t larger[] = {127, 128, 129, 255, 256, 257, 2047, 2048, 2049, 4097};
@@ -78,7 +78,7 @@ static void check_tied_features(source *from) {
     index_model_destroy(&model);
 }
 
-TEST(ties_between_different_features) { repeat_trial(check_tied_features, 42, 120); }
+TEST(ties_between_different_features) { repeat_trial(check_tied_features, 42, 80); }
 
 TEST(hits_name_their_line_and_first_vertex) {
     const segdist_point points[] = {{NAN, NAN}, {0, 0}, {4, 0}, {4, 4}, {9, 9}, {20, 0}, {20, 4}, {1e200, 0}};

@@ -86,6 +86,8 @@ TEST(too_many_are_refused_before_any_is_read) {
         assert_loose_refused(SEGDIST_ERROR_TOO_LARGE, &many, &many);
         assert_loose_refused(SEGDIST_ERROR_TOO_LARGE, &one, &many);
         assert_lines_refused(SEGDIST_ERROR_TOO_LARGE, &many, offsets, 1);
+        assert_lines_refused(SEGDIST_ERROR_TOO_LARGE, &one, one.x,
+                             counts[i]); /* lines, with unreadable offsets */
     }
 }
 

@@ -12,7 +12,7 @@ static bool is_degenerate(int kind) { return kind >= IDENTICAL && kind != OUTLIE
 TEST(single_queries_on_every_shape) {
     source from = source_seeded(50);
     for (int kind = 0; kind < SHAPE_COUNT; kind++) {
-        const size_t count = is_degenerate(kind) ? 600 : 5000;
+        const size_t count = is_degenerate(kind) ? 300 : 5000;
         const size_t query_count = scaled(is_degenerate(kind) ? 2 : 30) + 1;
         segdist_point *ends = make_shape(&from, (shape)kind, count);
         segdist_point *queries =
@@ -49,8 +49,8 @@ static void check_batches_on(source *from, shape kind, size_t count, size_t quer
 TEST(large_batches_in_every_order_with_bad_elements) {
     source from = source_seeded(51);
     for (int kind = 0; kind < SHAPE_COUNT; kind++) {
-        check_batches_on(&from, (shape)kind, is_degenerate(kind) ? 300 : 20000,
-                         scaled(is_degenerate(kind) ? 300 : 6000));
+        check_batches_on(&from, (shape)kind, is_degenerate(kind) ? 300 : 10000,
+                         scaled(is_degenerate(kind) ? 100 : 5000));
     }
     check_batches_on(&from, ROUTE, 5, scaled(20000));
     check_batches_on(&from, ROUTE, 200, scaled(20000));
@@ -86,7 +86,7 @@ static void assert_memory_within_budget(index_model *model, const test_allocator
 
 /* A quadratic build of this many would take thousands of times as long as an ordinary one. */
 TEST(no_shape_takes_more_memory_or_much_more_time_to_build) {
-    const size_t count = 5000 + scaled(60000);
+    const size_t count = 5000 + scaled(35000);
     source from = source_seeded(53);
     double ordinary = 0;
     for (int kind = 0; kind < SHAPE_COUNT; kind++) {

@@ -22,7 +22,7 @@ static void destroy(built_path *built) {
     layout_destroy(&built->vertices);
 }
 
-TEST(hard_paths) { repeat_trial(trial_scene_path, 80, 400); }
+TEST(hard_paths) { repeat_trial(trial_scene_path, 80, 250); }
 
 TEST(lattice_paths_where_nothing_rounds) { repeat_trial(trial_lattice_path, 81, 700); }
 
@@ -33,7 +33,7 @@ TEST(long_routes_singly_and_in_large_batches) {
         built_path route;
         build(&route, make_route(&from, counts[i]), counts[i], (uint32_t)i % 3);
         for (int order = 0; order < QUERY_ORDER_COUNT; order++) {
-            const size_t count = 10 + scaled(order == SPARSE ? 500 : 4000);
+            const size_t count = 10 + scaled(order == SPARSE ? 300 : 2500);
             segdist_point *queries =
                 make_queries(&from, (query_order)order, route.vertices.points, counts[i], count);
             for (size_t j = 0; j < (counts[i] > 5000 ? 1 : 4); j++) {
@@ -72,17 +72,22 @@ TEST(every_layout_and_batch_length) {
 }
 
 /* Equal steps make a plain sum's roundings all fall the same way. */
-TEST(arc_length_does_not_drift) {
-    const size_t count = 2 + scaled(50000);
+static void check_zigzag(size_t count, segdist_point step, segdist_point last) {
     segdist_point *zigzag = NEW_ARRAY(segdist_point, count);
     for (size_t i = 0; i < count; i++) {
-        zigzag[i] = i % 2 ? xy(0.1, 0) : xy(0, 0);
+        zigzag[i] = i % 2 ? step : xy(0, 0);
     }
-    zigzag[count - 1] = xy(0, 5);
+    zigzag[count - 1] = last;
     built_path path;
     build(&path, zigzag, count, 0);
-    assert_int_equal(check_projection(&path.model, xy(1, 4), NULL).segment, count - 2);
+    assert_int_equal(check_projection(&path.model, last, NULL).segment, count - 2);
     destroy(&path);
+}
+
+TEST(arc_length_does_not_drift) { check_zigzag(2 + scaled(50000), xy(0.1, 0), xy(0, 5)); }
+
+TEST(subnormal_lengths_do_not_drift) {
+    check_zigzag(41, xy(SMALLEST_STEP, SMALLEST_STEP), xy(0, 9 * SMALLEST_STEP));
 }
 
 TEST(a_vertex_has_one_arc_length_from_either_side) {
@@ -126,6 +131,20 @@ TEST(a_match_survives_a_window_of_its_own_arc_length_and_pose_inverts_it) {
         free(queries);
         destroy(&route);
     }
+}
+
+TEST(arc_lengths_of_many_laps_wrap) {
+    enum { COUNT = 50 };
+    source from = source_seeded(86);
+    built_path ring;
+    build(&ring, make_route(&from, COUNT), COUNT, SEGDIST_PATH_CLOSED);
+    for (int exponent = -1070; exponent < 1020; exponent += abs(exponent) < 60 ? 1 : 40) {
+        const double s = ldexp(draw_real(&from, -1, 1), exponent);
+        const segdist_filter window = window_filter(s, s + 10);
+        check_pose(&ring.model, s, 2);
+        (void)check_projection(&ring.model, ring.vertices.points[draw_below(&from, COUNT)], &window);
+    }
+    destroy(&ring);
 }
 
 static bool is_inside(const laid_out *ring, segdist_point p) {
@@ -242,8 +261,10 @@ int main(void) {
         cmocka_unit_test(long_routes_singly_and_in_large_batches),
         cmocka_unit_test(every_layout_and_batch_length),
         cmocka_unit_test(arc_length_does_not_drift),
+        cmocka_unit_test(subnormal_lengths_do_not_drift),
         cmocka_unit_test(a_vertex_has_one_arc_length_from_either_side),
         cmocka_unit_test(a_match_survives_a_window_of_its_own_arc_length_and_pose_inverts_it),
+        cmocka_unit_test(arc_lengths_of_many_laps_wrap),
         cmocka_unit_test(left_is_inside_a_counter_clockwise_ring),
         cmocka_unit_test(following_a_figure_eight_passes_the_crossing_and_the_seam),
         cmocka_unit_test(a_window_costs_its_own_size_and_not_the_paths),

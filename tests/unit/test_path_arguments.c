@@ -118,6 +118,20 @@ TEST(bad_filters_are_refused) {
     }
 }
 
+TEST(a_window_at_infinity_is_nowhere_on_a_closed_path) {
+    segdist_path *open = create_square(0, NULL);
+    segdist_path *closed = create_square(SEGDIST_PATH_CLOSED, NULL);
+    for (int sign = -1; sign <= 1; sign += 2) {
+        const segdist_filter window = window_filter(copysign(INFINITY, sign), copysign(INFINITY, sign));
+        segdist_frenet got;
+        assert_projection_gives(SEGDIST_ERROR_ARGUMENT, closed, xy(1, 1), &window);
+        assert_int_equal(segdist_path_project(open, xy(1, 1), &window, &got), SEGDIST_OK);
+        assert_true(got.s == (sign < 0 ? 0 : 12) && got.flags == SEGDIST_AT_WINDOW_EDGE);
+    }
+    segdist_path_destroy(open);
+    segdist_path_destroy(closed);
+}
+
 static void assert_pose_gives(segdist_status status, const segdist_path *path, double s, double l) {
     segdist_pose pose = {{0, 0}, 0};
     assert_int_equal(segdist_path_pose_at(path, s, l, &pose), status);
@@ -181,6 +195,7 @@ int main(void) {
         cmocka_unit_test(a_bad_vertex_is_refused_wherever_it_is),
         cmocka_unit_test(bad_flags_are_refused),
         cmocka_unit_test(bad_filters_are_refused),
+        cmocka_unit_test(a_window_at_infinity_is_nowhere_on_a_closed_path),
         cmocka_unit_test(bad_queries_are_reported),
         cmocka_unit_test(a_wrong_batch_writes_nothing),
     };

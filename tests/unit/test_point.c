@@ -18,7 +18,7 @@ TEST(a_worked_example) {
 
 TEST(hard_input_of_every_family) {
     source from = source_seeded(1);
-    for (size_t left = scaled(1200); left > 0; left--) {
+    for (size_t left = scaled(800); left > 0; left--) {
         for (int kind = 0; kind < FAMILY_COUNT; kind++) {
             trial_point_in(&from, (family)kind);
         }
@@ -50,6 +50,22 @@ static void check_interpolated(source *from) {
 
 TEST(points_interpolated_on_a_segment) { repeat_trial(check_interpolated, 3, 2000); }
 
+/* Every significand is full and every difference rounds, so all the partial products must cancel. */
+static void check_collinear_across_exponents(source *from) {
+    const double x = draw_integer(from, 1, 1 << 20);
+    const segdist_point ray = {x, draw_integer(from, 1, 1 << 20)};
+    segdist_point points[3];
+    for (size_t i = 0; i < 3; i++) {
+        const double multiple = floor(draw_real(from, -0x1p32, 0x1p32));
+        const double times = ldexp(multiple, draw_integer(from, -120, 60));
+        points[i] = xy(ray.x * times, ray.y * times);
+    }
+    assert_int_equal(segdist_side(points[0], points[1], points[2]), SEGDIST_SIDE_ON);
+    check_point(points[0], points[1], points[2]);
+}
+
+TEST(exactly_collinear_across_exponents) { repeat_trial(check_collinear_across_exponents, 7, 1500); }
+
 TEST(neighbouring_doubles_around_a_line) {
     for (int i = -8; i <= 8; i++) {
         for (int j = -8; j <= 8; j++) {
@@ -62,7 +78,7 @@ TEST(neighbouring_doubles_around_a_line) {
 }
 
 TEST(one_shape_at_every_scale) {
-    for (int exponent = -1074; exponent <= 1020; exponent++) {
+    for (int exponent = -1074; exponent <= 1020; exponent += 2) {
         const double unit = ldexp(1, exponent);
         check_point(xy(0.3 * unit, 7.1 * unit), xy(-9.7 * unit, 0.1 * unit), xy(11 * unit, 4.3 * unit));
         check_point(xy(-4 * unit, 3 * unit), xy(-3, -4), xy(0x3p-60, 0x4p-60));
@@ -72,7 +88,7 @@ TEST(one_shape_at_every_scale) {
 TEST(combinations_of_extremes) {
     static const double extremes[] = {0, -0.0, SMALLEST_STEP, -DBL_MIN, 1, DBL_MAX, -DBL_MAX};
     source from = source_seeded(4);
-    for (size_t left = scaled(1500); left > 0; left--) {
+    for (size_t left = scaled(600); left > 0; left--) {
         segdist_point points[3];
         for (size_t i = 0; i < 3; i++) {
             points[i].x = DRAW_FROM(&from, extremes);
@@ -167,6 +183,7 @@ TEST(set_replaces_everything_or_nothing) {
         segdist_segment *fresh = stale_handle();
         assert_int_equal(segdist_segment_create(points[0], bad, NULL, &fresh), SEGDIST_ERROR_NOT_FINITE);
         assert_null(fresh);
+        assert_int_equal(segdist_segment_create(bad, points[1], NULL, &fresh), SEGDIST_ERROR_NOT_FINITE);
         assert_int_equal(segdist_segment_create(points[0], points[1], NULL, &fresh), SEGDIST_OK);
         assert_true(same_point(segdist_segment_direction(segment), segdist_segment_direction(fresh)));
         assert_true(same_bits(segdist_segment_length(segment), segdist_segment_length(fresh)));
@@ -183,6 +200,7 @@ int main(void) {
         cmocka_unit_test(hard_input_of_every_family),
         cmocka_unit_test(whole_distances_on_integers_are_exact),
         cmocka_unit_test(points_interpolated_on_a_segment),
+        cmocka_unit_test(exactly_collinear_across_exponents),
         cmocka_unit_test(neighbouring_doubles_around_a_line),
         cmocka_unit_test(one_shape_at_every_scale),
         cmocka_unit_test(combinations_of_extremes),

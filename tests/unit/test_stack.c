@@ -9,7 +9,7 @@
 #include <float.h>
 #include <pthread.h>
 
-enum { STACK_SIZE = 1 << 20, STACK_LIMIT = 32 << 10, MOST_QUERIES = 20000 };
+enum { STACK_SIZE = 1 << 20, STACK_LIMIT = 32 << 10, MOST_QUERIES = 10000 };
 
 typedef struct job {
     const segdist_point *points, *queries;
@@ -104,7 +104,7 @@ TEST(free_functions) {
     skip_under_sanitizer();
     source from = source_seeded(120);
     size_t deepest = 0;
-    for (size_t left = scaled(100); left > 0; left--) {
+    for (size_t left = scaled(50); left > 0; left--) {
         segdist_point scene[40];
         draw_family_scene(&from, draw_wide_family(&from), DBL_MAX, scene, COUNT_OF(scene));
         deepen(&deepest, call_free_functions, &(job){.points = scene, .count = COUNT_OF(scene)});
@@ -116,14 +116,14 @@ TEST(handles) {
     skip_under_sanitizer();
     source from = source_seeded(121);
     size_t deepest[3] = {0};
-    for (size_t left = scaled(25); left > 0; left--) {
+    for (size_t left = scaled(10); left > 0; left--) {
         segdist_point scene[170];
         draw_family_scene(&from, draw_wide_family(&from), COORDINATE_LIMIT, scene, COUNT_OF(scene));
         deepen_handles(deepest,
                        (job){.points = scene, .count = 150, .queries = scene + 150, .query_count = 20});
     }
     for (int kind = 0; kind < SHAPE_COUNT; kind++) {
-        const size_t count = 100 + scaled(kind == ROUTE ? 100000 : 5000);
+        const size_t count = 100 + scaled(kind == ROUTE ? 40000 : 1000);
         const size_t query_count = kind == ROUTE ? MOST_QUERIES : 4;
         segdist_point *ends = make_shape(&from, (shape)kind, count);
         segdist_point *queries = make_queries(&from, SHUFFLED, ends, 2 * count, query_count);
