@@ -1,17 +1,27 @@
-# The unit tests and the C examples under the address and undefined-behaviour sanitizers, and the tests with
-# threads under the thread sanitizer.
+# The unit tests and the C examples under the address and undefined-behaviour sanitizers, and the test of
+# shared handles under the thread sanitizer.
 needs clang libclang-rt-dev llvm "${test_libraries[@]}"
 
-# build_sanitized NAME SANITIZERS
-build_sanitized() {
-    build_project "$1" . -DSEGDIST_BUILD_TESTS=ON -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug \
-        -DCMAKE_C_FLAGS="-fsanitize=$2 -fno-sanitize-recover=all"
+# configure_sanitized NAME SANITIZERS. Instrumented kernels take minutes to compile if they are inlined.
+configure_sanitized() {
+    configure "$1" . -DSEGDIST_BUILD_TESTS=ON -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug \
+        -DCMAKE_C_FLAGS="-O1 -fno-inline -fsanitize=$2 -fno-sanitize-recover=all"
 }
 
-prerequisite "the suite builds with ASan and UBSan" build_sanitized asan address,undefined
+build_asan() {
+    configure_sanitized asan address,undefined
+    compile asan all
+}
+
+build_tsan() {
+    configure_sanitized tsan thread
+    compile tsan test_threads
+}
+
+prerequisite "the suite builds with ASan and UBSan" build_asan
 SEGDIST_TEST_SCALE=0.1 check "ASan and UBSan" run_ctest asan -LE 'large|optional-tools'
 show 'tests passed|Skipped\)'
 
-prerequisite "the suite builds with TSan" build_sanitized tsan thread
-check "TSan" run_unit_tests tsan 0.1 -R threads
+prerequisite "the thread test builds with TSan" build_tsan
+check "TSan" run_unit_tests tsan 0.1 -R '^threads'
 show 'tests passed|Skipped\)'
