@@ -54,7 +54,7 @@ segdist_status segdist_index_create(const segdist_points *a, const segdist_point
 }
 
 static bool offsets_are_valid(const int32_t *offsets, size_t line_count, size_t vertex_count) {
-    if (!offsets || offsets[0] < 0)
+    if (offsets[0] < 0)
         return false;
     for (size_t line = 0; line < line_count; line++)
         if (offsets[line] > offsets[line + 1])
@@ -76,7 +76,7 @@ segdist_status segdist_index_create_lines(const segdist_points *vertices, const 
         return SEGDIST_ERROR_TOO_LARGE;
     if (!offsets && line_count == 0)
         offsets = no_lines;
-    if (!offsets_are_valid(offsets, line_count, vertices->count))
+    if (!offsets || !offsets_are_valid(offsets, line_count, vertices->count))
         return SEGDIST_ERROR_ARGUMENT;
     segdist_status status = view_range_status(vertices, (size_t)offsets[0], (size_t)offsets[line_count]);
     if (status != SEGDIST_OK)

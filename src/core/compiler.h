@@ -33,7 +33,7 @@
 
 /* Runs its body with `position` at each set bit of `bits`, lowest first. */
 #define FOR_EACH_BIT(position, bits)                                                                         \
-    for (unsigned position##_left = (bits), position = 0;                                                    \
+    for (unsigned position##_left = (bits), (position) = 0;                                                  \
          position##_left != 0 && ((position) = (unsigned)__builtin_ctz(position##_left), 1);                 \
          position##_left &= position##_left - 1)
 

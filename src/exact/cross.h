@@ -102,7 +102,7 @@ INLINE attempt tripled_cross(split_vector v, split_vector w) {
     return (attempt){head + total.rest, wide_at_most(total.rest_squares, head * head * 0x1p-6)};
 }
 
-enum { CROSS_TERMS = 16, MAX_PASSES = 4 };
+enum { CROSS_TERMS = 16 };
 
 /* Moves weight from the other terms into terms[0] without changing the total. Once the other fifteen have
  * squares that sum to at most 1/256 of its square, their magnitudes sum to at most a quarter of it, so adding
@@ -120,7 +120,7 @@ INLINE attempt distil(wide terms[CROSS_TERMS]) {
 }
 
 /* The cross product exactly, as sixteen doubles: each of the eight products of parts, and its error. It is
- * for true zeros from differences that were not exact, and stops early once the `wanted` lanes are sure. */
+ * for true zeros from differences that were not exact, which two passes settle in most `wanted` lanes. */
 OUT_OF_LINE attempt expanded_cross(const wide_point abcd[4], wide_mask wanted) {
     split_vector v = split_difference(abcd[1], abcd[0]), w = split_difference(abcd[3], abcd[2]);
     const wide_point v_parts[] = {v.rounded, v.lost}, w_parts[] = {w.rounded, w.lost};
@@ -130,8 +130,9 @@ OUT_OF_LINE attempt expanded_cross(const wide_point abcd[4], wide_mask wanted) {
         split right = split_product(-v_parts[i / 2].y, w_parts[i % 2].x);
         *next++ = left.rounded, *next++ = right.rounded, *next++ = left.lost, *next++ = right.lost;
     }
+    distil(terms);
     attempt cross = distil(terms);
-    for (int pass = 1; pass < MAX_PASSES && mask_any(wanted & ~cross.sure); pass++)
+    if (mask_any(wanted & ~cross.sure))
         cross = first_sure(cross, distil(terms));
     return cross;
 }

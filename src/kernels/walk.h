@@ -25,17 +25,12 @@ INLINE wide_box node_box_splat(const node *n, unsigned child) {
                       {wide_splat(n->max_x[child]), wide_splat(n->max_y[child])}};
 }
 
-/* The squared distance between two boxes. It exceeds the true one by less than 4u, or 36u once tagged, and by
- * 2^-799: the estimates' upper bounds have that much to spare. It is never subnormal, which is slow, and
- * never fused, so that every instruction set walks in the same order. */
-INLINE wide box_square(wide_box u, wide_box v) {
-    const wide touching = wide_splat(0x1p-400);
-    wide x = wide_max(wide_max(u.low.x - v.high.x, touching), v.low.x - u.high.x);
-    wide y = wide_max(wide_max(u.low.y - v.high.y, touching), v.low.y - u.high.y);
-    return x * x + y * y;
+/* The squared distance to a box. It exceeds the true one by less than 4u, or 36u once tagged, and by its
+ * padding: the estimates' upper bounds have that much to spare. */
+INLINE wide box_square_to(wide_box box, wide_point p) {
+    return padded_square((wide_point){p.x - wide_clamp(p.x, box.low.x, box.high.x),
+                                      p.y - wide_clamp(p.y, box.low.y, box.high.y)});
 }
-
-INLINE wide box_square_to(wide_box box, wide_point p) { return box_square(box, (wide_box){p, p}); }
 
 /* A place in the tree: child `number` of those on `level`, where the leaves are level 0. */
 typedef struct place {

@@ -27,17 +27,19 @@ static unsigned longer_axis(const item *items, uint32_t count) {
     return high[1] - low[1] > high[0] - low[0];
 }
 
-/* Moves the items below the pivot to the front and counts them, with no branch to mispredict. */
-static uint32_t partition(item *items, uint32_t count, unsigned axis, double pivot) {
-    uint32_t below = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        item next = items[i];
+/* Moves the items below the pivot to the front and counts them. Each is written to both ends of `spare` and
+ * kept at one, so there is no branch to mispredict. */
+static uint32_t partition(item *items, item *spare, uint32_t count, unsigned axis, double pivot) {
+    size_t below = 0;
+    for (size_t i = 0; i < count; i++) {
+        const item next = items[i];
         bool is_below = items[i].centre[axis] < pivot;
-        items[i] = items[below];
-        items[below] = next;
+        spare[below] = next;
+        spare[count - 1 - i + below] = next;
         below += is_below;
     }
-    return below;
+    memcpy(items, spare, count * sizeof *items);
+    return (uint32_t)below;
 }
 
 static double median_of_three(const item *items, uint32_t count, unsigned axis) {
@@ -47,16 +49,16 @@ static double median_of_three(const item *items, uint32_t count, unsigned axis) 
 
 /* Moves the `wanted` lowest items to the front. Input that defeats the pivots is left partly sorted after
  * MAX_PARTITIONS: that bounds the time, and any order makes a correct tree. */
-static void select_lowest(item *items, uint32_t count, uint32_t wanted, unsigned axis) {
+static void select_lowest(item *items, item *spare, uint32_t count, uint32_t wanted, unsigned axis) {
     for (int round = 0; round < MAX_PARTITIONS && wanted > 0; round++) {
         double pivot = median_of_three(items, count, axis);
-        uint32_t below = partition(items, count, axis, pivot);
+        uint32_t below = partition(items, spare, count, axis, pivot);
         if (below > wanted) {
             count = below;
             continue;
         }
         if (below == 0) { /* the pivot is the least: take those equal to it */
-            below = partition(items, count, axis, nextafter(pivot, UNBOUNDED));
+            below = partition(items, spare, count, axis, nextafter(pivot, UNBOUNDED));
             if (below > wanted)
                 return;
         }
@@ -79,7 +81,7 @@ static void fill_leaf(const part *slots) {
         const item *it = &slots->items[slot];
         segment_ends s = source_segment(source, it->segment, it->line);
         tree_put(slots->tree, slot, s, it->segment, it->line);
-        joined |= (unsigned)follows_on(source, it, s.a) << slot % LEAF_SIZE;
+        joined |= (unsigned)follows_on(source, it->segment, it->line, s.a) << slot % LEAF_SIZE;
     }
     slots->tree->joined[slots->first / LEAF_SIZE] = (uint16_t)joined;
 }
@@ -93,7 +95,9 @@ static void pack_part(void *parts, size_t which) { // NOLINT(misc-no-recursion):
         return;
     }
     uint32_t half = first_half(count);
-    select_lowest(items, count, half, longer_axis(items, count));
+    /* The part's own leaves are still empty, and larger than its items. */
+    item *spare = (item *)&whole.tree->leaves[whole.first / LEAF_SIZE];
+    select_lowest(items, spare, count, half, longer_axis(items, count));
 
     part halves[2] = {whole, whole};
     halves[0].end = halves[1].first = whole.first + half;

@@ -26,11 +26,12 @@ static uint64_t list_size(uint32_t count) {
     return (uint64_t)count * sizeof(item) + sightings_for(count) * sizeof(sighting);
 }
 
-INLINE uint32_t hash_of(const item *it) {
+INLINE uint32_t hash_of(segdist_point centre) {
     const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-    uint64_t bits[2];
-    memcpy(bits, it->centre, sizeof bits);
-    uint64_t mixed = (bits[0] ^ bits[0] >> 32) * golden_ratio + bits[1];
+    uint64_t x, y;
+    memcpy(&x, &centre.x, sizeof x);
+    memcpy(&y, &centre.y, sizeof y);
+    uint64_t mixed = (x ^ x >> 32) * golden_ratio + y;
     return (uint32_t)((mixed ^ mixed >> 32) * golden_ratio >> 32);
 }
 
@@ -41,17 +42,15 @@ static bool is_twin(const segment_source *source, const item *earlier, segment_e
 
 INLINE void add_item(lister *l, int32_t number, int32_t line) {
     segment_ends s = source_segment(l->source, number, line);
-    item it = {{s.a.x + s.b.x, s.a.y + s.b.y}, number, line};
-    uint32_t hash = hash_of(&it);
+    segdist_point centre = {s.a.x + s.b.x, s.a.y + s.b.y};
+    uint32_t hash = hash_of(centre);
     sighting *seen = &l->sightings[(uint64_t)hash * l->sighting_count >> 32];
-    if ((same_point(s.a, s.b) && follows_on(l->source, &it, s.a)) ||
-        (seen->hash == hash && seen->after_item > 0 &&
-         is_twin(l->source, &l->items[seen->after_item - 1], s))) {
-        l->items[--l->first_shadowed] = it;
-    } else {
-        l->items[l->exposed++] = it;
+    bool shadowed = (same_point(s.a, s.b) && follows_on(l->source, number, line, s.a)) ||
+                    (seen->hash == hash && seen->after_item > 0 &&
+                     is_twin(l->source, &l->items[seen->after_item - 1], s));
+    l->items[shadowed ? --l->first_shadowed : l->exposed++] = (item){{centre.x, centre.y}, number, line};
+    if (!shadowed)
         *seen = (sighting){hash, l->exposed};
-    }
 }
 
 static uint32_t segments_in_line(const int32_t *offsets, size_t line) {

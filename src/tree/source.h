@@ -25,10 +25,10 @@ INLINE segment_ends source_segment(const segment_source *source, int32_t number,
 }
 
 /* Whether the segment before this one ends at its start. */
-INLINE bool follows_on(const segment_source *source, const item *it, segdist_point start) {
+INLINE bool follows_on(const segment_source *source, int32_t number, int32_t line, segdist_point start) {
     if (source->offsets)
-        return it->segment > source->offsets[it->line];
-    return it->segment > 0 && same_point(view_point(&source->b, (size_t)it->segment - 1), start);
+        return number > source->offsets[line];
+    return number > 0 && same_point(view_point(&source->b, (size_t)number - 1), start);
 }
 
 /* Every segment: first the exposed ones, then some that an earlier segment covers. */

@@ -19,6 +19,12 @@ INLINE wide_box box_around(wide_ends s) {
                       {wide_max(s.a.x, s.b.x), wide_max(s.a.y, s.b.y)}};
 }
 
+/* As box_square_to, from the point of one box that is nearest to the other. */
+INLINE wide box_square(wide_box u, wide_box v) {
+    return box_square_to(
+        u, (wide_point){wide_clamp(u.low.x, v.low.x, v.high.x), wide_clamp(u.low.y, v.low.y, v.high.y)});
+}
+
 /* A box is no nearer than it is to the edge's own box, nor than it is to the edge's line, which is what
  * prunes for a long diagonal. Each term of an offset n . (corner - a) is within 8u, 5u of that from the
  * normal, so taking off 32u of the terms' sizes leaves a lower bound. */

@@ -32,12 +32,12 @@ INLINE wide visit_and_take(collection *found, uint32_t leaf_number,
     return wide_splat(found->reach);
 }
 
-INLINE size_t collect(const forest *trees, wide (*visit)(void *, uint32_t), collection *found) {
+INLINE size_t collect(const forest *trees, walker how, collection *found) {
     found->trees = trees;
     found->reach = square_bound(found->max_distance);
     for (int i = 0; i < 2; i++) {
         found->tree = i == 0 ? &trees->exposed : &trees->shadowed;
-        walk(found->tree, (walker){.keys = keys_from_point, .visit = visit}, found, found->reach);
+        walk(found->tree, how, found, found->reach);
     }
     return found->count;
 }
@@ -52,10 +52,18 @@ INLINE wide visit_for_within(void *found, uint32_t leaf_number) {
     return visit_and_take(found, leaf_number, take_any);
 }
 
+/* Equal keys for all that is within reach, so that the order of the hits owes nothing to rounding. */
+INLINE wide keys_in_tree_order(const void *context, wide_box boxes, place at) {
+    (void)at;
+    const collection *found = context;
+    wide_mask near = wide_at_most(box_square_to(boxes, found->p), wide_splat(found->reach));
+    return wide_select(near, wide_splat(ESTIMATE_LEAST_SQUARE), wide_splat(VISITED));
+}
+
 size_t WIDE(within)(const forest *trees, segdist_point p, double max_distance, size_t capacity,
                     segdist_hit *out) {
     collection found = {.p = point_splat(p), .max_distance = max_distance, .hits = out, .capacity = capacity};
-    return collect(trees, visit_for_within, &found);
+    return collect(trees, (walker){.keys = keys_in_tree_order, .visit = visit_for_within}, &found);
 }
 
 /* The k nearest so far form a heap in the caller's array, with the farthest at its root. Until the search
@@ -114,7 +122,8 @@ INLINE wide visit_for_k_nearest(void *found, uint32_t leaf_number) {
 size_t WIDE(k_nearest)(const forest *trees, segdist_point p, double max_distance, size_t capacity,
                        segdist_hit *out) {
     collection found = {.p = point_splat(p), .max_distance = max_distance, .hits = out, .capacity = capacity};
-    for (size_t last = collect(trees, visit_for_k_nearest, &found); last-- > 0;) {
+    const walker how = {.keys = keys_from_point, .visit = visit_for_k_nearest};
+    for (size_t last = collect(trees, how, &found); last-- > 0;) {
         segdist_hit farthest = out[0];
         sink(&found, last, out[last]);
         farthest.line = tree_line_number(tree_of(&found, &farthest), slot_of(&farthest));
