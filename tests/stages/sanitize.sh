@@ -2,19 +2,21 @@
 # shared handles under the thread sanitizer.
 needs clang libclang-rt-dev llvm "${test_libraries[@]}"
 
-# configure_sanitized NAME SANITIZERS. Instrumented kernels take minutes to compile if they are inlined.
+# configure_sanitized NAME SANITIZERS COMPILER
+# Instrumented kernels take minutes to compile if they are inlined.
 configure_sanitized() {
-    configure "$1" . -DSEGDIST_BUILD_TESTS=ON -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug \
+    configure "$1" . -DSEGDIST_BUILD_TESTS=ON -DCMAKE_C_COMPILER="$3" -DCMAKE_BUILD_TYPE=Debug \
         -DCMAKE_C_FLAGS="-O1 -fno-inline -fsanitize=$2 -fno-sanitize-recover=all"
 }
 
+# Clang 14's ASan, when optimising, misreports structs that are passed by value.
 build_asan() {
-    configure_sanitized asan address,undefined
+    configure_sanitized asan address,undefined,float-cast-overflow gcc
     compile asan all
 }
 
 build_tsan() {
-    configure_sanitized tsan thread
+    configure_sanitized tsan thread clang
     compile tsan test_threads
 }
 
