@@ -27,8 +27,8 @@ INLINE wide fold_of(unsigned joined_bits) {
 }
 
 INLINE wide residual_square(wide_point w, wide_point d, wide t, wide fold) {
-    t = wide_clamp(t, t * fold, wide_splat(1));
-    return padded_square((wide_point){wide_mul_add(-t, d.x, w.x), wide_mul_add(-t, d.y, w.y)});
+    t = wide_min_size(wide_max(t, fold), wide_splat(1));
+    return padded_square((wide_point){wide_mul_add(t, d.x, -w.x), wide_mul_add(t, d.y, -w.y)});
 }
 
 INLINE wide slack_for(wide length_squared) {

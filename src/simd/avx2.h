@@ -34,6 +34,7 @@ INLINE wide wide_sqrt(wide x) { return _mm256_sqrt_pd(x); }
 INLINE wide wide_abs(wide x) { return _mm256_andnot_pd(wide_splat(-0.0), x); }
 INLINE wide wide_min(wide a, wide b) { return _mm256_min_pd(a, b); }
 INLINE wide wide_max(wide a, wide b) { return _mm256_max_pd(a, b); }
+INLINE wide wide_min_size(wide a, wide b) { return wide_min(wide_abs(a), b); }
 
 INLINE wide_mask wide_less(wide a, wide b) { return (wide_mask)_mm256_cmp_pd(a, b, _CMP_LT_OQ); }
 INLINE wide_mask wide_at_most(wide a, wide b) { return (wide_mask)_mm256_cmp_pd(a, b, _CMP_LE_OQ); }
@@ -50,6 +51,10 @@ INLINE wide wide_select(wide_mask mask, wide a, wide b) {
 INLINE wide_mask mask_of_bits(unsigned bits) {
     const wide_mask lane_bit = {1, 2, 4, 8};
     return _mm256_cmpeq_epi64(_mm256_set1_epi64x(bits) & lane_bit, lane_bit);
+}
+
+INLINE wide_bits bits_add_where(wide_mask mask, wide_bits sum, wide_bits x) {
+    return sum + ((wide_bits)mask & x);
 }
 
 INLINE wide wide_least(wide x) {

@@ -36,6 +36,7 @@ INLINE wide wide_sqrt(wide x) { return _mm512_sqrt_pd(x); }
 INLINE wide wide_abs(wide x) { return _mm512_abs_pd(x); }
 INLINE wide wide_min(wide a, wide b) { return _mm512_min_pd(a, b); }
 INLINE wide wide_max(wide a, wide b) { return _mm512_max_pd(a, b); }
+INLINE wide wide_min_size(wide a, wide b) { return _mm512_range_pd(a, b, 0xa); }
 
 INLINE wide_mask wide_less(wide a, wide b) { return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ); }
 INLINE wide_mask wide_at_most(wide a, wide b) { return _mm512_cmp_pd_mask(a, b, _CMP_LE_OQ); }
@@ -43,6 +44,10 @@ INLINE wide_mask wide_equal(wide a, wide b) { return _mm512_cmp_pd_mask(a, b, _C
 INLINE unsigned mask_bits(wide_mask mask) { return (__mmask8)mask; }
 INLINE wide_mask mask_of_bits(unsigned bits) { return bits; }
 INLINE wide wide_select(wide_mask mask, wide a, wide b) { return _mm512_mask_blend_pd((__mmask8)mask, b, a); }
+
+INLINE wide_bits bits_add_where(wide_mask mask, wide_bits sum, wide_bits x) {
+    return (wide_bits)_mm512_mask_add_epi64((__m512i)sum, (__mmask8)mask, (__m512i)sum, (__m512i)x);
+}
 
 INLINE wide wide_least(wide x) {
     x = wide_min(x, _mm512_shuffle_f64x2(x, x, 0x4e));

@@ -33,6 +33,7 @@ INLINE wide wide_sqrt(wide x) { return vsqrtq_f64(x); }
 INLINE wide wide_abs(wide x) { return vabsq_f64(x); }
 INLINE wide wide_min(wide a, wide b) { return vminq_f64(a, b); }
 INLINE wide wide_max(wide a, wide b) { return vmaxq_f64(a, b); }
+INLINE wide wide_min_size(wide a, wide b) { return wide_min(wide_abs(a), b); }
 
 INLINE wide_mask wide_less(wide a, wide b) { return vcltq_f64(a, b); }
 INLINE wide_mask wide_at_most(wide a, wide b) { return vcleq_f64(a, b); }
@@ -40,6 +41,10 @@ INLINE wide_mask wide_equal(wide a, wide b) { return vceqq_f64(a, b); }
 INLINE unsigned mask_bits(wide_mask mask) { return (unsigned)vaddvq_u64(mask & (wide_mask){1, 2}); }
 INLINE wide_mask mask_of_bits(unsigned bits) { return vtstq_u64(vdupq_n_u64(bits), (wide_mask){1, 2}); }
 INLINE wide wide_select(wide_mask mask, wide a, wide b) { return vbslq_f64(mask, a, b); }
+
+INLINE wide_bits bits_add_where(wide_mask mask, wide_bits sum, wide_bits x) {
+    return sum + (mask & x);
+}
 
 INLINE wide wide_least(wide x) { return vpminq_f64(x, x); }
 

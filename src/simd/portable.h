@@ -45,6 +45,10 @@ INLINE unsigned mask_bits(wide_mask mask) { return mask & 1; }
 INLINE wide_mask mask_of_bits(unsigned bits) { return bits; }
 INLINE wide wide_select(wide_mask mask, wide a, wide b) { return mask_bits(mask) ? a : b; }
 
+INLINE wide_bits bits_add_where(wide_mask mask, wide_bits sum, wide_bits x) {
+    return sum + (x & -(wide_bits)mask_bits(mask));
+}
+
 INLINE wide wide_least(wide x) { return x; }
 
 #endif

@@ -10,11 +10,13 @@
  *   wide_mul_add            a * b + c, rounded once or twice: for bounds that reach no result
  *   wide_sqrt, wide_abs
  *   wide_min, wide_max      unspecified for NaN and between zeros, where processors disagree
+ *   wide_min_size           the lesser of |a| and b, where b >= 0
  *   wide_less, wide_at_most, wide_equal     no for NaN
  *   wide_select             mask ? a : b
  *   mask_bits, mask_of_bits to and from one bit a lane
  *   wide_least              the least lane, in every lane
  *   wide_bits               LANES 64-bit integers, with + & | ~; LANE_NUMBERS is 0, 1, 2 and so on
+ *   bits_add_where          mask ? sum + x : sum
  *
  * WIDE(name) is this build's symbol for a kernel, and SINGLE(name) that of its one-lane companion. */
 #ifndef SEGDIST_SIMD_WIDE_H

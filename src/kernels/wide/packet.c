@@ -80,11 +80,15 @@ INLINE bool admits_for_group(void *context, place at) {
     return interested != 0;
 }
 
+/* A sum of votes holds their number above the slot. Read as doubles, such sums are normal and in order. */
+#define ONE_VOTE (UINT64_C(1) << 56)
+
 /* A leaf's segments by field, to be broadcast one at a time. Those that are not kept are moved to NOWHERE. */
 typedef struct outline {
     double ax[LEAF_SIZE], ay[LEAF_SIZE], dx[LEAF_SIZE], dy[LEAF_SIZE];
     double step_x[LEAF_SIZE], step_y[LEAF_SIZE]; /* d / |d|^2 */
     double fold[LEAF_SIZE];
+    uint64_t vote[LEAF_SIZE]; /* ONE_VOTE + the slot */
     wide slack; /* that of the longest */
     unsigned kept, joined;
     uint32_t first_slot;
@@ -113,6 +117,8 @@ INLINE void outline_leaf(const packet_search *search, uint32_t leaf_number, outl
         wide_store(o->dx + i, d.x), wide_store(o->dy + i, d.y);
         wide_store(o->step_x + i, d.x * inverse), wide_store(o->step_y + i, d.y * inverse);
         wide_store(o->fold + i, fold_of(o->joined >> i));
+        wide_bits vote = LANE_NUMBERS + (ONE_VOTE + o->first_slot + i);
+        memcpy(o->vote + i, &vote, sizeof vote);
         longest = wide_max(longest, square);
     }
     o->slack = slack_for(wide_greatest(longest));
@@ -135,28 +141,31 @@ OUT_OF_LINE void settle_leaf(const tree *t, const outline *o, standing *s, wide 
     s->slot = best.slot, s->lower = best.lower;
 }
 
-/* Finds the two least estimates without a branch. Nearly always at most one segment is then within reach. */
+/* Each segment within reach of a point votes for itself. Nearly always there is at most one. */
 INLINE void scan_leaf(const tree *t, const outline *o, standing *s, wide *reach) {
-    wide least = wide_splat(VISITED), second = least;
+    wide estimates[LEAF_SIZE], least[2];
     UNROLLED
     for (unsigned i = 0; i < LEAF_SIZE; i++) {
         wide_point w = {s->p.x - o->ax[i], s->p.y - o->ay[i]},
                    d = {wide_splat(o->dx[i]), wide_splat(o->dy[i])};
         wide along = wide_mul_add(w.x, wide_splat(o->step_x[i]), w.y * o->step_y[i]);
-        wide e = wide_tagged(residual_square(w, d, along, wide_splat(o->fold[i])), (wide_bits){0} + i);
-        if (i > 0)
-            second = i > 1 ? wide_min(second, wide_max(least, e)) : wide_max(least, e);
-        least = i > 0 ? wide_min(least, e) : e;
+        estimates[i] = residual_square(w, d, along, wide_splat(o->fold[i]));
+        least[i % 2] = i < 2 ? estimates[i] : wide_min(least[i % 2], estimates[i]);
     }
-    interval nearest = interval_around(least, o->slack);
+    interval nearest = interval_around(wide_min(least[0], least[1]), o->slack);
     *reach = wide_min(*reach, nearest.upper);
     wide_mask wins = wide_at_most(nearest.lower, *reach);
-    wide rival = wide_min(s->lower, interval_around(second, o->slack).lower);
-    if (UNLIKELY(mask_any(wins & wide_at_most(rival, *reach)))) {
+    const wide greatest_contender = (*reach + o->slack) * (1 + 2 * ESTIMATE_DOUBT);
+    wide_bits votes = {0};
+    UNROLLED
+    for (unsigned i = 0; i < LEAF_SIZE; i++)
+        votes = bits_add_where(wide_at_most(estimates[i], greatest_contender), votes, (wide_bits){0} + o->vote[i]);
+    wide_mask several = wide_at_most(wide_of_bits((wide_bits){0} + 2 * ONE_VOTE), wide_of_bits(votes));
+    if (UNLIKELY(mask_any(wins & (several | wide_at_most(s->lower, *reach))))) {
         settle_leaf(t, o, s, reach);
         return;
     }
-    s->slot = bits_select(wins, (bits_of(least) & TAG_MASK) | o->first_slot, s->slot);
+    s->slot = bits_select(wins, votes - ONE_VOTE, s->slot);
     s->lower = wide_select(wins, nearest.lower, s->lower);
 }
 
