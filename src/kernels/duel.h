@@ -23,16 +23,23 @@ INLINE candidate candidate_at(const tree *t, uint32_t slot, wide lower) {
                        (wide_bits){0} + slot};
 }
 
-INLINE candidate gather_candidates(const tree *t, const wide_bits *slots, wide lower) {
-    double ax[LANES], ay[LANES], bx[LANES], by[LANES], numbers[LANES];
+INLINE wide_ends gather_ends(const tree *t, const wide_bits *slots) {
+    double ax[LANES], ay[LANES], bx[LANES], by[LANES];
     UNROLLED
     for (unsigned lane = 0; lane < LANES; lane++) {
         segment_ends s = tree_segment(t, slot_lane(slots, lane));
         ax[lane] = s.a.x, ay[lane] = s.a.y, bx[lane] = s.b.x, by[lane] = s.b.y;
-        numbers[lane] = tree_segment_number(t, slot_lane(slots, lane));
     }
-    wide_ends ends = {{wide_of_doubles(ax), wide_of_doubles(ay)}, {wide_of_doubles(bx), wide_of_doubles(by)}};
-    return (candidate){ends, lower, wide_of_doubles(numbers), *slots};
+    return (wide_ends){{wide_of_doubles(ax), wide_of_doubles(ay)},
+                       {wide_of_doubles(bx), wide_of_doubles(by)}};
+}
+
+INLINE candidate gather_candidates(const tree *t, const wide_bits *slots, wide lower) {
+    double numbers[LANES];
+    UNROLLED
+    for (unsigned lane = 0; lane < LANES; lane++)
+        numbers[lane] = tree_segment_number(t, slot_lane(slots, lane));
+    return (candidate){gather_ends(t, slots), lower, wide_of_doubles(numbers), *slots};
 }
 
 OUT_OF_LINE unsigned exact_winners(unsigned lanes, unsigned earlier, const wide_point points[5]) {

@@ -7,9 +7,9 @@
 /* The clamp formula: e = |w - t d|^2 with t = w . d / |d|^2 kept in [0, 1]. Let D be the true distance and L
  * the length, so that |w| <= D + L. The error in t moves the point by 4u |w| + 6u L, and the roundings of w,
  * d and the residual by u |w| + 2u L + 2u D more, so sqrt(e) is within 16u (D + L) of D, and e within 48u
- * (D^2 + L^2) of D^2. A tag adds 32u e. DOUBT, 256u, covers both and leaves 128u for the boxes. Below
- * LEAST_SQUARE, t means nothing, but 2 L D <= 32u D^2 + L^2 / 32u, and FLOOR covers the last term as well as
- * every underflow. */
+ * (D^2 + L^2) of D^2. A rough quotient moves the point by at most 2^-27 L more, near the foot, where that
+ * adds 4u L^2 to e. DOUBT, 256u, covers both and leaves 128u for the boxes. Below LEAST_SQUARE, t means
+ * nothing, but 2 L D <= 32u D^2 + L^2 / 32u, and FLOOR covers the last term as well as every underflow. */
 #define ESTIMATE_DOUBT 0x1p-45
 #define ESTIMATE_FLOOR 0x1p-600
 #define ESTIMATE_LEAST_SQUARE 0x1p-700
@@ -58,7 +58,8 @@ INLINE wide_ends ends_splat(segment_ends s) { return (wide_ends){point_splat(s.a
 
 INLINE interval estimate_folded(wide_point p, wide_ends s, wide fold) {
     wide_point w = point_minus(p, s.a), d = point_minus(s.b, s.a);
-    wide length_squared = padded_square(d), t = wide_mul_add(w.x, d.x, w.y * d.y) / length_squared;
+    wide length_squared = padded_square(d),
+         t = wide_rough_quotient(wide_mul_add(w.x, d.x, w.y * d.y), length_squared);
     return interval_around(residual_square(w, d, t, fold), slack_for(length_squared));
 }
 

@@ -3,6 +3,9 @@
 #ifndef SEGDIST_KERNELS_PACKET_H
 #define SEGDIST_KERNELS_PACKET_H
 
+#include <stddef.h>
+
+#include "core/options.h"
 #include "kernels/duel.h"
 #include "kernels/load.h"
 #include "kernels/result.h"
@@ -27,13 +30,17 @@ typedef struct packet {
 
 /* The packet's closest points, a point at a time. */
 typedef struct outcome {
-    double x[PACKET_SIZE], y[PACKET_SIZE], distance[PACKET_SIZE], t[PACKET_SIZE];
+    segdist_closest_point closest[PACKET_SIZE];
     uint64_t slot[PACKET_SIZE];
     uint32_t matched; /* a bit a point */
 } outcome;
 
-INLINE segdist_closest_point closest_in(const outcome *found, unsigned i) {
-    return (segdist_closest_point){{found->x[i], found->y[i]}, found->distance[i], found->t[i]};
+/* A hit and a projection both begin with the fields of a closest point. */
+_Static_assert(offsetof(segdist_hit, segment) == sizeof(segdist_closest_point), "a hit's layout");
+_Static_assert(offsetof(segdist_frenet, s) == sizeof(segdist_closest_point), "a projection's layout");
+
+INLINE void begin_answer(void *answer, const outcome *found, unsigned i) {
+    memcpy(answer, &found->closest[i], sizeof found->closest[i]);
 }
 
 INLINE segdist_point point_in(const packet *q, unsigned i) {
@@ -70,17 +77,26 @@ INLINE void load_packet(packet *q, const query_run *run, size_t first, double ma
     }
 }
 
-/* Sorted points lie all over the input and the output. Each answer written fetches those places for a later
- * point, since asking for a packet's all at once would stall. */
-INLINE void prefetch_ahead(const packet *q, unsigned i, const void *out, size_t answer_size) {
+/* Fetches the next packet's points and the places of its answers while one vector of this one is concluded.
+ * Asking for a packet's all at once would stall. */
+INLINE void prefetch_ahead(const packet *q, unsigned v, const void *out, size_t answer_size) {
     const query_run *run = q->run;
-    size_t later = q->first + i + 2 * (size_t)PACKET_SIZE;
-    if (run->order && later < run->end) {
-        size_t point = run->order[later].point;
-        __builtin_prefetch((const char *)run->points->x + (ptrdiff_t)point * run->points->stride);
-        __builtin_prefetch((const char *)run->points->y + (ptrdiff_t)point * run->points->stride);
-        __builtin_prefetch((const char *)out + point * answer_size, 1);
-        __builtin_prefetch((const char *)out + (point + 1) * answer_size - 1, 1);
+    const size_t later = q->first + PACKET_SIZE + (size_t)v * LANES;
+    if (later + PACKET_SIZE + LANES > run->end)
+        return;
+    if (!run->order) {
+        for (size_t offset = 0; offset < LANES * answer_size; offset += CACHE_LINE)
+            __builtin_prefetch((const char *)out + later * answer_size + offset, 1);
+        return;
+    }
+    UNROLLED
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        const char *answer = (const char *)out + run->order[later + lane].point * answer_size;
+        ptrdiff_t offset = (ptrdiff_t)run->order[later + PACKET_SIZE + lane].point * run->points->stride;
+        __builtin_prefetch(answer, 1);
+        __builtin_prefetch(answer + answer_size - 1, 1);
+        __builtin_prefetch((const char *)run->points->x + offset);
+        __builtin_prefetch((const char *)run->points->y + offset);
     }
 }
 
@@ -89,8 +105,7 @@ INLINE wide_closest conclude(outcome *found, unsigned v, wide_point p, const can
                              double max_distance) {
     const unsigned first = v * LANES;
     wide_closest closest = closest_to(p, segment_between(best->ends.a, best->ends.b));
-    wide_store(found->x + first, closest.point.x), wide_store(found->y + first, closest.point.y);
-    wide_store(found->distance + first, closest.distance), wide_store(found->t + first, closest.t);
+    store_closest(found->closest + first, &closest);
     memcpy(found->slot + first, &best->slot, sizeof best->slot);
     wide_mask matched = wide_less(best->lower, wide_splat(UNBOUNDED)) &
                         is_within(p, best->ends.a, best->ends.b, closest.distance, max_distance);

@@ -130,7 +130,7 @@ OUT_OF_LINE unsigned exactly_within(unsigned lanes, const wide_point pab[3], dou
 /* Whether the true distance is at most the tolerance, given the computed one; no where that is NaN. */
 INLINE wide_mask is_within(wide_point p, wide_point a, wide_point b, wide distance, double tolerance) {
     wide limit = wide_splat(tolerance);
-    if (tolerance == 0 || tolerance == UNBOUNDED)
+    if (tolerance >= UNBOUNDED || tolerance <= 0)
         return wide_at_most(distance, limit);
     wide_mask within = surely_less(distance, limit);
     unsigned unsure = mask_bits(wide_equal(distance, distance) & ~within & ~surely_less(limit, distance));
@@ -152,68 +152,6 @@ INLINE wide side_of_turn(wide cross) {
     wide side = wide_select(wide_equal(cross, zero), zero, wide_splat(SEGDIST_SIDE_UNDEFINED));
     side = wide_select(wide_less(cross, zero), wide_splat(SEGDIST_SIDE_RIGHT), side);
     return wide_select(wide_less(zero, cross), wide_splat(SEGDIST_SIDE_LEFT), side);
-}
-
-/* The foot of the perpendicular is a + t d, with t = w . d / |d|^2. The dot product is within 4u |w| |d| and
- * the quotient adds 5u t, so the foot is within 10u |w| + u M, and |w| <= 2.83 M: 3.3e-15 M. */
-typedef struct foot {
-    wide_point point;
-    wide t;
-    wide_mask sure;
-} foot;
-
-INLINE foot foot_on_line(wide_point p, wide_segment s) {
-    wide_point w = point_minus(p, s.a), d = s.d.rounded;
-    wide_mask sure = is_moderate(d, w) & wide_at_most(wide_splat(LEAST_PRODUCT), s.length_squared);
-    wide t = point_dot(w, d) / wide_select(sure, s.length_squared, wide_splat(GREATEST_PRODUCT));
-    return (foot){{wide_fma(t, d.x, s.a.x), wide_fma(t, d.y, s.a.y)}, t, sure};
-}
-
-OUT_OF_LINE foot last_resort_foot(foot known, unsigned lanes, const wide_point pab[3]) {
-    FOR_EACH_BIT (lane, lanes) {
-        double t;
-        segdist_point point = segdist__exact_relation(gap_lane(pab[0], pab[1], pab[2], lane), &t).foot;
-        known.point = point_select(mask_of_bits(1U << lane), point_splat(point), known.point);
-        known.t = wide_with_lane(known.t, lane, t);
-    }
-    return known;
-}
-
-/* Adding 0 turns -0 into +0, on which the processors' min and max disagree. */
-INLINE wide_point clamp_to_box(wide_point p, wide_point a, wide_point b) {
-    return (wide_point){wide_clamp(p.x, wide_min(a.x, b.x), wide_max(a.x, b.x)) + 0.0,
-                        wide_clamp(p.y, wide_min(a.y, b.y), wide_max(a.y, b.y)) + 0.0};
-}
-
-typedef struct wide_closest {
-    wide_point point;
-    wide distance, t;
-    wide_mask at_a, at_b; /* exactly whether that end is the closest point; a, if both are */
-} wide_closest;
-
-/* Where the distance is NaN the other fields mean nothing. */
-INLINE wide_closest closest_to(wide_point p, wide_segment s) {
-    const wide zero = wide_splat(0), one = wide_splat(1);
-    wide distance = distance_to(p, s, PLAIN);
-    wide past_a = advance(s.a, s.b, s.a, p), past_b = advance(s.a, s.b, s.b, p);
-    wide_mask at_a = wide_at_most(past_a, zero), at_b = wide_at_most(zero, past_b) & ~at_a;
-    wide_mask between = wide_less(zero, past_a) & wide_less(past_b, zero);
-
-    foot f = foot_on_line(p, s);
-    unsigned unsure = mask_bits(between & ~f.sure);
-    if (UNLIKELY(unsure != 0))
-        f = last_resort_foot(f, unsure, (wide_point[]){p, s.a, s.b});
-    wide t = wide_select(between, wide_clamp(f.t, zero, one) + 0.0, wide_select(at_a, zero, one));
-
-    wide_point point = point_select(wide_equal(t, zero), s.a, clamp_to_box(f.point, s.a, s.b));
-    point = point_select(wide_equal(t, one), s.b, point);
-    point = point_select(between & wide_equal(distance, zero), p, point);
-    return (wide_closest){point, distance, t, at_a, at_b};
-}
-
-INLINE segdist_closest_point closest_lane(const wide_closest *c, unsigned lane) {
-    return (segdist_closest_point){point_lane(c->point, lane), wide_lane(c->distance, lane),
-                                   wide_lane(c->t, lane)};
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SEGDIST_KERNELS_RESULT_H
 #define SEGDIST_KERNELS_RESULT_H
 
-#include "kernels/point.h"
+#include "kernels/closest.h"
 #include "kernels/symbols.h"
 
 INLINE segdist_hit hit_of(const tree *t, uint32_t slot, segdist_closest_point c) {
@@ -14,11 +14,18 @@ INLINE wide lateral_offset(wide_point p, wide_point a, wide_point b, wide distan
     return wide_select(wide_less(turn(a, b, a, p), wide_splat(0)), 0.0 - distance, distance);
 }
 
-INLINE double seamless(const polyline *line, double s) { return line->closed && s == line->length ? 0 : s; }
+/* The s at t, on a segment that runs from s = start to s = end. It is the same for both segments at a vertex.
+ */
+INLINE wide arc_between(wide start, wide end, wide t) {
+    return wide_select(wide_equal(t, wide_splat(1)), end, wide_min(start + t * (end - start), end));
+}
 
-INLINE segdist_frenet frenet_of(const polyline *line, uint32_t slot, segdist_closest_point c, double l) {
-    double s = seamless(line, polyline_arc_at(line, slot, c.t));
-    return (segdist_frenet){c.point, c.distance, c.t, s, l, tree_segment_number(&line->tree, slot), 0};
+INLINE wide arc_on_slot(const polyline *line, uint32_t slot, wide t) {
+    return arc_between(wide_splat(line->arc[slot]), wide_splat(line->arc[slot + 1]), t);
+}
+
+INLINE wide seamless(const polyline *line, wide s) {
+    return line->closed ? wide_select(wide_equal(s, wide_splat(line->length)), wide_splat(0), s) : s;
 }
 
 /* Past a turn of under a right angle, all that is nearest to the corner is on the outer side of both

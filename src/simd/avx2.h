@@ -28,8 +28,17 @@ INLINE void wide_load_pairs(const void *from, wide *x, wide *y) {
     *y = _mm256_unpackhi_pd(even, odd);
 }
 
+INLINE void wide_store_rows(void *to, wide a, wide b, wide c, wide d) {
+    double *rows = to;
+    _mm256_storeu2_m128d(rows + 8, rows, _mm256_unpacklo_pd(a, b));
+    _mm256_storeu2_m128d(rows + 10, rows + 2, _mm256_unpacklo_pd(c, d));
+    _mm256_storeu2_m128d(rows + 12, rows + 4, _mm256_unpackhi_pd(a, b));
+    _mm256_storeu2_m128d(rows + 14, rows + 6, _mm256_unpackhi_pd(c, d));
+}
+
 INLINE wide wide_fma(wide a, wide b, wide c) { return _mm256_fmadd_pd(a, b, c); }
 INLINE wide wide_mul_add(wide a, wide b, wide c) { return wide_fma(a, b, c); }
+INLINE wide wide_rough_quotient(wide a, wide b) { return a / b; }
 INLINE wide wide_sqrt(wide x) { return _mm256_sqrt_pd(x); }
 INLINE wide wide_abs(wide x) { return _mm256_andnot_pd(wide_splat(-0.0), x); }
 INLINE wide wide_min(wide a, wide b) { return _mm256_min_pd(a, b); }

@@ -30,8 +30,26 @@ INLINE void wide_load_pairs(const void *from, wide *x, wide *y) {
     *y = _mm512_permutex2var_pd(low, even + 1, high);
 }
 
+INLINE void wide_store_rows(void *to, wide a, wide b, wide c, wide d) {
+    const __m512i ones = {0, 8, 1, 9, 2, 10, 3, 11}, twos = {0, 1, 8, 9, 2, 3, 10, 11};
+    UNROLLED
+    for (long long half = 0; half < 2; half++) {
+        wide ab = _mm512_permutex2var_pd(a, ones + 4 * half, b),
+             cd = _mm512_permutex2var_pd(c, ones + 4 * half, d);
+        wide_store((double *)to + 16 * half, _mm512_permutex2var_pd(ab, twos, cd));
+        wide_store((double *)to + 16 * half + 8, _mm512_permutex2var_pd(ab, twos + 4, cd));
+    }
+}
+
 INLINE wide wide_fma(wide a, wide b, wide c) { return _mm512_fmadd_pd(a, b, c); }
 INLINE wide wide_mul_add(wide a, wide b, wide c) { return wide_fma(a, b, c); }
+
+/* A reciprocal within 2^-14, and one step of Newton's method. */
+INLINE wide wide_rough_quotient(wide a, wide b) {
+    wide reciprocal = _mm512_rcp14_pd(b), quotient = a * reciprocal;
+    return wide_fma(quotient, _mm512_fnmadd_pd(b, reciprocal, wide_splat(1)), quotient);
+}
+
 INLINE wide wide_sqrt(wide x) { return _mm512_sqrt_pd(x); }
 INLINE wide wide_abs(wide x) { return _mm512_abs_pd(x); }
 INLINE wide wide_min(wide a, wide b) { return _mm512_min_pd(a, b); }

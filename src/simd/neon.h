@@ -27,8 +27,13 @@ INLINE void wide_load_pairs(const void *from, wide *x, wide *y) {
     *y = vuzp2q_f64(low, high);
 }
 
+INLINE void wide_store_rows(void *to, wide a, wide b, wide c, wide d) {
+    vst4q_f64(to, ((float64x2x4_t){{a, b, c, d}}));
+}
+
 INLINE wide wide_fma(wide a, wide b, wide c) { return vfmaq_f64(c, a, b); }
 INLINE wide wide_mul_add(wide a, wide b, wide c) { return wide_fma(a, b, c); }
+INLINE wide wide_rough_quotient(wide a, wide b) { return a / b; }
 INLINE wide wide_sqrt(wide x) { return vsqrtq_f64(x); }
 INLINE wide wide_abs(wide x) { return vabsq_f64(x); }
 INLINE wide wide_min(wide a, wide b) { return vminq_f64(a, b); }
@@ -42,9 +47,7 @@ INLINE unsigned mask_bits(wide_mask mask) { return (unsigned)vaddvq_u64(mask & (
 INLINE wide_mask mask_of_bits(unsigned bits) { return vtstq_u64(vdupq_n_u64(bits), (wide_mask){1, 2}); }
 INLINE wide wide_select(wide_mask mask, wide a, wide b) { return vbslq_f64(mask, a, b); }
 
-INLINE wide_bits bits_add_where(wide_mask mask, wide_bits sum, wide_bits x) {
-    return sum + (mask & x);
-}
+INLINE wide_bits bits_add_where(wide_mask mask, wide_bits sum, wide_bits x) { return sum + (mask & x); }
 
 INLINE wide wide_least(wide x) { return vpminq_f64(x, x); }
 

@@ -25,6 +25,11 @@ INLINE void wide_load_pairs(const void *from, wide *x, wide *y) {
 INLINE void wide_store(double *to, wide x) { *to = x; }
 INLINE wide wide_of_doubles(const double x[LANES]) { return x[0]; }
 
+INLINE void wide_store_rows(void *to, wide a, wide b, wide c, wide d) {
+    const double row[] = {a, b, c, d};
+    memcpy(to, row, sizeof row);
+}
+
 INLINE wide wide_load_floats(const void *from) {
     float x;
     memcpy(&x, from, sizeof x);

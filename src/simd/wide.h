@@ -4,10 +4,12 @@
  *   wide_mask               a yes or no for each lane, with the operators & | ^ ~
  *   wide_splat, wide_lane   every lane from one double; one double from a lane
  *   wide_load, wide_store   LANES doubles, unaligned; wide_load_pairs parts interleaved x and y
+ *   wide_store_rows         LANES rows of four doubles, one from each argument
  *   wide_load_floats        LANES floats, unaligned, widened
  *   wide_of_doubles         LANES doubles just computed, which a load would have to wait for
  *   wide_fma                a * b + c, rounded once
  *   wide_mul_add            a * b + c, rounded once or twice: for bounds that reach no result
+ *   wide_rough_quotient     a / b within 2^-27 of itself, likewise
  *   wide_sqrt, wide_abs
  *   wide_min, wide_max      unspecified for NaN and between zeros, where processors disagree
  *   wide_min_size           the lesser of |a| and b, where b >= 0

@@ -33,11 +33,4 @@ segdist_point segdist__polyline_point_at(const polyline *line, uint32_t slot, do
 /* For a finite s and l. */
 segdist_pose segdist__polyline_pose_at(const polyline *line, double s, double l);
 
-/* The s at t, the same for both segments at a vertex. The seam of a closed path is the caller's concern. */
-INLINE double polyline_arc_at(const polyline *line, uint32_t slot, double t) {
-    double start = line->arc[slot], end = line->arc[slot + 1];
-    /* The second term is `end` at t = 1 and at most `start` otherwise: no branch to mispredict. */
-    return greater(lesser(start + t * (end - start), end), (double)(int)t * end);
-}
-
 #endif

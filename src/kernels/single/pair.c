@@ -1,5 +1,5 @@
 /* A segment against a segment. Unless they meet, the least distance is from an end of one to the other. */
-#include "kernels/point.h"
+#include "kernels/closest.h"
 #include "kernels/symbols.h"
 
 enum { ENDS = 4 };

@@ -1,6 +1,6 @@
 /* The point functions, one at a time. */
-#include "kernels/point.h"
 #include "core/blank.h"
+#include "kernels/closest.h"
 #include "kernels/symbols.h"
 
 INLINE double only(wide x) { return wide_lane(x, 0); }

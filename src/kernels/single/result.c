@@ -24,8 +24,12 @@ segdist_status SINGLE(frenet_on)(const polyline *line, uint32_t slot, segdist_po
     wide_closest closest = closest_to(point_splat(p), s);
     if (!mask_all(is_within(point_splat(p), s.a, s.b, closest.distance, kept->max_distance)))
         return no_frenet(SEGDIST_NO_MATCH, out);
-    double l = wide_lane(lateral_offset(point_splat(p), s.a, s.b, closest.distance), 0);
-    *out = frenet_of(line, slot, closest_lane(&closest, 0), l);
+    *out = (segdist_frenet){.point = point_lane(closest.point, 0),
+                            .distance = wide_lane(closest.distance, 0),
+                            .t = wide_lane(closest.t, 0),
+                            .s = wide_lane(seamless(line, arc_on_slot(line, slot, closest.t)), 0),
+                            .l = wide_lane(lateral_offset(point_splat(p), s.a, s.b, closest.distance), 0),
+                            .segment = tree_segment_number(&line->tree, slot)};
     if (mask_any(closest.at_a | closest.at_b))
         finish_at_vertex(line, slot, mask_any(closest.at_b), p, kept, out);
     return SEGDIST_OK;

@@ -1,7 +1,7 @@
 /* The point functions over whole views. */
 #include "core/blank.h"
+#include "kernels/closest.h"
 #include "kernels/load.h"
-#include "kernels/point.h"
 #include "kernels/symbols.h"
 
 INLINE void store_bytes(int8_t *out, wide values, unsigned count) {
@@ -17,9 +17,12 @@ INLINE void store_doubles(double *out, wide values, unsigned count) {
             out[lane] = wide_lane(values, lane);
 }
 
-INLINE void store_closest(segdist_closest_point *out, wide_closest closest, unsigned count) {
-    for (unsigned lane = 0; lane < count; lane++)
-        out[lane] = closest_lane(&closest, lane);
+INLINE void store_or_blank(segdist_closest_point *out, wide_closest closest, unsigned count) {
+    if (count == LANES)
+        store_closest(out, &closest);
+    else
+        for (unsigned lane = 0; lane < count; lane++)
+            out[lane] = closest_lane(&closest, lane);
     FOR_EACH_BIT (lane, mask_bits(~wide_equal(closest.distance, closest.distance)) & ((1U << count) - 1))
         out[lane] = BLANK_CLOSEST;
 }
@@ -35,7 +38,7 @@ INLINE void answer(batch_question question, const batch *job, wide_point p, wide
         store_doubles((double *)job->out + first, distance_to(p, s, SQUARED), count);
         break;
     case ASK_CLOSEST:
-        store_closest((segdist_closest_point *)job->out + first, closest_to(p, s), count);
+        store_or_blank((segdist_closest_point *)job->out + first, closest_to(p, s), count);
         break;
     case ASK_SIDE:
         store_bytes((int8_t *)job->out + first, side_of_turn(turn(s.a, s.b, s.a, p)), count);

@@ -89,7 +89,7 @@ typedef struct outline {
     double step_x[LEAF_SIZE], step_y[LEAF_SIZE]; /* d / |d|^2 */
     double fold[LEAF_SIZE];
     uint64_t vote[LEAF_SIZE]; /* ONE_VOTE + the slot */
-    wide slack; /* that of the longest */
+    wide slack;               /* that of the longest */
     unsigned kept, joined;
     uint32_t first_slot;
 } outline;
@@ -111,7 +111,8 @@ INLINE void outline_leaf(const packet_search *search, uint32_t leaf_number, outl
         wide_ends s = leaf_ends(l, i);
         wide_point d = point_minus(s.b, s.a);
         wide square = padded_square(d),
-             inverse = wide_select(mask_of_bits(o->kept >> i), 1.0 / square, wide_splat(0));
+             inverse = wide_select(mask_of_bits(o->kept >> i), wide_rough_quotient(wide_splat(1), square),
+                                   wide_splat(0));
         wide_store(o->ax + i, wide_select(mask_of_bits(o->kept >> i), s.a.x, wide_splat(NOWHERE)));
         wide_store(o->ay + i, s.a.y);
         wide_store(o->dx + i, d.x), wide_store(o->dy + i, d.y);
@@ -159,7 +160,8 @@ INLINE void scan_leaf(const tree *t, const outline *o, standing *s, wide *reach)
     wide_bits votes = {0};
     UNROLLED
     for (unsigned i = 0; i < LEAF_SIZE; i++)
-        votes = bits_add_where(wide_at_most(estimates[i], greatest_contender), votes, (wide_bits){0} + o->vote[i]);
+        votes = bits_add_where(wide_at_most(estimates[i], greatest_contender), votes,
+                               (wide_bits){0} + o->vote[i]);
     wide_mask several = wide_at_most(wide_of_bits((wide_bits){0} + 2 * ONE_VOTE), wide_of_bits(votes));
     if (UNLIKELY(mask_any(wins & (several | wide_at_most(s->lower, *reach))))) {
         settle_leaf(t, o, s, reach);

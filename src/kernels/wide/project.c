@@ -21,10 +21,10 @@ static void challenge_with_cut(winners *so_far, wide_point p, const polyline *li
     const window_bound *bounds = kept->bounds;
     const bool cut_by[2] = {bounds[0].cuts && bounds[0].slot == slot,
                             bounds[1].cuts && bounds[1].slot == slot};
-    wide t = closest_to(p, segment_between(c.ends.a, c.ends.b)).t;
+    wide arc = arc_on_slot(line, slot, closest_to(p, segment_between(c.ends.a, c.ends.b)).t);
     unsigned at_bound[2] = {0, 0};
     FOR_EACH_BIT (lane, lanes) {
-        double s = polyline_arc_at(line, slot, wide_lane(t, lane));
+        double s = wide_lane(arc, lane);
         bool second = !cut_by[0] || (cut_by[1] && fabs(s - bounds[1].s) < fabs(s - bounds[0].s));
         at_bound[second] |= (unsigned)!window_holds(kept, s) << lane;
     }
@@ -48,7 +48,7 @@ OUT_OF_LINE segdist_frenet frenet_at_bound(const polyline *line, const window_bo
     return (segdist_frenet){.point = bound->point,
                             .distance = distance,
                             .t = bound->t,
-                            .s = seamless(line, bound->s),
+                            .s = wide_lane(seamless(line, wide_splat(bound->s)), 0),
                             .l = is_right ? 0.0 - distance : distance,
                             .segment = tree_segment_number(&line->tree, bound->slot),
                             .flags = SEGDIST_AT_WINDOW_EDGE};
@@ -57,9 +57,17 @@ OUT_OF_LINE segdist_frenet frenet_at_bound(const polyline *line, const window_bo
 /* What a projection adds to an outcome. The sets have a bit a point. */
 typedef struct path_outcome {
     outcome found;
-    double l[PACKET_SIZE];
+    double s[PACKET_SIZE], l[PACKET_SIZE];
     uint32_t at_vertex, at_b, at_bound[2];
 } path_outcome;
+
+INLINE wide arc_on_slots(const polyline *line, const uint64_t slots[LANES], wide t) {
+    double start[LANES], end[LANES];
+    UNROLLED
+    for (unsigned lane = 0; lane < LANES; lane++)
+        start[lane] = line->arc[slots[lane]], end[lane] = line->arc[slots[lane] + 1];
+    return arc_between(wide_of_doubles(start), wide_of_doubles(end), t);
+}
 
 INLINE void conclude_on_path(path_outcome *result, unsigned v, const standing *s, const polyline *line,
                              const selection *kept) {
@@ -71,12 +79,13 @@ INLINE void conclude_on_path(path_outcome *result, unsigned v, const standing *s
             if (kept->bounds[i].cuts)
                 challenge_with_cut(&so_far, s->p, line, kept, kept->bounds[i].slot);
         best = so_far.best;
-        result->at_bound[0] |= so_far.at_bound[0] << first,
-            result->at_bound[1] |= so_far.at_bound[1] << first;
+        result->at_bound[0] |= so_far.at_bound[0] << first;
+        result->at_bound[1] |= so_far.at_bound[1] << first;
     } else {
-        best = gather_candidates(&line->tree, &s->slot, s->lower);
+        best = (candidate){.ends = gather_ends(&line->tree, &s->slot), .lower = s->lower, .slot = s->slot};
     }
     wide_closest closest = conclude(&result->found, v, s->p, &best, kept->max_distance);
+    wide_store(result->s + first, seamless(line, arc_on_slots(line, result->found.slot + first, closest.t)));
     wide_store(result->l + first, lateral_offset(s->p, best.ends.a, best.ends.b, closest.distance));
     result->at_vertex |= mask_bits(closest.at_a | closest.at_b) << first;
     result->at_b |= mask_bits(closest.at_b) << first;
@@ -86,20 +95,24 @@ INLINE void answer_packet(const packet *q, const polyline *line, const selection
     path_outcome result;
     const outcome *found = &result.found;
     result.found.matched = result.at_vertex = result.at_b = result.at_bound[0] = result.at_bound[1] = 0;
-    for (unsigned v = 0; v < q->vector_count; v++)
+    for (unsigned v = 0; v < q->vector_count; v++) {
+        prefetch_ahead(q, v, out, sizeof *out);
         conclude_on_path(&result, v, &q->vectors[v], line, kept);
+    }
 
     const uint32_t on_segments = found->matched & ~(result.at_bound[0] | result.at_bound[1]);
     FOR_EACH_BIT (i, on_segments) {
-        prefetch_ahead(q, i, out, sizeof *out);
-        out[target_of(q, i)] = frenet_of(line, (uint32_t)found->slot[i], closest_in(found, i), result.l[i]);
+        segdist_frenet *match = &out[target_of(q, i)];
+        begin_answer(match, found, i);
+        match->s = result.s[i], match->l = result.l[i];
+        match->segment = tree_segment_number(&line->tree, (uint32_t)found->slot[i]), match->flags = 0;
     }
     FOR_EACH_BIT (i, on_segments & result.at_vertex)
         finish_at_vertex(line, (uint32_t)found->slot[i], result.at_b >> i & 1, point_in(q, i), kept,
                          &out[target_of(q, i)]);
     FOR_EACH_BIT (i, found->matched & ~on_segments)
         out[target_of(q, i)] = frenet_at_bound(line, &kept->bounds[result.at_bound[1] >> i & 1],
-                                               point_in(q, i), found->distance[i]);
+                                               point_in(q, i), found->closest[i].distance);
     FOR_EACH_BIT (i, points_in(q) & ~found->matched)
         no_frenet(why_unanswered(q, i), &out[target_of(q, i)]);
 }
