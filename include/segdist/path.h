@@ -49,7 +49,8 @@ typedef struct segdist_filter {
     /* WINDOW keeps the part of the path with s_min <= s <= s_max; s_min > s_max is bad input. An open path
      * clamps both to [0, length]. A closed path wraps them, so -5 to 5 spans its seam, and a lap or more
      * keeps everything. A segment whose closest point is outside the window offers its point at the nearer
-     * bound instead. */
+     * bound instead. That point is only as accurate as an s, and so are the distance to it and what is
+     * decided by that distance. On a closed path, two bounds at the same infinity are bad input. */
     double s_min, s_max;
     /* HEADING keeps segments that point within max_heading_error of heading, in radians and modulo a turn.
      * A segment within 1e-14 of that limit may go either way. heading must be finite. */

@@ -9,6 +9,7 @@
 #include "kernels/duel.h"
 #include "kernels/load.h"
 #include "kernels/result.h"
+#include "kernels/scope.h"
 
 enum { PACKET_SIZE = 32, PACKET_VECTORS = PACKET_SIZE / LANES };
 
@@ -47,8 +48,8 @@ INLINE segdist_point point_in(const packet *q, unsigned i) {
     return point_lane(q->vectors[i / LANES].p, i % LANES);
 }
 
-/* Lets the segments in the range that `kept` keeps challenge each point's winner. `kept` may be NULL. */
-void WIDE(search_packet)(packet *q, const tree *t, const selection *kept, slot_range range);
+/* Lets the segments in scope challenge each point's winner. */
+void WIDE(search_packet)(packet *q, const tree *t, const scope *in);
 
 /* Where the answer to a point of the packet belongs. */
 INLINE size_t target_of(const packet *q, unsigned i) {

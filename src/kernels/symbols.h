@@ -14,6 +14,9 @@ WIDE_KERNELS(DECLARE_WIDE)
 
 /* The nearest segment, unless it is beyond the squared reach: then NO_SLOT, or any that is beyond it too. */
 uint32_t WIDE(nearest_slot)(const tree *t, segdist_point p, double reach);
+
+/* The same among the whole segments that meet the window and point into the cone. */
+uint32_t WIDE(nearest_slot_met)(const tree *t, segdist_point p, double reach, const selection *kept);
 #endif
 
 /* The rest take finite coordinates, and only other kernels call them. */

@@ -75,8 +75,9 @@ double segdist__polyline_wrap(const polyline *line, double s) {
     return s < line->length ? s + 0.0 : 0;
 }
 
-static double interpolate(double a, double b, double t) {
-    return clamped(a + t * (b - a), lesser(a, b), greater(a, b)) + 0.0;
+/* The slope comes first, which makes it exact along an axis. */
+static double interpolate(double a, double b, double along, double length) {
+    return clamped(a + along * ((b - a) / length), lesser(a, b), greater(a, b)) + 0.0;
 }
 
 segdist_point segdist__polyline_point_at(const polyline *line, uint32_t slot, double s, double *t) {
@@ -88,7 +89,8 @@ segdist_point segdist__polyline_point_at(const polyline *line, uint32_t slot, do
         return at_end ? ends.b : ends.a;
     }
     *t = (s - start) / (end - start);
-    return (segdist_point){interpolate(ends.a.x, ends.b.x, *t), interpolate(ends.a.y, ends.b.y, *t)};
+    return (segdist_point){interpolate(ends.a.x, ends.b.x, s - start, end - start),
+                           interpolate(ends.a.y, ends.b.y, s - start, end - start)};
 }
 
 segdist_pose segdist__polyline_pose_at(const polyline *line, double s, double l) {

@@ -44,6 +44,18 @@ void segdist__select_heading(selection *kept, double heading, double max_error);
 /* For s_min <= s_max, which on a closed path are not the same infinity. Replaces any earlier window. */
 void segdist__select_window(selection *kept, const polyline *line, double s_min, double s_max);
 
+INLINE bool narrows(const selection *kept) { return kept->has_window || kept->has_cone; }
+
+/* inside[part], with the segments that the window cuts. */
+INLINE slot_range slots_met(const selection *kept, int part) {
+    slot_range met = kept->inside[part];
+    if (kept->has_window && part == 0)
+        met.first = kept->bounds[0].slot;
+    if (kept->has_window && part == kept->wraps)
+        met.end = kept->bounds[1].slot + 1;
+    return met;
+}
+
 INLINE bool window_holds(const selection *kept, double s) {
     bool after_first = s >= kept->bounds[0].s, before_last = s <= kept->bounds[1].s;
     return kept->wraps ? after_first || before_last : after_first && before_last;

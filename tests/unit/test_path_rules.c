@@ -159,10 +159,60 @@ TEST(bad_and_unmatched_points_leave_the_window_where_it_was) {
     segdist_path_destroy(path);
 }
 
+/* The projection, once the model has passed it and a batch has agreed with it. */
+static segdist_frenet project_every_way(const polyline *line, segdist_point p, const segdist_filter *filter) {
+    laid_out vertices = layout_create(line->vertices, line->count, 0, GUARD_AFTER);
+    laid_out with_vertex =
+        layout_create((segdist_point[]){p, line->vertices[line->count / 2]}, 2, 0, GUARD_AFTER);
+    path_model model = path_model_create(&vertices, OPEN, NULL);
+    const segdist_frenet got = check_projection(&model, p, filter);
+    check_project_many(model.path, &with_vertex, filter);
+    path_model_destroy(&model);
+    layout_destroy(&with_vertex);
+    layout_destroy(&vertices);
+    return got;
+}
+
+/* Each window ends on the last segment, at a point that rounds towards p. */
+TEST(a_rounded_bound_is_never_nearer_than_its_segment) {
+    const segdist_point start = {500000, 5000000}, end = {500030, 5000040};
+    const polyline there_and_back = {3, {start, end, start}};
+    const segdist_point beside_both = {0x1.e84f26664d3bfp+18, 0x1.312d9f33311a5p+22};
+    segdist_frenet got = project_every_way(&there_and_back, beside_both, &(segdist_filter)WINDOW(0, 51));
+    assert_true(got.segment == 0 && got.flags == 0 && got.l > 0);
+
+    const segdist_point p = {0x1.e848400002844p+18, 0x1.312d0c000035bp+22};
+    const polyline detour = {
+        5, {{0x1.e847c00002845p+18, p.y}, {0x1.e848000002845p+18, p.y}, {499000, 5000000}, start, end}};
+    got = project_every_way(&detour, p, &(segdist_filter)WINDOW(0, 0x1.f50049bcda392p+10));
+    assert_int_equal(got.segment, 0);
+
+    const polyline alone = {2, {start, end}};
+    segdist_filter filter = WINDOW(0, 3);
+    got = project_every_way(&alone, p, &filter);
+    assert_true(got.distance >= segdist_distance(p, start, end));
+    filter.flags |= SEGDIST_FILTER_DISTANCE;
+    filter.max_distance = got.distance * (1 + 1e-14);
+    assert_true(same_frenet(project_every_way(&alone, p, &filter), got));
+}
+
+TEST(a_whole_bound_along_an_axis_is_exact) {
+    for (int length = 2; length < 30; length++) {
+        for (int bound = 1; bound < length; bound++) {
+            const polyline line = {2, {{0, 0}, {length, 0}}};
+            const segdist_filter window = WINDOW(0, bound);
+            assert_true(project_every_way(&line, (segdist_point){bound, 0}, &window).distance == 0);
+            assert_true(project_every_way(&line, (segdist_point){bound + 1, 0}, &window).distance == 1);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(projection_examples),
         cmocka_unit_test(pose_examples),
+        cmocka_unit_test(a_rounded_bound_is_never_nearer_than_its_segment),
+        cmocka_unit_test(a_whole_bound_along_an_axis_is_exact),
         cmocka_unit_test(bad_and_unmatched_points_leave_the_window_where_it_was),
     };
     return RUN_TESTS(tests);

@@ -99,8 +99,8 @@ static segdist_closest_pair pair_at_crossing(segment_ends ab, segment_ends cd) {
     return (segdist_closest_pair){point_lane(point, 0), point_lane(point, 0), 0, t_ab, t_cd};
 }
 
-/* Ties between ends mean parallel segments; the first along ab is then the first of a, the earlier of c and
- * d, the later of them, and b. */
+/* Ends tie at different places only on parallel segments; the first along ab is then the first of a, the
+ * earlier of c and d, the later of them, and b. */
 segdist_closest_pair SINGLE(pair_closest)(segment_ends ab, segment_ends cd) {
     bool reversed = SINGLE(advance_sign)(ab.a, ab.b, cd.a, cd.b) < 0;
     gap gaps[ENDS];

@@ -1,6 +1,7 @@
 /* The last step of a single search, and the rules of a path's vertices. */
 #include "kernels/result.h"
 #include "core/blank.h"
+#include "kernels/cone.h"
 
 segdist_status SINGLE(hit_on)(const tree *t, uint32_t slot, segdist_point p, double max_distance,
                               segdist_hit *out) {
@@ -65,7 +66,7 @@ void SINGLE(amend_at_vertex)(const polyline *line, uint32_t slot, bool at_b, seg
     const segment_ends other = tree_segment(&line->tree, neighbour);
     if (!keeps_heading(kept, other))
         return;
-    /* The neighbour has a nearer point only if the window ends at this corner, which is then not one. */
+    /* The neighbour has a nearer point only if the window ends here, give or take a rounding: no corner. */
     if (SINGLE(advance_sign)(out->point, at_b ? other.b : other.a, out->point, p) > 0)
         return;
     int turn_towards_other = SINGLE(turn_sign)(own.a, own.b, other.a, other.b);

@@ -4,10 +4,11 @@
 
 void WIDE(nearest_run)(const tree *t, const query_run *run, double max_distance, segdist_hit *out) {
     const query_run own = *run; /* which writing answers cannot change */
+    const scope whole = whole_scope(t);
     packet q;
     for (size_t first = own.first; first < own.end; first += PACKET_SIZE) {
         load_packet(&q, &own, first, max_distance);
-        WIDE(search_packet)(&q, t, NULL, (slot_range){0, t->count});
+        WIDE(search_packet)(&q, t, &whole);
         outcome found;
         found.matched = 0;
         for (unsigned v = 0; v < q.vector_count && t->count > 0; v++) {

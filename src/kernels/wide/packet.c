@@ -1,6 +1,5 @@
 /* The search of a packet: walks steered by one of its points, each for the group of points near that one. */
 #include "kernels/packet.h"
-#include "kernels/walk.h"
 
 /* Who shares a walk. The first leaf that it reaches shows the scale of the tree there: the square of its
  * diagonal, plus a share of its squared distance, since far points see the same things from wider apart.
@@ -18,21 +17,15 @@ typedef struct packet_search {
     wide extent[PACKET_VECTORS]; /* how far from the centre a box can be and still matter to it */
     packet *packet;
     const tree *tree;
-    const selection *kept;
-    slot_range range;
+    scope in;
     uint32_t waiting, group; /* a bit a point; the group is 0 until the walk's first leaf */
     uint32_t interested;     /* a bit for each vector that the admitted box is within reach of */
     bool sparse;
 } packet_search;
 
-INLINE wide keys_in_range(const void *context, wide_box boxes, place at) {
+INLINE wide keys_from_centre(const void *context, wide_box boxes, place at) {
     const packet_search *search = context;
-    wide keys = box_square_to(boxes, search->centre);
-    if (!search->kept)
-        return keys;
-    unsigned shift = LEAF_BITS + at.level * FANOUT_BITS;
-    slot_range children = {search->range.first >> shift, ((search->range.end - 1) >> shift) + 1};
-    return wide_select(mask_of_bits(bits_in_range(at.number, children)), keys, wide_splat(VISITED));
+    return keys_in_scope(search->in, search->centre, boxes, at);
 }
 
 INLINE void update_extent(packet_search *search, unsigned v) {
@@ -56,7 +49,7 @@ INLINE void form_group(packet_search *search, wide near_squared, wide close_squa
         search->interested |= (uint32_t)mask_any(members) << v;
         close |= mask_bits(wide_at_most(square, close_squared)) << (v * LANES);
     }
-    search->sparse = !search->kept && search->tree->height > 0 &&
+    search->sparse = !search->in.narrow && search->tree->height > 0 &&
                      __builtin_popcount(close & search->waiting) < MIN_CLOSE_POINTS;
 }
 
@@ -90,21 +83,15 @@ typedef struct outline {
     double fold[LEAF_SIZE];
     uint64_t vote[LEAF_SIZE]; /* ONE_VOTE + the slot */
     wide slack;               /* that of the longest */
-    unsigned kept, joined;
+    unsigned kept;
     uint32_t first_slot;
 } outline;
 
 INLINE void outline_leaf(const packet_search *search, uint32_t leaf_number, outline *o) {
     const leaf *l = &search->tree->leaves[leaf_number];
     o->first_slot = leaf_number * LEAF_SIZE;
-    o->kept = slots_in_range(leaf_number, search->range);
-    o->joined = search->tree->joined[leaf_number];
-    if (search->kept) {
-        for (unsigned i = 0; i < LEAF_SIZE && search->kept->has_cone; i += LANES)
-            o->kept &= ~(mask_bits(~in_cone(&search->kept->cone, leaf_ends(l, i).a, leaf_ends(l, i).b)) << i);
-        /* A segment gives up its start only to one that is known to be kept. */
-        o->joined &= o->kept << 1 | (!search->kept->has_cone && o->first_slot > search->range.first);
-    }
+    const leaf_bits bits = leaf_in_scope(search->in, search->tree, leaf_number);
+    o->kept = bits.kept;
     wide longest = wide_splat(0);
     UNROLLED
     for (unsigned i = 0; i < LEAF_SIZE; i += LANES) {
@@ -117,7 +104,7 @@ INLINE void outline_leaf(const packet_search *search, uint32_t leaf_number, outl
         wide_store(o->ay + i, s.a.y);
         wide_store(o->dx + i, d.x), wide_store(o->dy + i, d.y);
         wide_store(o->step_x + i, d.x * inverse), wide_store(o->step_y + i, d.y * inverse);
-        wide_store(o->fold + i, fold_of(o->joined >> i));
+        wide_store(o->fold + i, fold_of(bits.joined >> i));
         wide_bits vote = LANE_NUMBERS + (ONE_VOTE + o->first_slot + i);
         memcpy(o->vote + i, &vote, sizeof vote);
         longest = wide_max(longest, square);
@@ -209,11 +196,11 @@ static void search_alone(packet *q, const tree *t, uint32_t points) {
     }
 }
 
-void WIDE(search_packet)(packet *q, const tree *t, const selection *kept, slot_range range) {
-    const walker how = {.keys = keys_in_range, .admits = admits_for_group, .visit = visit_for_group};
+void WIDE(search_packet)(packet *q, const tree *t, const scope *in) {
+    const walker how = {.keys = keys_from_centre, .admits = admits_for_group, .visit = visit_for_group};
     packet_search search;
-    search.packet = q, search.tree = t, search.kept = kept, search.range = range;
-    for (search.waiting = range.first < range.end ? q->valid : 0; search.waiting != 0;
+    search.packet = q, search.tree = t, search.in = *in;
+    for (search.waiting = in->range.first < in->range.end ? q->valid : 0; search.waiting != 0;
          search.waiting &= ~search.group) {
         unsigned middle = middle_of(search.waiting);
         search.centre = point_splat(point_in(q, middle));

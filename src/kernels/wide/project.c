@@ -9,6 +9,16 @@ typedef struct winners {
     unsigned at_bound[2];
 } winners;
 
+/* A bound's point is rounded, and so may lie off its segment on the side of p. In those of the `lanes` the
+ * segment competes with its own distance; this returns the others. */
+INLINE unsigned bound_is_farther(unsigned lanes, wide_point p, segdist_point bound, segment_ends s) {
+    wide_mask sure = wide_less(estimate_to(p, ends_splat(s)).upper,
+                               estimate_to(p, ends_splat((segment_ends){bound, bound})).lower);
+    FOR_EACH_BIT (lane, lanes & mask_bits(~sure))
+        lanes &= ~((unsigned)beats(point_lane(p, lane), (segment_ends){bound, bound}, false, s) << lane);
+    return lanes;
+}
+
 /* A segment that the window cuts competes with its closest point if that is in the window, and otherwise with
  * the nearer of the bounds that cut it. */
 static void challenge_with_cut(winners *so_far, wide_point p, const polyline *line, const selection *kept,
@@ -29,7 +39,10 @@ static void challenge_with_cut(winners *so_far, wide_point p, const polyline *li
         at_bound[second] |= (unsigned)!window_holds(kept, s) << lane;
     }
     for (int i = 0; i < 2; i++) {
-        wide_mask there = mask_of_bits(at_bound[i]);
+        if (at_bound[i] == 0)
+            continue;
+        wide_mask there =
+            mask_of_bits(bound_is_farther(at_bound[i], p, bounds[i].point, tree_segment(&line->tree, slot)));
         wide_point point = point_splat(bounds[i].point);
         c.ends = (wide_ends){point_select(there, point, c.ends.a), point_select(there, point, c.ends.b)};
     }
@@ -117,22 +130,27 @@ INLINE void answer_packet(const packet *q, const polyline *line, const selection
         no_frenet(why_unanswered(q, i), &out[target_of(q, i)]);
 }
 
-INLINE bool narrows(const selection *kept) { return kept->has_window || kept->has_cone; }
-
 void WIDE(project_run)(const polyline *line, const query_run *run, const selection *kept,
                        segdist_frenet *out) {
+    const scope parts[2] = {scope_of(kept, kept->inside[0]), scope_of(kept, kept->inside[1])};
     packet q;
     for (size_t first = run->first; first < run->end; first += PACKET_SIZE) {
         load_packet(&q, run, first, kept->max_distance);
         for (int i = 0; i < 2; i++)
-            WIDE(search_packet)(&q, &line->tree, narrows(kept) ? kept : NULL, kept->inside[i]);
+            WIDE(search_packet)(&q, &line->tree, &parts[i]);
         answer_packet(&q, line, kept, out);
     }
 }
 
-/* Only the packet search knows windows and cones, so they make a packet of one. */
+/* A cut brings no segment nearer, so the nearest whole segment wins if its match is in the window. Only
+ * packets know the bounds, so the other case makes a packet of one. */
 OUT_OF_LINE segdist_status project_narrowed(const polyline *line, segdist_point p, const selection *kept,
                                             segdist_frenet *out) {
+    uint32_t slot = WIDE(nearest_slot_met)(&line->tree, p, square_bound(kept->max_distance), kept);
+    segdist_status status = SINGLE(frenet_on)(line, slot, p, kept, out);
+    if (status != SEGDIST_OK || !kept->has_window ||
+        window_holds(kept, wide_lane(arc_on_slot(line, slot, wide_splat(out->t)), 0)))
+        return status;
     const segdist_points view = {&p.x, &p.y, 1, 0, SEGDIST_F64, 0};
     WIDE(project_run)(line, &(query_run){&view, NULL, 0, 1}, kept, out);
     return out->segment < 0 ? SEGDIST_NO_MATCH : SEGDIST_OK;
