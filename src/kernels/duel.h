@@ -20,7 +20,7 @@ INLINE uint32_t slot_lane(const wide_bits *slots, unsigned lane) {
 
 INLINE candidate candidate_at(const tree *t, uint32_t slot, wide lower) {
     return (candidate){ends_splat(tree_segment(t, slot)), lower, wide_splat(tree_segment_number(t, slot)),
-                       (wide_bits){0} + slot};
+                       bits_splat(slot)};
 }
 
 INLINE wide_ends gather_ends(const tree *t, const wide_bits *slots) {

@@ -65,15 +65,15 @@ INLINE void load_packet(packet *q, const query_run *run, size_t first, double ma
     q->vector_count = (q->count + LANES - 1) / LANES;
     q->valid = 0, q->run = run, q->first = first;
     for (unsigned v = 0; v < q->vector_count; v++) {
-        unsigned left = q->count - v * LANES;
-        wide_point p = run->order || left < LANES
-                           ? gather_points(&view, run->order, first + v * LANES, left)
-                           : load_points(run->points, layout_of(&view), first + v * LANES);
+        const size_t start = first + (size_t)v * LANES;
+        const unsigned left = q->count - v * LANES;
+        wide_point p = run->order || left < LANES ? gather_points(&view, run->order, start, left)
+                                                  : load_points(run->points, layout_of(&view), start);
         wide_mask valid = wide_at_most(wide_abs(p.x), limit) & wide_at_most(wide_abs(p.y), limit);
         p = point_select(valid, p, (wide_point){zero, zero});
         valid &= mask_of_bits(points_in(q) >> (v * LANES));
         wide reach = wide_select(valid, wide_splat(square_bound(max_distance)), wide_splat(-UNBOUNDED));
-        q->vectors[v] = (standing){p, reach, (wide_bits){0}, wide_splat(UNBOUNDED)};
+        q->vectors[v] = (standing){p, reach, bits_splat(0), wide_splat(UNBOUNDED)};
         q->valid |= mask_bits(valid) << (v * LANES);
     }
 }

@@ -90,8 +90,8 @@ INLINE void walk(const tree *t, const walker how, void *search, double reach_squ
         UNROLLED
         for (unsigned v = 0; v < NODE_VECTORS; v++) {
             place first = {level, parent * FANOUT + v * LANES};
-            keys[v] =
-                wide_tagged(how.keys(search, node_boxes(n, v * LANES), first), LANE_NUMBERS + v * LANES);
+            keys[v] = wide_tagged(how.keys(search, node_boxes(n, v * LANES), first),
+                                  LANE_NUMBERS + (uint64_t)v * LANES);
         }
         /* Visit leaves, and climb when none is left, until there is a node to enter. */
         for (;;) {

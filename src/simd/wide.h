@@ -56,6 +56,8 @@ INLINE wide wide_with_lane(wide x, unsigned lane, double value) {
     return wide_select(mask_of_bits(1U << lane), wide_splat(value), x);
 }
 
+INLINE wide_bits bits_splat(uint64_t x) { return (LANE_NUMBERS & 0) + x; }
+
 INLINE wide_bits bits_of(wide x) {
     wide_bits bits;
     memcpy(&bits, &x, sizeof bits);

@@ -28,7 +28,7 @@ void segdist__polyline_trace(polyline *line, const segdist_points *vertices) {
     const tree t = line->tree;
     const uint32_t vertex_count = (uint32_t)view.count, end = vertex_count + line->closed;
     double *arc = line->arc = (double *)t.leaves + segdist__tree_size(vertex_count) / sizeof(double);
-    bool *gentle = line->gentle = (bool *)(arc + vertex_count + 1);
+    bool *gentle = line->gentle = (void *)(arc + vertex_count + 1);
 
     uint32_t count = 0;
     double sum = 0, lost = 0, length = arc[0] = 0;

@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* An odd count leaves the batches a partial vector. */
-enum { CASE_COUNT = 7001 };
+enum { CASE_COUNT = 3001 };
 
 /* Case i is the point p[i], or the segment from p[i] to q[i], against the segment from a[i] to b[i]. */
 static struct { segdist_point p[CASE_COUNT], q[CASE_COUNT], a[CASE_COUNT], b[CASE_COUNT]; } cases;

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
-EXACT_STAGES = ("src/exact/", "src/kernels/point.h", "src/kernels/single/")
+EXACT_STAGES = ("src/exact/", "src/kernels/point.h", "src/kernels/closest.h", "src/kernels/single/")
 CODE_REGION = 0
 
 Place = tuple[str, int, int, str]  # file, line, column, and "true", "false" or "code"

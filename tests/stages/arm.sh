@@ -12,6 +12,7 @@ for isa in portable neon; do
     check "the same bits, $isa" same_bits "$isa" 3 qemu-aarch64 "$build/bits/arm/hash"
 done
 prerequisite "the unit tests build" build_unit_tests arm "${cross[@]}"
-# A single query under NEON is the portable code, so these cover that too.
-check "unit tests" run_unit_tests arm 0.1 -R 'neon|dispatch'
+# A single query under NEON is the portable code, so these cover that too. Threads and allocation have no
+# code of their own for Arm.
+check "unit tests" run_unit_tests arm 0.05 -R 'neon|dispatch' -E 'thread|allocation'
 show 'tests passed|Skipped\)'

@@ -11,9 +11,9 @@ exact_stages_are_covered() {
         python3 tests/coverage/branches.py
 }
 
-# Some counts are differences of others, so a count lost in a race would invent a visit.
 prerequisite "the unit tests build" build_unit_tests coverage -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug \
-    -DCMAKE_C_FLAGS='-O1 -fno-inline -fprofile-instr-generate -fcoverage-mapping -fprofile-update=atomic'
-prerequisite "the unit tests pass" run_unit_tests coverage 0.1 -E stack
+    -DCMAKE_C_FLAGS='-O1 -fno-inline -fprofile-instr-generate -fcoverage-mapping'
+# Some counts are differences of others, so one lost in a race between threads would invent a visit.
+prerequisite "the unit tests pass" run_unit_tests coverage 0.1 -E 'thread|same_bits|allocation|stack'
 check "every branch of the exact stages" exact_stages_are_covered
 show '^coverage of'

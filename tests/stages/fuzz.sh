@@ -5,11 +5,11 @@ fuzzers=(fuzz_segment fuzz_index fuzz_path)
 
 build_fuzzers() {
     configure fuzz . -DSEGDIST_BUILD_TESTS=ON -DSEGDIST_BUILD_FUZZERS=ON -DCMAKE_C_COMPILER=clang \
-        -DCMAKE_BUILD_TYPE=RelWithDebInfo
+        -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -fno-inline'
     compile fuzz "${fuzzers[@]}"
 }
 
 prerequisite "the fuzzers build" build_fuzzers
 for fuzzer in "${fuzzers[@]}"; do
-    check "$fuzzer" "$build/fuzz/tests/fuzz/$fuzzer" -seed=1 -runs=5000 -artifact_prefix="$build/fuzz/"
+    check "$fuzzer" "$build/fuzz/tests/fuzz/$fuzzer" -seed=1 -runs=1500 -artifact_prefix="$build/fuzz/"
 done

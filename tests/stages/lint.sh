@@ -11,16 +11,21 @@ no_warnings() {
     build_project "lint/$1" . -DCMAKE_C_COMPILER="$1" -DCMAKE_BUILD_TYPE="$2" -DCMAKE_C_FLAGS=-Werror
 }
 
+tidy_each() { xargs -0 -P "$jobs" -I '{}' clang-tidy --quiet '{}' "$@" 2>&1 | sed '/warnings\? generated\.$/d'; }
+
+# A file outside that build, as in tests/bits, gets the flags of its nearest neighbour.
 tidy() {
     configure lint/tidy . -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
         -DSEGDIST_BUILD_TESTS=ON -DSEGDIST_BUILD_FUZZERS=ON -DSEGDIST_BUILD_BENCHMARKS=ON
-    # A file outside that build, as in tests/bits, gets the flags of its nearest neighbour.
-    find "${code[@]}" -regex '.*\.\(c\|cpp\)' -print0 |
-        xargs -0 -n 1 -P "$jobs" clang-tidy --quiet -p "$build/lint/tidy" 2>&1 | sed '/warnings\? generated\.$/d'
+    find "${code[@]}" -regex '.*\.\(c\|cpp\)' -not -path 'src/kernels/*/*' -print0 | tidy_each -p "$build/lint/tidy"
 }
 
-tidy_neon() {
-    clang-tidy --quiet src/kernels/wide/batch.c -- --target=aarch64-linux-gnu -Iinclude -Isrc -DSEGDIST_SIMD_NEON
+# Every kernel with one vocabulary, and one kernel with each of the others.
+tidy_kernels() {
+    find src/kernels/*/ -name '*.c' -print0 | tidy_each -- -Iinclude -Isrc
+    printf '%s\n' '-DSEGDIST_SIMD_FMA -mavx2 -mfma' '-DSEGDIST_SIMD_AVX2 -mavx2 -mfma' \
+        '-DSEGDIST_SIMD_AVX512 -march=skylake-avx512' '-DSEGDIST_SIMD_NEON --target=aarch64-linux-gnu' |
+        xargs -L 1 -P "$jobs" clang-tidy --quiet src/kernels/single/compare.c -- -Iinclude -Isrc
 }
 
 # The kernels have conditions that are constant only when they are compiled for one lane.
@@ -43,7 +48,7 @@ check clang-format formatted
 check "GCC's warnings" no_warnings gcc Release
 check "Clang's warnings" no_warnings clang Debug
 check clang-tidy tidy
-check "clang-tidy, NEON" tidy_neon
+check "clang-tidy, kernels" tidy_kernels
 check cppcheck run_cppcheck
 check shellcheck run_shellcheck
 check mypy run_mypy

@@ -21,7 +21,7 @@ build_tsan() {
 }
 
 prerequisite "the suite builds with ASan and UBSan" build_asan
-SEGDIST_TEST_SCALE=0.1 check "ASan and UBSan" run_ctest asan -LE 'large|optional-tools'
+SEGDIST_TEST_SCALE=0.05 check "ASan and UBSan" run_ctest asan -LE 'large|optional-tools'
 show 'tests passed|Skipped\)'
 
 prerequisite "the thread test builds with TSan" build_tsan

@@ -138,6 +138,7 @@ uint64_t run_batches(const workload *work, const segdist_point *points, size_t c
     void *out = scratch;
     const size_t size = count * sizeof *scratch;
     const segdist_points p = segdist_points_interleaved(points, count);
+    const segdist_points few = segdist_points_interleaved(points, count < 200 ? count : 200);
     mix_result(&hash, segdist_index_nearest_many(work->index, &p, INFINITY, out), out,
                count * sizeof(segdist_hit));
     for (size_t i = 0; i < COUNT_OF(work->paths); i++) {
@@ -146,7 +147,8 @@ uint64_t run_batches(const workload *work, const segdist_point *points, size_t c
         const segdist_filter filter = filter_on(path, flags[i]);
         const double reach = segdist_path_length(path) / 64;
         mix_result(&hash, segdist_path_project_many(path, &p, &filter, out), out, size);
-        mix_result(&hash, segdist_path_follow(path, &p, 0, reach, reach, NULL, out), out, size);
+        mix_result(&hash, segdist_path_follow(path, &few, 0, reach, reach, NULL, out), out,
+                   few.count * sizeof *scratch);
     }
     return hash;
 }

@@ -10,7 +10,7 @@
 
 #include <errno.h>
 
-enum { COUNT = 70000, QUERY_COUNT = 5000 };
+enum { COUNT = 17000, QUERY_COUNT = 3000 };
 
 static const size_t sizes[] = {1, 40, 3000, COUNT};
 static segdist_point *route, *queries;

@@ -12,7 +12,7 @@ static bool is_degenerate(int kind) { return kind >= IDENTICAL && kind != OUTLIE
 TEST(single_queries_on_every_shape) {
     source from = source_seeded(50);
     for (int kind = 0; kind < SHAPE_COUNT; kind++) {
-        const size_t count = is_degenerate(kind) ? 300 : 5000;
+        const size_t count = is_degenerate(kind) ? 100 + scaled(100) : 1000 + scaled(4000);
         const size_t query_count = scaled(is_degenerate(kind) ? 2 : 30) + 1;
         segdist_point *ends = make_shape(&from, (shape)kind, count);
         segdist_point *queries =

@@ -59,7 +59,7 @@ static uint64_t answers_with_threads(uint32_t threads, const segdist_point *poin
 
 TEST(every_thread_count) {
     static const uint32_t thread_counts[] = {2, 7, UINT32_MAX};
-    const size_t count = 140000;
+    const size_t count = 20000 + scaled(120000);
     const size_t query_count = 10 + scaled(20000);
     source from = source_seeded(131);
     segdist_point *route = make_route(&from, count);

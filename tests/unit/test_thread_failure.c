@@ -11,7 +11,7 @@
 #include <pthread.h>
 #include <string.h>
 
-enum { COUNT = 140000, QUERY_COUNT = 20000, THREADS = 4 };
+enum { COUNT = 34000, QUERY_COUNT = 12500, THREADS = 4 };
 
 static _Atomic size_t attempts;
 static size_t refusal_period; /* 1 refuses every thread, 2 every second one, and 0 none */

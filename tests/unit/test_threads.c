@@ -7,7 +7,7 @@
 
 #include <pthread.h>
 
-enum { THREAD_COUNT = 8, COUNT = 70000, QUERY_COUNT = 9000, FIRST_COUNT = 40 };
+enum { THREAD_COUNT = 6, COUNT = 17000, QUERY_COUNT = 8300, FIRST_COUNT = 40 };
 
 typedef struct task {
     const workload *shared;

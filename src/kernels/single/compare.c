@@ -12,8 +12,7 @@ static gap to_nearest_part(gap g) {
 }
 
 static bool same_gap(gap g, gap h) {
-    return same_point(g.p, h.p) &&
-           ((same_point(g.a, h.a) && same_point(g.b, h.b)) || (same_point(g.a, h.b) && same_point(g.b, h.a)));
+    return same_point(g.p, h.p) && same_point(g.a, h.a) && same_point(g.b, h.b);
 }
 
 int SINGLE(compare_gaps)(const gap *first, const gap *second) {

@@ -144,12 +144,11 @@ INLINE void scan_leaf(const tree *t, const outline *o, standing *s, wide *reach)
     *reach = wide_min(*reach, nearest.upper);
     wide_mask wins = wide_at_most(nearest.lower, *reach);
     const wide greatest_contender = (*reach + o->slack) * (1 + 2 * ESTIMATE_DOUBT);
-    wide_bits votes = {0};
+    wide_bits votes = bits_splat(0);
     UNROLLED
     for (unsigned i = 0; i < LEAF_SIZE; i++)
-        votes = bits_add_where(wide_at_most(estimates[i], greatest_contender), votes,
-                               (wide_bits){0} + o->vote[i]);
-    wide_mask several = wide_at_most(wide_of_bits((wide_bits){0} + 2 * ONE_VOTE), wide_of_bits(votes));
+        votes = bits_add_where(wide_at_most(estimates[i], greatest_contender), votes, bits_splat(o->vote[i]));
+    wide_mask several = wide_at_most(wide_of_bits(bits_splat(2 * ONE_VOTE)), wide_of_bits(votes));
     if (UNLIKELY(mask_any(wins & (several | wide_at_most(s->lower, *reach))))) {
         settle_leaf(t, o, s, reach);
         return;
@@ -191,7 +190,7 @@ static void search_alone(packet *q, const tree *t, uint32_t points) {
         standing *s = &q->vectors[i / LANES];
         uint32_t slot = WIDE(nearest_slot)(t, point_in(q, i), wide_lane(s->reach, i % LANES));
         wide_mask found = mask_of_bits((unsigned)(slot != NO_SLOT) << i % LANES);
-        s->slot = bits_select(found, (wide_bits){0} + slot, s->slot);
+        s->slot = bits_select(found, bits_splat(slot), s->slot);
         s->lower = wide_select(found, wide_splat(0), s->lower);
     }
 }
