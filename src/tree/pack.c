@@ -6,7 +6,7 @@
 #include "core/plane.h"
 #include "core/view.h"
 
-enum { MIN_THREAD_SHARE = 8192, MAX_PARTITIONS = 64 };
+enum { MIN_THREAD_SHARE = 8192, MAX_PARTITIONS = 64, AXIS_SAMPLES = 64, MAX_PIVOT_SAMPLES = 24 };
 
 /* The slots from `first` to before `end`. */
 typedef struct part {
@@ -16,9 +16,10 @@ typedef struct part {
     uint32_t first, end, threads;
 } part;
 
+/* Judged from a sample, if there are many. */
 static unsigned longer_axis(const item *items, uint32_t count) {
     double low[2] = {items->centre[0], items->centre[1]}, high[2] = {low[0], low[1]};
-    for (uint32_t i = 1; i < count; i++) {
+    for (uint32_t i = 1, step = count / AXIS_SAMPLES | 1; i < count; i += step) {
         for (int axis = 0; axis < 2; axis++) {
             low[axis] = lesser(low[axis], items[i].centre[axis]);
             high[axis] = greater(high[axis], items[i].centre[axis]);
@@ -42,16 +43,27 @@ static uint32_t partition(item *items, item *spare, uint32_t count, unsigned axi
     return (uint32_t)below;
 }
 
-static double median_of_three(const item *items, uint32_t count, unsigned axis) {
-    double x = items[count / 4].centre[axis], y = items[count / 2].centre[axis];
-    return clamped(items[count - 1 - count / 4].centre[axis], lesser(x, y), greater(x, y));
+/* The value that has about `wanted` items below it, judged from a sample. */
+static double choose_pivot(const item *items, uint32_t count, uint32_t wanted, unsigned axis) {
+    const uint32_t size = count / 32 + 3 < MAX_PIVOT_SAMPLES ? count / 32 + 3 : MAX_PIVOT_SAMPLES;
+    const uint32_t step = count / size;
+    double sorted[MAX_PIVOT_SAMPLES];
+    for (uint32_t i = 0; i < size; i++) {
+        double next = items[step / 2 + i * step].centre[axis];
+        for (uint32_t j = 0; j < i; j++) {
+            double held = sorted[j];
+            sorted[j] = lesser(held, next), next = greater(next, held);
+        }
+        sorted[i] = next;
+    }
+    return sorted[(uint64_t)wanted * size / count];
 }
 
 /* Moves the `wanted` lowest items to the front. Input that defeats the pivots is left partly sorted after
  * MAX_PARTITIONS: that bounds the time, and any order makes a correct tree. */
 static void select_lowest(item *items, item *spare, uint32_t count, uint32_t wanted, unsigned axis) {
-    for (int round = 0; round < MAX_PARTITIONS && wanted > 0; round++) {
-        double pivot = median_of_three(items, count, axis);
+    for (int round = 0; round < MAX_PARTITIONS && wanted > 0 && wanted < count; round++) {
+        double pivot = choose_pivot(items, count, wanted, axis);
         uint32_t below = partition(items, spare, count, axis, pivot);
         if (below > wanted) {
             count = below;
