@@ -137,12 +137,18 @@ OUT_OF_LINE attempt expanded_cross(const wide_point abcd[4], wide_mask wanted) {
     return cross;
 }
 
-/* Whether both coordinates are 0 or at least 2^-128. They are then multiples of 2^-180, so every product of
- * differences, and every sum of those, is a multiple of LEAST_PRODUCT and cannot underflow. */
-INLINE wide_mask is_coarse(wide_point p) {
-    const wide zero = wide_splat(0), least = wide_splat(0x1p-128);
-    return (wide_equal(p.x, zero) | wide_at_most(least, wide_abs(p.x))) &
-           (wide_equal(p.y, zero) | wide_at_most(least, wide_abs(p.y)));
+/* Positive only if a coordinate's magnitude is strictly between 0 and 2^-128. */
+INLINE wide fineness(wide_point p) {
+    const wide x = wide_abs(p.x), y = wide_abs(p.y), least = wide_splat(0x1p-128);
+    return wide_max(wide_min(x, least - x), wide_min(y, least - y));
+}
+
+/* Whether every coordinate is 0 or at least 2^-128, given that they are finite. They are then multiples of
+ * 2^-180, so every product of differences, and every sum of those, is a multiple of LEAST_PRODUCT and cannot
+ * underflow. */
+INLINE wide_mask are_coarse(wide_point a, wide_point b, wide_point c, wide_point d) {
+    wide finest = wide_max(wide_max(fineness(a), fineness(c)), wide_max(fineness(b), fineness(d)));
+    return wide_at_most(finest, wide_splat(0));
 }
 
 /* The fixed-length exact stage: (b - a) x (d - c) within 8u, and 0 only if it is, in the `wanted` lanes,
@@ -153,7 +159,7 @@ INLINE attempt exact_cross(wide_point a, wide_point b, wide_point c, wide_point 
         cross = first_sure(cross, expanded_cross((wide_point[]){a, b, c, d}, wanted & ~cross.sure));
     wide_mask tiny = wanted & wide_less(wide_abs(cross.value), wide_splat(LEAST_PRODUCT));
     if (mask_any(tiny))
-        cross.sure &= ~tiny | (is_coarse(a) & is_coarse(b) & is_coarse(c) & is_coarse(d));
+        cross.sure &= ~tiny | are_coarse(a, b, c, d);
     return (attempt){cross.value, cross.sure & wanted};
 }
 

@@ -84,7 +84,7 @@ OUT_OF_LINE wide careful_distance(wide px, wide py, wide ax, wide ay, wide bx, w
     unsigned usable = moderate & ~sure;
     unsigned tiny = usable & mask_bits(wide_less(square, wide_splat(LEAST_PRODUCT)));
     if (tiny != 0) /* from coarse coordinates it is a true 0 */
-        usable &= ~tiny | mask_bits(is_coarse(p) & is_coarse(a) & is_coarse(b));
+        usable &= ~tiny | mask_bits(are_coarse(a, b, a, p));
     if ((usable & beside) != 0) {
         attempt better;
         if (LANES == 1 && mask_all(plain_cross(point_minus(b, a), point_minus(p, a), SHARE_FOR_SIGN).sure))
