@@ -27,6 +27,7 @@ INLINE wide visit_for_nearest(void *context, uint32_t leaf_number) {
     nearest_search *search = context;
     const leaf *l = &search->tree->leaves[leaf_number];
     const leaf_bits bits = leaf_in_scope(search->in, search->tree, leaf_number);
+    __builtin_prefetch(l->segment), __builtin_prefetch(l->line); /* the answer will need them */
     double lower[LEAF_SIZE];
     wide upper = search->reach;
     UNROLLED

@@ -172,8 +172,8 @@ INLINE wide visit_for_group(void *context, uint32_t leaf_number) {
         if (search->tree->height > 0)
             update_extent(search, v);
     }
-    wide extent = search->extent[0];
-    for (unsigned v = 1; v < q->vector_count; v++)
+    wide extent = wide_splat(0);
+    for (unsigned v = 0; v < q->vector_count; v++)
         extent = wide_max(extent, search->extent[v]);
     extent = wide_greatest(extent);
     return extent * extent * (1 + ESTIMATE_DOUBT);
@@ -211,8 +211,10 @@ void WIDE(search_packet)(packet *q, const tree *t, const scope *in) {
             search_alone(q, t, search.group);
             continue;
         }
-        for (unsigned v = 0; v < q->vector_count; v++)
-            q->vectors[v].reach =
-                wide_select(mask_of_bits(search.group >> (v * LANES)), search.reach[v], q->vectors[v].reach);
+        for (unsigned v = 0; v < q->vector_count; v++) {
+            wide_mask members = mask_of_bits(search.group >> (v * LANES));
+            /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the walk met a leaf, which set the reach */
+            q->vectors[v].reach = wide_select(members, search.reach[v], q->vectors[v].reach);
+        }
     }
 }
