@@ -58,8 +58,9 @@ static double typical_leaf_side(const tree *t) {
     return clamped(sides[0], lesser(sides[1], sides[2]), greater(sides[1], sides[2]));
 }
 
-/* Judges from a sample whether sorting would bring a packet's points usefully closer: not if most packets are
- * already within a couple of leaves, or as tight as evenly spread points can be. */
+/* Judges from a sample whether sorting would bring a packet's points usefully closer. It would not if the
+ * whole batch is small beside a leaf, or if most packets are as tight as evenly spread points can be, or are
+ * both within a couple of leaves and a small part of the batch. */
 static bool is_worth_sorting(const tree *t, const segdist_points *points, bounds *area) {
     if (leaves_for(t->count) < MIN_SORTED_LEAVES || points->count < MIN_SORTED)
         return false;
@@ -71,8 +72,11 @@ static bool is_worth_sorting(const tree *t, const segdist_points *points, bounds
         spans[sample] = greater(fabs(p.x - q.x), fabs(p.y - q.y));
         *area = bounds_with(bounds_with(*area, p), q);
     }
-    double evenly_spread = longer_side(*area) * sqrt(NEIGHBOURS / (double)points->count);
-    double close = greater(2 * typical_leaf_side(t), evenly_spread);
+    const double side = longer_side(*area), leaf_side = typical_leaf_side(t);
+    if (side <= leaf_side / 2)
+        return false;
+    double evenly_spread = side * sqrt(NEIGHBOURS / (double)points->count);
+    double close = greater(lesser(2 * leaf_side, side / 8), evenly_spread);
     size_t close_count = 0;
     for (size_t sample = 0; sample < SAMPLES; sample++)
         close_count += spans[sample] <= close;
