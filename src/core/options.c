@@ -1,3 +1,4 @@
+#define _DEFAULT_SOURCE /* madvise */
 #include "core/options.h"
 
 #include <stdlib.h>
@@ -11,9 +12,24 @@
 #define aligned_free free
 #endif
 
+#if defined(__linux__)
+#include <sys/mman.h>
+
+/* Faulting in small pages would take two thirds of the time of building a large path. */
+static void prefer_huge_pages(void *block, size_t size) {
+    const size_t page = (size_t)2 << 20, before_first = -(uintptr_t)block % page;
+    if (block && size >= 2 * page)
+        madvise((char *)block + before_first, (size - before_first) / page * page, MADV_HUGEPAGE);
+}
+#else
+static void prefer_huge_pages(void *block, size_t size) { (void)block, (void)size; }
+#endif
+
 static void *allocate_from_heap(void *context, size_t size, size_t alignment) {
     (void)context;
-    return aligned_alloc(alignment, size);
+    void *block = aligned_alloc(alignment, size);
+    prefer_huge_pages(block, size);
+    return block;
 }
 
 static void release_to_heap(void *context, void *block, size_t size, size_t alignment) {
