@@ -45,10 +45,13 @@ static uint32_t partition(item *items, item *spare, uint32_t count, unsigned axi
 
 /* The value that has about `wanted` items below it, judged from a sample. */
 static double choose_pivot(const item *items, uint32_t count, uint32_t wanted, unsigned axis) {
-    const uint32_t size = count / 32 + 3 < MAX_PIVOT_SAMPLES ? count / 32 + 3 : MAX_PIVOT_SAMPLES;
+    uint32_t size = count / 32 + 3;
+    if (size > MAX_PIVOT_SAMPLES)
+        size = MAX_PIVOT_SAMPLES;
     const uint32_t step = count / size;
     double sorted[MAX_PIVOT_SAMPLES];
-    for (uint32_t i = 0; i < size; i++) {
+    sorted[0] = items[step / 2].centre[axis];
+    for (uint32_t i = 1; i < size; i++) {
         double next = items[step / 2 + i * step].centre[axis];
         for (uint32_t j = 0; j < i; j++) {
             double held = sorted[j];
