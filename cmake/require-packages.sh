@@ -32,5 +32,5 @@ require_packages() {
     done
     as_root apt-get update -qq >&2 &&
         as_root env DEBIAN_FRONTEND=noninteractive \
-            apt-get install -qq --no-install-recommends -o DPkg::Lock::Timeout=300 "$@" >&2
+            apt-get install -qq --no-install-recommends -o DPkg::Lock::Timeout=300 "$@" >/dev/null
 }
