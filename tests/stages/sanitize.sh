@@ -25,5 +25,6 @@ SEGDIST_TEST_SCALE=0.05 check "ASan and UBSan" run_ctest asan -LE 'large|optiona
 show 'tests passed|Skipped\)'
 
 prerequisite "the thread test builds with TSan" build_tsan
-check "TSan" run_unit_tests tsan 0.1 -R '^threads'
+# With its default history, TSan forgets the earlier access of most races here, and reports nothing.
+TSAN_OPTIONS=history_size=200 check "TSan" run_unit_tests tsan 0.1 -R '^threads'
 show 'tests passed|Skipped\)'
