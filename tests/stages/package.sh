@@ -12,9 +12,9 @@ demo_runs() {
     grep -F 3.4785 <<<"$output"
 }
 
+# As in the README, nothing is built between the demo and the installation.
 install_and_move() {
     cmake --preset release -DCMAKE_INSTALL_LIBDIR=lib
-    cmake --build --preset release
     cmake --install "$build/release" --prefix "$work/installed"
     mv "$work/installed" "$prefix"
     diff /dev/null <(grep -rIF "$root" "$prefix")
