@@ -49,7 +49,8 @@ add_executable(segdist_bench
   suites/on_segment.c
   suites/planner.c
   suites/scaling.c
-  suites/threads.c)
+  suites/threads.c
+  suites/worst_case.c)
 target_include_directories(segdist_bench SYSTEM PRIVATE ${GMP_INCLUDE_DIR})
 target_link_libraries(segdist_bench PRIVATE segdist_bench_common ${GMP_LIBRARY})
 

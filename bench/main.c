@@ -25,6 +25,7 @@ static const struct {
     {"queries", suite_index_queries, false, "k_nearest, within, nearest_to_segment; the index's peak memory"},
     {"threads", suite_threads, false, "one thread against two"},
     {"scaling", suite_scaling, false, "build time by size, on generated maps"},
+    {"worst-case", suite_worst_case, false, "builds and windows on geometry that defeats boxes"},
     {"accuracy", suite_accuracy, false, "how often each library's distance is within 2e-15"},
 };
 

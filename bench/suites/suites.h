@@ -23,6 +23,7 @@ void suite_peers(const workload *work);
 void suite_index_queries(const workload *work);
 void suite_threads(const workload *work);
 void suite_scaling(const workload *work);
+void suite_worst_case(const workload *work);
 void suite_accuracy(const workload *work);
 
 #endif

@@ -3,7 +3,6 @@
 #include "guard.h"
 
 #include <string.h>
-#include <time.h>
 
 const double not_finite[3] = {NAN, INFINITY, -INFINITY};
 const double bad_limits[4] = {NAN, -1, -SMALLEST_STEP, -INFINITY};
@@ -25,8 +24,6 @@ void repeat_trial(void (*trial)(source *), uint64_t seed, size_t count) {
         trial(&from);
     }
 }
-
-double seconds_used(void) { return (double)clock() / CLOCKS_PER_SEC; }
 
 segdist_points malformed(segdist_points view, size_t way) {
     view.x = way == 0 ? NULL : view.x;

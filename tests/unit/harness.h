@@ -30,9 +30,6 @@ int run_or_skip(const struct CMUnitTest *tests, size_t count);
 /* Runs a trial scaled(count) times. */
 void repeat_trial(void (*trial)(source *), uint64_t seed, size_t count);
 
-/* Processor time, for tests that tell one order of growth from another. */
-double seconds_used(void);
-
 /* Each coordinate that is bad everywhere, and each limit that is. */
 extern const double not_finite[3];
 extern const double bad_limits[4];

@@ -229,29 +229,28 @@ TEST(following_a_figure_eight_passes_the_crossing_and_the_seam) {
     destroy(&track);
 }
 
-/* Every lap of the coil lies on the first, so only the window can rule any of them out. */
-static double seconds_for_windows_on_coil(size_t count) {
-    segdist_point *coil = NEW_ARRAY(segdist_point, count);
-    for (size_t i = 0; i < count; i++) {
+/* Every lap of the coil lies on the first, so only the window tells them apart. */
+TEST(a_window_picks_one_lap_of_a_long_coil) {
+    enum { COUNT = 200000, FIRST = COUNT / 2, WIDTH = 20 };
+    const double chord = 20 * sin(0.05);
+    segdist_point *coil = NEW_ARRAY(segdist_point, COUNT);
+    for (size_t i = 0; i < COUNT; i++) {
         coil[i] = xy(10 * cos((double)i / 10), 10 * sin((double)i / 10));
     }
-    const segdist_points view = segdist_points_interleaved(coil, count);
+    const segdist_points view = segdist_points_interleaved(coil, COUNT);
     segdist_path *path = NULL;
     assert_int_equal(segdist_path_create(&view, 0, NULL, &path), SEGDIST_OK);
-    const segdist_filter window = window_filter((double)count / 2, (double)count / 2 + 20);
-    const double start = seconds_used();
-    for (size_t i = 0; i < 5000; i++) {
+    const segdist_filter window = window_filter(FIRST * chord, (FIRST + WIDTH) * chord);
+    for (int i = FIRST; i < FIRST + WIDTH; i++) {
+        const double angle = (i + 0.5) / 10;
         segdist_frenet got;
-        assert_int_equal(segdist_path_project(path, coil[i % 100], &window, &got), SEGDIST_OK);
+        assert_int_equal(segdist_path_project(path, xy(9 * cos(angle), 9 * sin(angle)), &window, &got),
+                         SEGDIST_OK);
+        assert_int_equal(got.segment, i);
+        assert_true(fabs(got.s - (i + 0.5) * chord) < 1e-6 && fabs(got.l - (10 * cos(0.05) - 9)) < 1e-9);
     }
-    const double seconds = seconds_used() - start;
     segdist_path_destroy(path);
     free(coil);
-    return seconds;
-}
-
-TEST(a_window_costs_its_own_size_and_not_the_paths) {
-    assert_true(seconds_for_windows_on_coil(200000) < 10 * seconds_for_windows_on_coil(200) + 0.02);
 }
 
 int main(void) {
@@ -267,7 +266,7 @@ int main(void) {
         cmocka_unit_test(arc_lengths_of_many_laps_wrap),
         cmocka_unit_test(left_is_inside_a_counter_clockwise_ring),
         cmocka_unit_test(following_a_figure_eight_passes_the_crossing_and_the_seam),
-        cmocka_unit_test(a_window_costs_its_own_size_and_not_the_paths),
+        cmocka_unit_test(a_window_picks_one_lap_of_a_long_coil),
     };
     return RUN_TESTS(tests);
 }
