@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(segdist VERSION 1.0.0 DESCRIPTION "Exact and fast point-to-segment queries" LANGUAGES C)
 
 option(SEGDIST_BUILD_TESTS "Build the tests and examples (needs cmocka, GMP and MPFR)" OFF)
-option(SEGDIST_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)
+option(SEGDIST_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark, GMP and MPFR)" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -13,6 +13,9 @@ add_subdirectory(src)
 segdist_link_options(segdist)
 include(cmake/Install.cmake)
 
+if(SEGDIST_BUILD_TESTS OR SEGDIST_BUILD_BENCHMARKS)
+  include(cmake/Oracle.cmake)
+endif()
 if(SEGDIST_BUILD_TESTS)
   enable_testing()
   add_subdirectory(docs/examples)

@@ -3,8 +3,6 @@ include(CheckCCompilerFlag)
 include(CheckSymbolExists)
 
 find_package(benchmark REQUIRED)
-find_path(GMP_INCLUDE_DIR gmp.h REQUIRED)
-find_library(GMP_LIBRARY gmp REQUIRED)
 
 # Baselines and peers get the best code this processor can run; the library is built as it ships.
 check_c_compiler_flag(-march=native BENCH_HAVE_MARCH_NATIVE)
@@ -32,8 +30,8 @@ target_link_libraries(segdist_class_versus_static PRIVATE segdist_bench_common)
 
 add_executable(segdist_bench
   main.c
-  baselines/exact.c
   baselines/scan.c
+  harness/truth.c
   input/cycle.c
   input/landscapes.c
   input/map.c
@@ -51,8 +49,7 @@ add_executable(segdist_bench
   suites/scaling.c
   suites/threads.c
   suites/worst_case.c)
-target_include_directories(segdist_bench SYSTEM PRIVATE ${GMP_INCLUDE_DIR})
-target_link_libraries(segdist_bench PRIVATE segdist_bench_common ${GMP_LIBRARY})
+target_link_libraries(segdist_bench PRIVATE segdist_bench_common segdist_oracle)
 
 # Each peer is optional: -DCMAKE_DISABLE_FIND_PACKAGE_CGAL=ON and the like leave one out.
 function(add_peer name source target)

@@ -1,4 +1,10 @@
 find_package(Threads REQUIRED)
+include(sources.cmake)
+
+# SEGDIST_INTERNAL_CHECKS is private to tests/run: such a library counts its work, and aborts if an assertion fails.
+if(SEGDIST_INTERNAL_CHECKS)
+  add_compile_definitions(SEGDIST_INTERNAL_CHECKS)
+endif()
 
 set(objects)
 function(segdist_objects name)
@@ -15,15 +21,10 @@ endfunction()
 set(no_pairing -fno-tree-slp-vectorize)
 
 # The kernels, once for each vocabulary in simd/. Only they get instruction-set flags.
-set(single_kernels kernels/single/compare.c kernels/single/pair.c kernels/single/point.c kernels/single/result.c)
-set(wide_kernels
-  kernels/wide/batch.c kernels/wide/clearance.c kernels/wide/collect.c kernels/wide/nearest.c
-  kernels/wide/nearest_run.c kernels/wide/packet.c kernels/wide/project.c kernels/wide/table.c)
-
 segdist_objects(portable SOURCES ${single_kernels} ${wide_kernels} OPTIONS ${no_pairing})
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   set(available_kernels -DSEGDIST_HAS_X86_KERNELS)
-  segdist_objects(fma SOURCES ${single_kernels} OPTIONS -DSEGDIST_SIMD_FMA -mavx2 -mfma ${no_pairing})
+  segdist_objects(fma SOURCES ${single_kernels} ${shared_kernels} OPTIONS -DSEGDIST_SIMD_FMA -mavx2 -mfma ${no_pairing})
   segdist_objects(avx2 SOURCES ${wide_kernels} OPTIONS -DSEGDIST_SIMD_AVX2 -mavx2 -mfma ${no_pairing})
   segdist_objects(avx512 SOURCES ${wide_kernels}
     OPTIONS -DSEGDIST_SIMD_AVX512 -mavx512f -mavx512dq -mavx512vl -mfma ${no_pairing})
@@ -33,14 +34,15 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$" AND CMAKE_SIZEOF
 endif()
 
 segdist_objects(api
-  SOURCES api/base.c api/batch.c api/classic.c api/index.c api/path.c api/segment.c kernels/dispatch.c
+  SOURCES ${api_sources}
   OPTIONS ${available_kernels} ${no_pairing} -fno-semantic-interposition)
-segdist_objects(common SOURCES
-  core/options.c core/parallel.c core/plane.c exact/big.c exact/last_resort.c schedule/schedule.c
-  schedule/sort.c tree/pack.c tree/polyline.c tree/selection.c tree/source.c tree/tree.c)
+segdist_objects(common SOURCES ${common_sources} platform/options.c platform/processor.c platform/threads.c)
 
 if(MINGW)
-  target_sources(segdist_common_objects PRIVATE core/software_fma.c)
+  target_sources(segdist_common_objects PRIVATE platform/software_fma.c)
+endif()
+if(SEGDIST_INTERNAL_CHECKS)
+  target_sources(segdist_common_objects PRIVATE platform/checks.c tree/validate.c)
 endif()
 
 add_library(segdist SHARED ${objects})

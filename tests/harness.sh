@@ -93,8 +93,10 @@ build_project() {
 # run_ctest DIRECTORY [CTEST_ARGUMENT...], for a directory in build/.
 run_ctest() { ctest --output-on-failure --no-tests=error --test-dir "$build/$1" "${@:2}"; }
 
-# build_suite [CMAKE_ARGUMENT...], as a developer builds it.
-build_suite() { build_project tests . -DCMAKE_BUILD_TYPE=Release -DSEGDIST_BUILD_TESTS=ON "$@"; }
+# build_suite [CMAKE_ARGUMENT...], optimised as it ships, but with assertions and counters.
+build_suite() {
+    build_project tests . -DCMAKE_BUILD_TYPE=Release -DSEGDIST_BUILD_TESTS=ON -DSEGDIST_INTERNAL_CHECKS=ON "$@"
+}
 
 # build_unit_tests NAME [CMAKE_ARGUMENT...]
 build_unit_tests() {

@@ -1,7 +1,7 @@
 /* How often each library's distance is as accurate as this one promises. */
-#include "baselines/exact.h"
 #include "harness/report.h"
 #include "harness/support.h"
+#include "harness/truth.h"
 #include "input/triples.h"
 #include "suites/contest.h"
 #include "suites/suites.h"

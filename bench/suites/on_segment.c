@@ -1,8 +1,8 @@
 /* The on-segment tests against each other: their time, and how often each is wrong. */
-#include "baselines/exact.h"
 #include "harness/report.h"
 #include "harness/support.h"
 #include "harness/timer.h"
+#include "harness/truth.h"
 #include "input/triples.h"
 #include "suites/suites.h"
 

@@ -1,7 +1,7 @@
 #include <segdist/base.h>
 
-#include "core/view.h"
-#include "kernels/kernels.h"
+#include "api/dispatch.h"
+#include "segment/view.h"
 
 #define TEXT(number) #number
 #define VERSION_TEXT(major, minor, patch) TEXT(major) "." TEXT(minor) "." TEXT(patch)

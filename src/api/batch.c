@@ -1,7 +1,7 @@
 #include <segdist/batch.h>
 
-#include "core/view.h"
-#include "kernels/kernels.h"
+#include "api/dispatch.h"
+#include "segment/view.h"
 
 static segdist_status ask(batch_question question, const segdist_points *p, const segdist_points *a,
                           const segdist_points *b, double tolerance, void *out) {

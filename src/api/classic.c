@@ -1,6 +1,6 @@
 #include <segdist/classic.h>
 
-#include "core/plane.h"
+#include "simd/scalar.h"
 
 static double apart(segdist_point p, segdist_point q) {
     double dx = p.x - q.x, dy = p.y - q.y;

@@ -1,40 +1,12 @@
 #include <segdist/index.h>
 
-#include "core/blank.h"
-#include "core/options.h"
-#include "core/view.h"
-#include "kernels/kernels.h"
-#include "schedule/schedule.h"
-#include "tree/pack.h"
+#include "api/dispatch.h"
+#include "batch/schedule.h"
+#include "index/build.h"
 
-/* The trees' memory follows, in the same block. */
-struct segdist_index {
-    _Alignas(CACHE_LINE) forest trees;
-    segdist_options options;
-};
-
-static uint64_t index_size(uint32_t exposed, uint32_t shadowed) {
-    return sizeof(segdist_index) + segdist__tree_size(exposed) + segdist__tree_size(shadowed);
-}
-
-static segdist_status build(const segment_source *source, const segdist_options *options,
-                            segdist_index **out) {
-    item_list list;
-    if (!segdist__list_items(&list, source, options))
-        return SEGDIST_ERROR_NO_MEMORY;
-    const uint32_t exposed = list.exposed, shadowed = list.count - exposed;
-    segdist_index *index = segdist__allocate(options, index_size(exposed, shadowed), CACHE_LINE);
-    if (index) {
-        char *memory = (char *)(index + 1);
-        *index = (segdist_index){.trees = {.exposed.leaves = (leaf *)(index + 1),
-                                           .shadowed.leaves = (void *)(memory + segdist__tree_size(exposed))},
-                                 .options = *options};
-        segdist__pack(&index->trees.exposed, source, list.items, exposed, options->threads);
-        segdist__pack(&index->trees.shadowed, source, list.items + exposed, shadowed, options->threads);
-    }
-    segdist__release_items(&list, options);
-    *out = index;
-    return index ? SEGDIST_OK : SEGDIST_ERROR_NO_MEMORY;
+static segdist_status build(const build_input *input, const segdist_options *options, segdist_index **out) {
+    *out = segdist__index_build(input, options);
+    return *out ? SEGDIST_OK : SEGDIST_ERROR_NO_MEMORY;
 }
 
 segdist_status segdist_index_create(const segdist_points *a, const segdist_points *b,
@@ -50,7 +22,7 @@ segdist_status segdist_index_create(const segdist_points *a, const segdist_point
     segdist_status status = ends[0].count > MAX_VERTICES ? SEGDIST_ERROR_TOO_LARGE : SEGDIST_OK;
     for (int i = 0; i < 2 && status == SEGDIST_OK; i++)
         status = view_range_status(&ends[i], 0, ends[i].count);
-    return status == SEGDIST_OK ? build(&(segment_source){ends[0], ends[1], NULL, 0}, &chosen, out) : status;
+    return status == SEGDIST_OK ? build(&(build_input){ends[0], ends[1], NULL, 0}, &chosen, out) : status;
 }
 
 static bool offsets_are_valid(const int32_t *offsets, size_t line_count, size_t vertex_count) {
@@ -81,7 +53,7 @@ segdist_status segdist_index_create_lines(const segdist_points *vertices, const 
     segdist_status status = view_range_status(vertices, (size_t)offsets[0], (size_t)offsets[line_count]);
     if (status != SEGDIST_OK)
         return status;
-    return build(&(segment_source){*vertices, *vertices, offsets, line_count}, &chosen, out);
+    return build(&(build_input){*vertices, *vertices, offsets, line_count}, &chosen, out);
 }
 
 void segdist_index_destroy(segdist_index *index) {
@@ -90,11 +62,11 @@ void segdist_index_destroy(segdist_index *index) {
 }
 
 size_t segdist_index_segment_count(const segdist_index *index) {
-    return index ? (size_t)index->trees.exposed.count + index->trees.shadowed.count : 0;
+    return index ? (size_t)index->trees[PRIMARY].count + index->trees[DUPLICATES].count : 0;
 }
 
 size_t segdist_index_memory(const segdist_index *index) {
-    return index ? (size_t)index_size(index->trees.exposed.count, index->trees.shadowed.count) : 0;
+    return index ? (size_t)segdist__index_size(index) : 0;
 }
 
 static segdist_status query_status(const segdist_index *index, segdist_point p, double max_distance) {
@@ -106,27 +78,26 @@ segdist_status segdist_index_nearest(const segdist_index *index, segdist_point p
     if (!out)
         return SEGDIST_ERROR_ARGUMENT;
     segdist_status status = query_status(index, p, max_distance);
-    return status == SEGDIST_OK ? kernels()->nearest(&index->trees.exposed, p, max_distance, out)
-                                : no_hit(status, out);
+    return status == SEGDIST_OK ? kernels()->nearest(index, p, max_distance, out) : no_hit(status, out);
 }
 
 typedef struct nearest_batch {
-    const tree *tree;
+    const segdist_index *index;
     double max_distance;
     segdist_hit *out;
 } nearest_batch;
 
 static void answer_run(void *context, const query_run *run, size_t offset) {
     const nearest_batch *job = context;
-    kernels()->nearest_run(job->tree, run, job->max_distance, job->out + offset);
+    kernels()->nearest_run(job->index, run, job->max_distance, job->out + offset);
 }
 
 segdist_status segdist_index_nearest_many(const segdist_index *index, const segdist_points *p,
                                           double max_distance, segdist_hit *out) {
     if (!index || !is_limit(max_distance) || !is_answerable(p, out))
         return SEGDIST_ERROR_ARGUMENT;
-    segdist__schedule(&index->trees.exposed, p, &index->options, answer_run,
-                      &(nearest_batch){&index->trees.exposed, max_distance, out});
+    segdist__schedule(&index->trees[PRIMARY], p, &index->options, answer_run,
+                      &(nearest_batch){index, max_distance, out});
     return SEGDIST_OK;
 }
 
@@ -145,8 +116,8 @@ segdist_status segdist_index_k_nearest(const segdist_index *index, segdist_point
     if (status != SEGDIST_OK)
         return status;
     if (k == 0)
-        return kernels()->nearest(&index->trees.exposed, p, max_distance, &(segdist_hit){.segment = 0});
-    *found = kernels()->k_nearest(&index->trees, p, max_distance, k, out);
+        return kernels()->nearest(index, p, max_distance, &(segdist_hit){.segment = 0});
+    *found = kernels()->k_nearest(index, p, max_distance, k, out);
     return *found > 0 ? SEGDIST_OK : SEGDIST_NO_MATCH;
 }
 
@@ -155,7 +126,7 @@ segdist_status segdist_index_within(const segdist_index *index, segdist_point p,
     segdist_status status = collection_status(index, p, radius, capacity, out, total);
     if (status != SEGDIST_OK)
         return status;
-    *total = kernels()->within(&index->trees, p, radius, capacity, out);
+    *total = kernels()->within(index, p, radius, capacity, out);
     return *total > 0 ? SEGDIST_OK : SEGDIST_NO_MATCH;
 }
 
@@ -168,5 +139,5 @@ segdist_status segdist_index_nearest_to_segment(const segdist_index *index, segd
         status = range_status(b);
     if (status != SEGDIST_OK)
         return no_hit(status, out);
-    return kernels()->clearance(&index->trees.exposed, (segment_ends){a, b}, max_distance, out);
+    return kernels()->nearest_to_segment(index, (segment_ends){a, b}, max_distance, out);
 }

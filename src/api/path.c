@@ -2,11 +2,11 @@
 
 #include <stdalign.h>
 
-#include "core/blank.h"
-#include "core/options.h"
-#include "core/view.h"
-#include "kernels/kernels.h"
-#include "schedule/schedule.h"
+#include "api/dispatch.h"
+#include "batch/schedule.h"
+#include "platform/options.h"
+#include "segment/blank.h"
+#include "segment/view.h"
 
 struct segdist_path {
     polyline line;
@@ -80,7 +80,7 @@ double segdist_path_length(const segdist_path *path) { return path ? path->line.
 
 /* False if the filter is malformed, or has a flag outside `allowed`. */
 static bool apply_filter(const polyline *line, const segdist_filter *given, uint32_t allowed,
-                         selection *kept) {
+                         path_filter *kept) {
     const size_t first_release_size = offsetof(segdist_filter, max_distance) + sizeof(double);
     segdist_filter filter;
     if (!segdist__read_sized(given, first_release_size, &filter, sizeof filter) || (filter.flags & ~allowed))
@@ -93,13 +93,13 @@ static bool apply_filter(const polyline *line, const segdist_filter *given, uint
     if (filter.flags & SEGDIST_FILTER_HEADING) {
         if (!isfinite(filter.heading) || !is_limit(filter.max_heading_error))
             return false;
-        segdist__select_heading(kept, filter.heading, filter.max_heading_error);
+        segdist__keep_heading(kept, filter.heading, filter.max_heading_error);
     }
     if (filter.flags & SEGDIST_FILTER_WINDOW) {
         bool has_no_place = line->closed && isinf(filter.s_min) && filter.s_min == filter.s_max;
         if (!islessequal(filter.s_min, filter.s_max) || has_no_place)
             return false;
-        segdist__select_window(kept, line, filter.s_min, filter.s_max);
+        segdist__keep_window(kept, line, filter.s_min, filter.s_max);
     }
     return true;
 }
@@ -110,14 +110,14 @@ enum {
 };
 
 INLINE bool read_filter(const segdist_path *path, const segdist_filter *given, uint32_t allowed,
-                        selection *kept) {
+                        path_filter *kept) {
     if (!path)
         return false;
-    select_all(kept, &path->line.tree, UNBOUNDED);
+    keep_all(kept, &path->line.tree, UNBOUNDED);
     return !given || apply_filter(&path->line, given, allowed, kept);
 }
 
-INLINE segdist_status project(const polyline *line, segdist_point p, const selection *kept,
+INLINE segdist_status project(const polyline *line, segdist_point p, const path_filter *kept,
                               segdist_frenet *out) {
     segdist_status status = range_status(p);
     return status == SEGDIST_OK ? kernels()->project(line, p, kept, out) : no_frenet(status, out);
@@ -127,7 +127,7 @@ segdist_status segdist_path_project(const segdist_path *path, segdist_point p, c
                                     segdist_frenet *out) {
     if (!out)
         return SEGDIST_ERROR_ARGUMENT;
-    selection kept;
+    path_filter kept;
     if (!read_filter(path, filter, ALL_FILTERS, &kept))
         return no_frenet(SEGDIST_ERROR_ARGUMENT, out);
     return project(&path->line, p, &kept, out);
@@ -135,7 +135,7 @@ segdist_status segdist_path_project(const segdist_path *path, segdist_point p, c
 
 typedef struct projection_batch {
     const polyline *line;
-    const selection *kept;
+    const path_filter *kept;
     segdist_frenet *out;
 } projection_batch;
 
@@ -146,7 +146,7 @@ static void answer_run(void *context, const query_run *run, size_t offset) {
 
 segdist_status segdist_path_project_many(const segdist_path *path, const segdist_points *p,
                                          const segdist_filter *filter, segdist_frenet *out) {
-    selection kept;
+    path_filter kept;
     if (!read_filter(path, filter, ALL_FILTERS, &kept) || !is_answerable(p, out))
         return SEGDIST_ERROR_ARGUMENT;
     segdist__schedule(&path->line.tree, p, &path->options, answer_run,
@@ -157,13 +157,13 @@ segdist_status segdist_path_project_many(const segdist_path *path, const segdist
 segdist_status segdist_path_follow(const segdist_path *path, const segdist_points *p, double s_start,
                                    double behind, double ahead, const segdist_filter *filter,
                                    segdist_frenet *out) {
-    selection kept;
+    path_filter kept;
     if (!read_filter(path, filter, FILTERS_BUT_WINDOW, &kept) || !is_answerable(p, out) ||
         !isfinite(s_start) || !is_limit(behind) || !is_limit(ahead))
         return SEGDIST_ERROR_ARGUMENT;
     double s = s_start;
     for (size_t i = 0; i < p->count; i++) {
-        segdist__select_window(&kept, &path->line, s - behind, s + ahead);
+        segdist__keep_window(&kept, &path->line, s - behind, s + ahead);
         if (project(&path->line, view_point(p, i), &kept, &out[i]) == SEGDIST_OK)
             s = out[i].s;
     }

@@ -2,9 +2,11 @@
 
 #include <stdalign.h>
 
-#include "core/blank.h"
-#include "core/options.h"
-#include "kernels/kernels.h"
+#include "api/dispatch.h"
+#include "platform/options.h"
+#include "segment/blank.h"
+#include "segment/direction.h"
+#include "segment/limits.h"
 
 double segdist_distance(segdist_point p, segdist_point a, segdist_point b) {
     return kernels()->distance(p, a, b);

@@ -3,6 +3,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "platform/checks.h"
+
 enum { LIMB_BITS = 32 };
 
 /* A magnitude whose limbs are held elsewhere, so that it may be longer than a big. */
@@ -78,6 +80,7 @@ void segdist__big_subtract(big *result, const big *x, const big *y) {
         smaller.exponent = larger.exponent;
     int64_t direction = x->sign == y->sign ? -1 : 1, carry = 0;
     int first = lower(larger.exponent, smaller.exponent), count = end_of(larger) + 1 - first;
+    ASSERT(count <= BIG_LIMBS);
     for (int i = 0; i < count; i++) {
         carry += limb_at(larger, first + i) + direction * limb_at(smaller, first + i);
         result->limbs[i] = (uint32_t)carry;
@@ -87,6 +90,7 @@ void segdist__big_subtract(big *result, const big *x, const big *y) {
 }
 
 void segdist__big_multiply(big *result, const big *x, const big *y) {
+    ASSERT(x->count + y->count <= BIG_LIMBS && result != x && result != y);
     magnitude product = multiply(result->limbs, magnitude_of(x), magnitude_of(y));
     finish(result, x->sign * y->sign, product.exponent, product.count);
 }

@@ -28,12 +28,11 @@ INLINE void wide_load_pairs(const void *from, wide *x, wide *y) {
     *y = _mm256_unpackhi_pd(even, odd);
 }
 
-INLINE void wide_store_rows(void *to, wide a, wide b, wide c, wide d) {
-    double *rows = to;
-    _mm256_storeu2_m128d(rows + 8, rows, _mm256_unpacklo_pd(a, b));
-    _mm256_storeu2_m128d(rows + 10, rows + 2, _mm256_unpacklo_pd(c, d));
-    _mm256_storeu2_m128d(rows + 12, rows + 4, _mm256_unpackhi_pd(a, b));
-    _mm256_storeu2_m128d(rows + 14, rows + 6, _mm256_unpackhi_pd(c, d));
+INLINE void wide_store_rows(double *const rows[LANES], wide a, wide b, wide c, wide d) {
+    _mm256_storeu2_m128d(rows[2], rows[0], _mm256_unpacklo_pd(a, b));
+    _mm256_storeu2_m128d(rows[2] + 2, rows[0] + 2, _mm256_unpacklo_pd(c, d));
+    _mm256_storeu2_m128d(rows[3], rows[1], _mm256_unpackhi_pd(a, b));
+    _mm256_storeu2_m128d(rows[3] + 2, rows[1] + 2, _mm256_unpackhi_pd(c, d));
 }
 
 INLINE wide wide_fma(wide a, wide b, wide c) { return _mm256_fmadd_pd(a, b, c); }

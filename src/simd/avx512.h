@@ -30,14 +30,16 @@ INLINE void wide_load_pairs(const void *from, wide *x, wide *y) {
     *y = _mm512_permutex2var_pd(low, even + 1, high);
 }
 
-INLINE void wide_store_rows(void *to, wide a, wide b, wide c, wide d) {
-    const __m512i ones = {0, 8, 1, 9, 2, 10, 3, 11}, twos = {0, 1, 8, 9, 2, 3, 10, 11};
+INLINE void wide_store_rows(double *const rows[LANES], wide a, wide b, wide c, wide d) {
+    const __m512i twos = {0, 1, 8, 9, 2, 3, 10, 11};
+    const wide ab[] = {_mm512_unpacklo_pd(a, b), _mm512_unpackhi_pd(a, b)};
+    const wide cd[] = {_mm512_unpacklo_pd(c, d), _mm512_unpackhi_pd(c, d)};
     UNROLLED
-    for (long long half = 0; half < 2; half++) {
-        wide ab = _mm512_permutex2var_pd(a, ones + 4 * half, b),
-             cd = _mm512_permutex2var_pd(c, ones + 4 * half, d);
-        wide_store((double *)to + 16 * half, _mm512_permutex2var_pd(ab, twos, cd));
-        wide_store((double *)to + 16 * half + 8, _mm512_permutex2var_pd(ab, twos + 4, cd));
+    for (long long i = 0; i < 4; i++) {
+        const long long odd = i % 2, first = i / 2 * 4;
+        wide two_rows = _mm512_permutex2var_pd(ab[odd], twos + first, cd[odd]);
+        _mm256_storeu_pd(rows[first + odd], _mm512_castpd512_pd256(two_rows));
+        _mm256_storeu_pd(rows[first + odd + 2], _mm512_extractf64x4_pd(two_rows, 1));
     }
 }
 

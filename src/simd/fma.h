@@ -9,6 +9,7 @@
 
 #include "simd/one_lane.h"
 
+#define WIDE(name) segdist__##name##_fma
 #define SINGLE(name) segdist__##name##_fma
 
 typedef long long wide_mask __attribute__((vector_size(16))); /* only its first half counts */

@@ -27,8 +27,9 @@ INLINE void wide_load_pairs(const void *from, wide *x, wide *y) {
     *y = vuzp2q_f64(low, high);
 }
 
-INLINE void wide_store_rows(void *to, wide a, wide b, wide c, wide d) {
-    vst4q_f64(to, ((float64x2x4_t){{a, b, c, d}}));
+INLINE void wide_store_rows(double *const rows[LANES], wide a, wide b, wide c, wide d) {
+    vst1q_f64(rows[0], vzip1q_f64(a, b)), vst1q_f64(rows[0] + 2, vzip1q_f64(c, d));
+    vst1q_f64(rows[1], vzip2q_f64(a, b)), vst1q_f64(rows[1] + 2, vzip2q_f64(c, d));
 }
 
 INLINE wide wide_fma(wide a, wide b, wide c) { return vfmaq_f64(c, a, b); }

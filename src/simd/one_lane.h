@@ -2,7 +2,7 @@
 #ifndef SEGDIST_SIMD_ONE_LANE_H
 #define SEGDIST_SIMD_ONE_LANE_H
 
-#include "core/plane.h"
+#include "simd/scalar.h"
 
 enum { LANES = 1 };
 typedef double wide;

@@ -2,7 +2,7 @@
 #ifndef SEGDIST_SIMD_PORTABLE_H
 #define SEGDIST_SIMD_PORTABLE_H
 
-#include "core/software_fma.h"
+#include "platform/software_fma.h"
 #include "simd/one_lane.h"
 
 #define ISA_NAME "portable"
@@ -25,9 +25,9 @@ INLINE void wide_load_pairs(const void *from, wide *x, wide *y) {
 INLINE void wide_store(double *to, wide x) { *to = x; }
 INLINE wide wide_of_doubles(const double x[LANES]) { return x[0]; }
 
-INLINE void wide_store_rows(void *to, wide a, wide b, wide c, wide d) {
+INLINE void wide_store_rows(double *const rows[LANES], wide a, wide b, wide c, wide d) {
     const double row[] = {a, b, c, d};
-    memcpy(to, row, sizeof row);
+    memcpy(rows[0], row, sizeof row);
 }
 
 INLINE wide wide_load_floats(const void *from) {

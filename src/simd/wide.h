@@ -4,7 +4,7 @@
  *   wide_mask               a yes or no for each lane, with the operators & | ^ ~
  *   wide_splat, wide_lane   every lane from one double; one double from a lane
  *   wide_load, wide_store   LANES doubles, unaligned; wide_load_pairs parts interleaved x and y
- *   wide_store_rows         LANES rows of four doubles, one from each argument
+ *   wide_store_rows         a row of four doubles, one from each argument, at each of LANES addresses
  *   wide_load_floats        LANES floats, unaligned, widened
  *   wide_of_doubles         LANES doubles just computed, which a load would have to wait for
  *   wide_fma                a * b + c, rounded once
@@ -20,7 +20,9 @@
  *   wide_bits               LANES 64-bit integers, with + & | ~; LANE_NUMBERS is 0, 1, 2 and so on
  *   bits_add_where          mask ? sum + x : sum
  *
- * WIDE(name) is this build's symbol for a kernel, and SINGLE(name) that of its one-lane companion. */
+ * WIDE(name) is this build's symbol for a kernel, and SINGLE(name) that of its one-lane companion.
+ * A file that uses this vocabulary is compiled once for each of its implementations, and is named *_template.
+ */
 #ifndef SEGDIST_SIMD_WIDE_H
 #define SEGDIST_SIMD_WIDE_H
 
@@ -30,7 +32,7 @@
 
 #include <segdist/base.h>
 
-#include "core/compiler.h"
+#include "simd/scalar.h"
 
 #if defined(SEGDIST_SIMD_AVX512)
 #include "simd/avx512.h"
@@ -43,6 +45,10 @@
 #else
 #include "simd/portable.h"
 #endif
+
+/* For the lists of kernels in each directory's kernels.h. */
+#define DECLARE_SINGLE(type, name) type SINGLE(name);
+#define DECLARE_WIDE(type, name) type WIDE(name);
 
 enum { ALL_LANES = (1 << LANES) - 1 };
 
@@ -70,13 +76,17 @@ INLINE wide wide_of_bits(wide_bits bits) {
     return x;
 }
 
-INLINE wide_bits bits_select(wide_mask mask, wide_bits a, wide_bits b) {
-    return bits_of(wide_select(mask, wide_of_bits(a), wide_of_bits(b)));
+/* A tag replaces a value's last bits, so that the least of several values says which one it was. There are
+ * `tags` of them, a power of two. */
+INLINE wide wide_tagged(wide x, wide_bits tag, uint64_t tags) {
+    return wide_of_bits((bits_of(x) & ~(tags - 1)) | tag);
 }
 
-/* A tag replaces a value's last bits, so that the least of several values says which one it was. */
-#define TAG_MASK UINT64_C(15)
-INLINE wide wide_tagged(wide x, wide_bits tag) { return wide_of_bits((bits_of(x) & ~TAG_MASK) | tag); }
+INLINE unsigned tag_of(double x, uint64_t tags) {
+    uint64_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    return (unsigned)(bits & (tags - 1));
+}
 
 typedef struct wide_point {
     wide x, y;
@@ -99,5 +109,26 @@ INLINE wide_mask point_equal(wide_point p, wide_point q) {
 INLINE wide_point point_minus(wide_point p, wide_point q) { return (wide_point){p.x - q.x, p.y - q.y}; }
 INLINE wide_point point_quarter_turn(wide_point p) { return (wide_point){-p.y, p.x}; }
 INLINE wide point_dot(wide_point u, wide_point v) { return wide_fma(u.x, v.x, u.y * v.y); }
+INLINE wide_point point_times(wide_point p, wide k) { return (wide_point){p.x * k, p.y * k}; }
+
+/* A segment in each lane. */
+typedef struct wide_ends {
+    wide_point a, b;
+} wide_ends;
+
+INLINE wide_ends ends_splat(segment_ends s) { return (wide_ends){point_splat(s.a), point_splat(s.b)}; }
+
+typedef struct wide_box {
+    wide_point low, high;
+} wide_box;
+
+INLINE wide_box box_around(wide_ends s) {
+    return (wide_box){{wide_min(s.a.x, s.b.x), wide_min(s.a.y, s.b.y)},
+                      {wide_max(s.a.x, s.b.x), wide_max(s.a.y, s.b.y)}};
+}
+
+INLINE wide_point point_clamp(wide_point p, wide_box b) {
+    return (wide_point){wide_clamp(p.x, b.low.x, b.high.x), wide_clamp(p.y, b.low.y, b.high.y)};
+}
 
 #endif

@@ -2,16 +2,16 @@
  * between two subtrees, so every subtree but the last is full. */
 #include "tree/pack.h"
 
-#include "core/parallel.h"
-#include "core/plane.h"
-#include "core/view.h"
+#include <string.h>
+
+#include "platform/threads.h"
 
 enum { MIN_THREAD_SHARE = 8192, MAX_PARTITIONS = 64, AXIS_SAMPLES = 64, MAX_PIVOT_SAMPLES = 24 };
 
 /* The slots from `first` to before `end`. */
 typedef struct part {
     const tree *tree;
-    const segment_source *source;
+    const item_reader *reader;
     item *items;
     uint32_t first, end, threads;
 } part;
@@ -89,24 +89,13 @@ static uint32_t first_half(uint32_t count) {
     return (uint32_t)((count + subtree - 1) / subtree / 2 * subtree);
 }
 
-static void fill_leaf(const part *slots) {
-    const segment_source *source = slots->source;
-    unsigned joined = 0;
-    for (uint32_t slot = slots->first; slot < slots->end; slot++) {
-        const item *it = &slots->items[slot];
-        segment_ends s = source_segment(source, it->segment, it->line);
-        tree_put(slots->tree, slot, s, it->segment, it->line);
-        joined |= (unsigned)follows_on(source, it->segment, it->line, s.a) << slot % LEAF_SIZE;
-    }
-    slots->tree->joined[slots->first / LEAF_SIZE] = (uint16_t)joined;
-}
-
 static void pack_part(void *parts, size_t which) { // NOLINT(misc-no-recursion): at most 28 halvings deep
     const part whole = ((const part *)parts)[which];
     item *items = whole.items + whole.first;
     uint32_t count = whole.end - whole.first;
     if (count <= LEAF_SIZE) {
-        fill_leaf(&whole);
+        whole.tree->flags[whole.first / LEAF_SIZE].joined = (uint16_t)whole.reader->fill_leaf(
+            whole.reader->context, whole.tree, whole.items, whole.first, whole.end);
         return;
     }
     uint32_t half = first_half(count);
@@ -126,9 +115,22 @@ static void pack_part(void *parts, size_t which) { // NOLINT(misc-no-recursion):
     }
 }
 
-void segdist__pack(tree *t, const segment_source *source, item *items, uint32_t count, uint32_t threads) {
+static segment_ends ends_in_part(const void *context, uint32_t position) {
+    const part *whole = context;
+    return whole->reader->ends(whole->reader->context, &whole->items[whole->first + position]);
+}
+
+void segdist__pack(tree *t, const item_reader *reader, item *items, uint32_t count, const tree_frame *shared,
+                   uint32_t threads) {
+    part whole = {t, reader, items, 0, count, threads};
     segdist__tree_lay_out(t, count);
+    t->frame = shared ? *shared : segdist__choose_frame(ends_in_part, &whole, count);
+    for (uint32_t i = 0; i < count && t->frame.axis.y != 0; i++) {
+        segdist_point centre =
+            turned_into(&t->frame, (segdist_point){items[i].centre[0], items[i].centre[1]});
+        items[i].centre[0] = centre.x, items[i].centre[1] = centre.y;
+    }
     if (count > 0)
-        pack_part(&(part){t, source, items, 0, count, threads}, 0);
-    segdist__tree_enclose(t);
+        pack_part(&whole, 0);
+    segdist__tree_enclose(t, !shared);
 }

@@ -1,9 +1,6 @@
 #include "tree/tree.h"
 
-#include "core/options.h"
-#include "core/plane.h"
-
-static uint32_t parents_for(uint32_t children) { return (children + FANOUT - 1) / FANOUT; }
+#include "platform/options.h"
 
 /* Fills in the number of nodes on each level, and returns the height. */
 static unsigned count_nodes(uint32_t count, uint32_t nodes[MAX_HEIGHT]) {
@@ -20,7 +17,7 @@ uint64_t segdist__tree_size(uint32_t count) {
     uint64_t size = (uint64_t)leaves_for(count) * sizeof(leaf);
     for (unsigned level = count_nodes(count, nodes); level-- > 0;)
         size += (uint64_t)nodes[level] * sizeof(node);
-    return size + (leaves_for(count) * sizeof(uint16_t) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    return size + (leaves_for(count) * sizeof(leaf_flags) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
 }
 
 void segdist__tree_lay_out(tree *t, uint32_t count) {
@@ -30,13 +27,14 @@ void segdist__tree_lay_out(tree *t, uint32_t count) {
     t->height = count_nodes(count, nodes);
     for (unsigned level = 0; level < t->height; next += nodes[level++])
         t->levels[level] = next;
-    t->joined = (uint16_t *)next;
+    t->flags = (leaf_flags *)next;
 }
 
-static void set_box(node *level, uint32_t child, segdist_point low, segdist_point high) {
+static void set_box(node *level, uint32_t child, box b) {
     node *parent = &level[child / FANOUT];
     unsigned i = child % FANOUT;
-    parent->min_x[i] = low.x, parent->min_y[i] = low.y, parent->max_x[i] = high.x, parent->max_y[i] = high.y;
+    parent->min_x[i] = b.low.x, parent->min_y[i] = b.low.y;
+    parent->max_x[i] = b.high.x, parent->max_y[i] = b.high.y;
 }
 
 INLINE double least(const double *values, unsigned count) {
@@ -53,41 +51,80 @@ INLINE double greatest(const double *values, unsigned count) {
     return result;
 }
 
-static void enclose_leaf(const tree *t, uint32_t child) {
-    const leaf *l = &t->leaves[child];
-    segdist_point low = {lesser(least(l->ax, LEAF_SIZE), least(l->bx, LEAF_SIZE)),
-                         lesser(least(l->ay, LEAF_SIZE), least(l->by, LEAF_SIZE))};
-    segdist_point high = {greater(greatest(l->ax, LEAF_SIZE), greatest(l->bx, LEAF_SIZE)),
-                          greater(greatest(l->ay, LEAF_SIZE), greatest(l->by, LEAF_SIZE))};
-    set_box(t->levels[0], child, low, high);
+static box plain_box_of(const leaf *l) {
+    return (box){{lesser(least(l->ax, LEAF_SIZE), least(l->bx, LEAF_SIZE)),
+                  lesser(least(l->ay, LEAF_SIZE), least(l->by, LEAF_SIZE))},
+                 {greater(greatest(l->ax, LEAF_SIZE), greatest(l->bx, LEAF_SIZE)),
+                  greater(greatest(l->ay, LEAF_SIZE), greatest(l->by, LEAF_SIZE))}};
 }
 
-static void enclose_node(const tree *t, unsigned level, uint32_t child) {
-    const node *n = &t->levels[level - 1][child];
+static box framed_box_of(const leaf *l, const tree_frame *frame) {
+    box b = {{UNBOUNDED, UNBOUNDED}, {-UNBOUNDED, -UNBOUNDED}};
+    for (unsigned i = 0; i < LEAF_SIZE; i++) {
+        const segment_ends s = leaf_segment(l, i);
+        b = box_with(box_with(b, in_frame(frame, s.a, frame->scale)), in_frame(frame, s.b, frame->scale));
+    }
+    const double margin = (greater(-b.low.x, b.high.x) + greater(-b.low.y, b.high.y)) * FRAME_ERROR;
+    return (box){{b.low.x - margin, b.low.y - margin}, {b.high.x + margin, b.high.y + margin}};
+}
+
+static box box_of_node(const node *n) {
     unsigned used = FANOUT;
     while (n->min_x[used - 1] == NOWHERE)
         used--;
-    set_box(t->levels[level], child, (segdist_point){least(n->min_x, used), least(n->min_y, used)},
-            (segdist_point){greatest(n->max_x, used), greatest(n->max_y, used)});
+    return (box){{least(n->min_x, used), least(n->min_y, used)},
+                 {greatest(n->max_x, used), greatest(n->max_y, used)}};
 }
 
-void segdist__tree_enclose(const tree *t) {
-    const uint32_t count = t->count;
+/* Sets every box, and returns the root's. */
+static box fill_nodes(const tree *t) {
+    uint32_t children = leaves_for(t->count);
+    for (uint32_t child = 0; child < children; child++) {
+        const leaf *l = &t->leaves[child];
+        set_box(t->levels[0], child, is_plain(&t->frame) ? plain_box_of(l) : framed_box_of(l, &t->frame));
+    }
+    for (unsigned level = 0; level < t->height; level++, children = parents_for(children)) {
+        for (uint32_t child = 0; child < children && level > 0; child++)
+            set_box(t->levels[level], child, box_of_node(&t->levels[level - 1][child]));
+        for (uint32_t child = children; child % FANOUT != 0; child++)
+            set_box(t->levels[level], child, (box){{NOWHERE, NOWHERE}, {NOWHERE, NOWHERE}});
+    }
+    return box_of_node(t->levels[t->height - 1]);
+}
+
+static void fill_spare_slots(const tree *t) {
+    const uint32_t count = t->count, full_leaves = count / LEAF_SIZE;
+    for (uint32_t number = 0; number < full_leaves; number++)
+        t->flags[number].held = UINT16_MAX;
+    if (count % LEAF_SIZE == 0)
+        return;
     for (uint32_t slot = count; slot % LEAF_SIZE != 0; slot++)
         tree_put(t, slot, tree_segment(t, count - 1), tree_segment_number(t, count - 1),
                  tree_line_number(t, count - 1));
+    t->flags[full_leaves].held = (uint16_t)((1U << count % LEAF_SIZE) - 1);
+    t->flags[full_leaves].joined &= t->flags[full_leaves].held;
+}
 
-    uint32_t children = leaves_for(count);
-    for (unsigned level = 0; level < t->height; level++) {
-        for (uint32_t child = 0; child < children; child++) {
-            if (level == 0)
-                enclose_leaf(t, child);
-            else
-                enclose_node(t, level, child);
+/* The searches' bounds stop at a distance of 2^-300. */
+#define TINY_SIDE 0x1p-200
+
+void segdist__tree_enclose(tree *t, bool may_magnify) {
+    fill_spare_slots(t);
+    t->centre = (segdist_point){0, 0}, t->plain_radius = t->radius = UNBOUNDED;
+    if (t->height > 0) {
+        box root = fill_nodes(t);
+        if (may_magnify && longer_side(root) < TINY_SIDE) {
+            t->frame.origin = tree_segment(t, 0).a;
+            t->frame.scale = ldexp(1, -ilogb(greater(longer_side(root), 0x1p-1000)));
+            root = fill_nodes(t);
         }
-        for (uint32_t child = children; child % FANOUT != 0; child++)
-            set_box(t->levels[level], child, (segdist_point){NOWHERE, NOWHERE},
-                    (segdist_point){NOWHERE, NOWHERE});
-        children = parents_for(children);
+        const bool plain = is_plain(&t->frame);
+        t->centre = plain ? box_centre(root) : t->frame.origin;
+        const segdist_point from = plain ? t->centre : (segdist_point){0, 0};
+        const double extent = longer_side(
+            box_with((box){minus(root.low, from), minus(root.high, from)}, (segdist_point){0, 0}));
+        t->radius = extent * 2 / t->frame.scale + 0x1p-1070;
+        t->plain_radius = plain ? t->radius * FAR_RADII : -1;
     }
+    ASSERT(segdist__tree_is_valid(t));
 }

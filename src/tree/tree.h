@@ -1,12 +1,10 @@
-/* The packed tree that an index or a path searches. A segment's slot is its place in the leaves, which are
+/* A packed tree of segments. A segment's slot is its place in the leaves, which are
  * full but for the last. Nothing points anywhere: child i of node n is number n * FANOUT + i one level down.
  */
 #ifndef SEGDIST_TREE_TREE_H
 #define SEGDIST_TREE_TREE_H
 
-#include <segdist/base.h>
-
-#include "core/compiler.h"
+#include "tree/frame.h"
 
 enum {
     LEAF_BITS = 4,
@@ -23,7 +21,7 @@ typedef struct leaf {
     int32_t segment[LEAF_SIZE], line[LEAF_SIZE]; /* the caller's numbers; the lower segment wins a tie */
 } leaf;
 
-/* The children's bounding boxes. They are doubles, so they are exact at any scale and need no origin. */
+/* The children's bounding boxes. They are in the tree's frame. */
 typedef struct node {
     double min_x[FANOUT], min_y[FANOUT], max_x[FANOUT], max_y[FANOUT];
 } node;
@@ -32,25 +30,44 @@ typedef struct node {
 #define NOWHERE 1e150
 #define MAX_REACH_SQUARED 1e290
 
+/* A bit for each slot of a leaf. */
+typedef struct leaf_flags {
+    uint16_t held;   /* it is not spare */
+    uint16_t joined; /* its start is also an end of a segment with a lower number */
+} leaf_flags;
+
 typedef struct tree {
     leaf *leaves;
-    node *levels[MAX_HEIGHT]; /* levels[0] are the parents of the leaves, levels[height - 1] is the root */
-    uint16_t *joined;         /* a bit for each slot whose start is also an end of an earlier segment */
-    uint32_t count;           /* of segments */
+    leaf_flags *flags;
+    uint32_t count; /* of segments */
     unsigned height;
+    segdist_point centre;
+    double plain_radius; /* how far from the centre, along an axis, a query needs no frame and is not far */
+    node *levels[MAX_HEIGHT]; /* levels[0] are the parents of the leaves, levels[height - 1] is the root */
+    double radius;            /* of a disc about the centre that holds every segment */
+    tree_frame frame;
 } tree;
-
-/* An index's segments. Those that an earlier one covers are never the nearest, so they are kept out of the
- * way of all but the searches that report several. */
-typedef struct forest {
-    tree exposed, shadowed;
-} forest;
 
 #define NO_SLOT UINT32_MAX
 
-typedef struct segment_ends {
-    segdist_point a, b;
-} segment_ends;
+/* From this many radii away, the squared distances to all of a tree are too alike to tell apart. */
+#define FAR_RADII 0x1p10
+
+INLINE double distance_from_centre(const tree *t, segdist_point p) {
+    return greater(fabs(p.x - t->centre.x), fabs(p.y - t->centre.y));
+}
+
+INLINE bool is_plain_query(const tree *t, segdist_point p) {
+    return distance_from_centre(t, p) <= t->plain_radius;
+}
+
+INLINE uint32_t parents_for(uint32_t children) { return (children + FANOUT - 1) / FANOUT; }
+
+INLINE box child_box(const node *level, uint32_t child) {
+    const node *n = &level[child / FANOUT];
+    const unsigned i = child % FANOUT;
+    return (box){{n->min_x[i], n->min_y[i]}, {n->max_x[i], n->max_y[i]}};
+}
 
 INLINE uint32_t leaves_for(uint32_t count) { return (count + LEAF_SIZE - 1) / LEAF_SIZE; }
 
@@ -59,6 +76,7 @@ INLINE segment_ends leaf_segment(const leaf *l, unsigned i) {
 }
 
 INLINE segment_ends tree_segment(const tree *t, uint32_t slot) {
+    ASSERT(slot < t->count);
     return leaf_segment(&t->leaves[slot / LEAF_SIZE], slot % LEAF_SIZE);
 }
 
@@ -84,7 +102,11 @@ uint64_t segdist__tree_size(uint32_t count);
 /* Shares out that memory for exactly `count` segments. */
 void segdist__tree_lay_out(tree *t, uint32_t count);
 
-/* Completes a tree once its slots have been put. */
-void segdist__tree_enclose(const tree *t);
+/* Completes a tree whose slots, `joined` flags and frame are set. A frame of scale 1 is magnified if the
+ * segments are tiny and `may_magnify`. */
+void segdist__tree_enclose(tree *t, bool may_magnify);
+
+/* Whether the boxes hold their children, and the flags and counts agree. Only with the internal checks. */
+bool segdist__tree_is_valid(const tree *t);
 
 #endif

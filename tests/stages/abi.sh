@@ -25,8 +25,14 @@ archive_is_prefixed() {
     diff /dev/null <(grep -v '^segdist_' <<<"$globals")
 }
 
+# An assertion, a counter or a message would show as one of these.
+never_aborts_or_prints() {
+    diff /dev/null <(nm --undefined-only --just-symbols "$archive" | grep -E 'abort|assert|printf|puts|write|segdist__work')
+}
+
 check "struct layouts and constants" layout_holds gcc
 prerequisite "the library builds" build_project abi . -DCMAKE_C_COMPILER=gcc -DCMAKE_BUILD_TYPE=Debug
 check "abidiff finds only additions" only_adds_to_the_baseline
 check "the exports are exactly the headers' functions" shared_exports
 check "every global in the archive starts with segdist_" archive_is_prefixed
+check "a debug build has no assertion, and cannot abort or print" never_aborts_or_prints

@@ -29,7 +29,7 @@ done
 check "an emulated processor without AVX" on_processor Nehalem portable
 check "an emulated processor with AVX2 and without AVX-512" on_processor Haswell avx2
 
-compare_build gcc-O0 -DCMAKE_C_COMPILER=gcc -DCMAKE_C_FLAGS=-O0
+compare_build gcc-O0 -DCMAKE_C_COMPILER=gcc -DCMAKE_C_FLAGS=-O0 -DSEGDIST_INTERNAL_CHECKS=ON
 compare_build clang-O0 -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS=-O0
 compare_build clang-O3 -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS=-O3
 

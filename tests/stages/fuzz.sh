@@ -5,7 +5,7 @@ fuzzers=(fuzz_segment fuzz_index fuzz_path)
 
 build_fuzzers() {
     configure fuzz . -DSEGDIST_BUILD_TESTS=ON -DSEGDIST_BUILD_FUZZERS=ON -DCMAKE_C_COMPILER=clang \
-        -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -fno-inline'
+        -DSEGDIST_INTERNAL_CHECKS=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -fno-inline'
     compile fuzz "${fuzzers[@]}"
 }
 

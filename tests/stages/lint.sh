@@ -16,16 +16,16 @@ tidy_each() { xargs -0 -P "$jobs" -I '{}' clang-tidy --quiet '{}' "$@" 2>&1 | se
 # A file outside that build, as in tests/bits, gets the flags of its nearest neighbour.
 tidy() {
     configure lint/tidy . -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
-        -DSEGDIST_BUILD_TESTS=ON -DSEGDIST_BUILD_FUZZERS=ON -DSEGDIST_BUILD_BENCHMARKS=ON
-    find "${code[@]}" -regex '.*\.\(c\|cpp\)' -not -path 'src/kernels/*/*' -print0 | tidy_each -p "$build/lint/tidy"
+        -DSEGDIST_BUILD_TESTS=ON -DSEGDIST_BUILD_FUZZERS=ON -DSEGDIST_BUILD_BENCHMARKS=ON -DSEGDIST_INTERNAL_CHECKS=ON
+    find "${code[@]}" -regex '.*\.\(c\|cpp\)' -not -name '*_template.c' -print0 | tidy_each -p "$build/lint/tidy"
 }
 
 # Every kernel with one vocabulary, and one kernel with each of the others.
 tidy_kernels() {
-    find src/kernels/*/ -name '*.c' -print0 | tidy_each -- -Iinclude -Isrc
+    find src -name '*_template.c' -print0 | tidy_each -- -Iinclude -Isrc
     printf '%s\n' '-DSEGDIST_SIMD_FMA -mavx2 -mfma' '-DSEGDIST_SIMD_AVX2 -mavx2 -mfma' \
         '-DSEGDIST_SIMD_AVX512 -march=skylake-avx512' '-DSEGDIST_SIMD_NEON --target=aarch64-linux-gnu' |
-        xargs -L 1 -P "$jobs" clang-tidy --quiet src/kernels/single/compare.c -- -Iinclude -Isrc
+        xargs -L 1 -P "$jobs" clang-tidy --quiet src/segment/point_template.c -- -Iinclude -Isrc
 }
 
 # The kernels have conditions that are constant only when they are compiled for one lane.
@@ -33,7 +33,7 @@ run_cppcheck() {
     configure lint/cppcheck . -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
     cppcheck --project="$build/lint/cppcheck/compile_commands.json" --file-filter="$root/src/*" -j "$jobs" \
         --enable=warning,style,performance,portability --inline-suppr --error-exitcode=1 --quiet \
-        --suppress='knownConditionTrueFalse:*/src/kernels/*' --suppress='moduloofone:*/src/kernels/*'
+        --suppress='knownConditionTrueFalse:*_template.*' --suppress='moduloofone:*_template.*'
 }
 
 run_shellcheck() {
@@ -45,6 +45,7 @@ run_shellcheck() {
 run_mypy() { find "${code[@]}" -name '*.py' -exec /usr/bin/mypy --strict --cache-dir="$build/lint/mypy" {} +; }
 
 check clang-format formatted
+check "the layout of src" python3 tests/lint/layout.py
 check "GCC's warnings" no_warnings gcc Release
 check "Clang's warnings" no_warnings clang Debug
 check clang-tidy tidy

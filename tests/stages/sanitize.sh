@@ -5,7 +5,7 @@ needs clang libclang-rt-dev llvm "${test_libraries[@]}"
 # configure_sanitized NAME SANITIZERS COMPILER
 # Instrumented kernels take minutes to compile if they are inlined.
 configure_sanitized() {
-    configure "$1" . -DSEGDIST_BUILD_TESTS=ON -DCMAKE_C_COMPILER="$3" -DCMAKE_BUILD_TYPE=Debug \
+    configure "$1" . -DSEGDIST_BUILD_TESTS=ON -DCMAKE_C_COMPILER="$3" -DCMAKE_BUILD_TYPE=Debug -DSEGDIST_INTERNAL_CHECKS=ON \
         -DCMAKE_C_FLAGS="-O1 -fno-inline -fsanitize=$2 -fno-sanitize-recover=all"
 }
 

@@ -14,7 +14,7 @@ endif()
 
 function(add_test_program topic)
   add_executable(test_${topic} test_${topic}.c)
-  target_link_libraries(test_${topic} PRIVATE segdist_test_harness)
+  target_link_libraries(test_${topic} PRIVATE segdist_test_harness segdist::segdist)
 endfunction()
 
 foreach(topic IN ITEMS

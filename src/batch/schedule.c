@@ -1,0 +1,170 @@
+#include "batch/schedule.h"
+
+#include "batch/hilbert_sort.h"
+#include "platform/options.h"
+#include "platform/threads.h"
+#include "segment/view.h"
+
+enum {
+    MIN_SORTED = 512,        /* fewer points do not repay a sort */
+    MIN_SORTED_LEAVES = 5,   /* nor do fewer leaves */
+    MIN_THREAD_SHARE = 4096, /* fewer points do not repay a thread */
+    TASK_SIZE = 1024,
+    KEY_TASK_SIZE = 16384,
+    /* A batch is sorted in slabs. Beyond this many points a segment, closer packets gain less than scattering
+     * the answers further costs. A small slab stays in cache, and is one thread's task. */
+    POINTS_PER_SEGMENT = 16,
+    MIN_SLAB = 4096,
+    MAX_SMALL_SLAB = 32768,
+    MAX_SLAB = 1 << 24,
+    SAMPLES = 64,
+    NEIGHBOURS = 8 /* the widest vector */
+};
+
+typedef struct scratch {
+    uint16_t curve[CELLS];
+    uint32_t cell_ends[CELLS];
+    sort_entry entries[];
+} scratch;
+
+typedef struct plan {
+    run_handler *answer;
+    void *context;
+    uint32_t threads;
+    segdist_points points; /* those in hand, which start at `offset` in the batch */
+    size_t offset, task_size;
+    box area;
+    sorter sorter;
+    const uint32_t *cell_ends;
+} plan;
+
+static size_t tasks_for(size_t count, size_t task_size) { return (count + task_size - 1) / task_size; }
+static size_t at_most(size_t x, size_t limit) { return x < limit ? x : limit; }
+static size_t at_least(size_t x, size_t limit) { return x > limit ? x : limit; }
+
+/* Spread evenly, with a jitter so that no period of the input can hide from them. */
+static size_t sample_position(size_t sample, size_t count) {
+    size_t stride = count / SAMPLES;
+    return sample * stride + sample * 7919 % stride;
+}
+
+static double typical_leaf_side(const tree *t) {
+    double sides[3];
+    for (uint32_t i = 0; i < 3; i++)
+        sides[i] = longer_side(child_box(t->levels[0], leaves_for(t->count) / 4 * (i + 1)));
+    return clamped(sides[0], lesser(sides[1], sides[2]), greater(sides[1], sides[2])) / t->frame.scale;
+}
+
+/* Judges from a sample whether sorting would bring a packet's points usefully closer. It would not if the
+ * whole batch is small beside a leaf, or if most packets are as tight as evenly spread points can be, or are
+ * both within a couple of leaves and a small part of the batch. */
+static bool is_worth_sorting(const tree *t, const segdist_points *points, box *area) {
+    if (leaves_for(t->count) < MIN_SORTED_LEAVES || points->count < MIN_SORTED)
+        return false;
+    double spans[SAMPLES];
+    *area = EMPTY_BOX;
+    for (size_t sample = 0; sample < SAMPLES; sample++) {
+        size_t i = sample_position(sample, points->count - NEIGHBOURS);
+        segdist_point p = view_point(points, i), q = view_point(points, i + NEIGHBOURS - 1);
+        spans[sample] = greater(fabs(p.x - q.x), fabs(p.y - q.y));
+        *area = box_with(box_with(*area, p), q);
+    }
+    const double side = longer_side(*area), leaf_side = typical_leaf_side(t);
+    if (side <= leaf_side / 2)
+        return false;
+    double evenly_spread = side * sqrt(NEIGHBOURS / (double)points->count);
+    double close = greater(lesser(2 * leaf_side, side / 8), evenly_spread);
+    size_t close_count = 0;
+    for (size_t sample = 0; sample < SAMPLES; sample++)
+        close_count += spans[sample] <= close;
+    return close_count < SAMPLES / 2;
+}
+
+static query_run share_of(const plan *p, size_t task) {
+    return (query_run){&p->points, p->sorter.entries, task * p->task_size,
+                       at_most((task + 1) * p->task_size, p->points.count)};
+}
+
+static void run_tasks(plan *p, size_t task_size, parallel_task *run) {
+    p->task_size = task_size;
+    segdist__parallel_for(p->threads, tasks_for(p->points.count, task_size), run, p);
+}
+
+static void answer_share(void *context, size_t task) {
+    const plan *p = context;
+    query_run share = share_of(p, task);
+    p->answer(p->context, &share, p->offset);
+}
+
+static void key_share(void *context, size_t task) {
+    const plan *p = context;
+    query_run share = share_of(p, task);
+    segdist__write_keys(&p->sorter, p->area, (uint32_t)share.first, (uint32_t)share.end);
+}
+
+static void answer_small_slab(void *context, size_t task) {
+    const plan *p = context;
+    query_run share = share_of(p, task);
+    key_share(context, task);
+    segdist__sort(&p->sorter, (uint32_t)share.first, (uint32_t)share.end, KEY_BITS);
+    answer_share(context, task);
+}
+
+/* Takes the cells that start in the task's share, and answers them while they are in cache. */
+static void answer_cells(void *context, size_t task) {
+    const plan *p = context;
+    query_run run = share_of(p, task);
+    size_t cell = 0;
+    for (size_t step = CELLS / 2; step > 0 && task > 0; step /= 2)
+        cell += p->cell_ends[cell + step - 1] < run.first ? step : 0;
+    uint32_t first = task > 0 ? p->cell_ends[cell++] : 0, end = first;
+    for (; end < run.end; end = p->cell_ends[cell++])
+        segdist__sort(&p->sorter, end, p->cell_ends[cell], DIGIT_BITS);
+    run.first = first, run.end = end;
+    p->answer(p->context, &run, p->offset);
+}
+
+static void answer_sorted(plan *p, scratch *block, size_t capacity, size_t slab) {
+    const segdist_points all = p->points;
+    segdist__draw_curve(block->curve);
+    p->sorter = (sorter){&p->points, block->curve, block->entries, block->entries + capacity};
+    p->cell_ends = block->cell_ends;
+    for (p->offset = 0; p->offset < all.count; p->offset += capacity) {
+        p->points.count = at_most(all.count - p->offset, capacity);
+        p->points.x = (const char *)all.x + (ptrdiff_t)p->offset * all.stride;
+        p->points.y = (const char *)all.y + (ptrdiff_t)p->offset * all.stride;
+        if (slab <= MAX_SMALL_SLAB) {
+            run_tasks(p, slab, answer_small_slab);
+        } else {
+            run_tasks(p, KEY_TASK_SIZE, key_share);
+            segdist__sort_by_cell(&p->sorter, (uint32_t)p->points.count, block->cell_ends);
+            run_tasks(p, TASK_SIZE, answer_cells);
+        }
+    }
+}
+
+/* The size of each of the fewest equal parts of `count` that are no larger than `most`. */
+static size_t even_share(size_t count, size_t most) { return tasks_for(count, tasks_for(count, most)); }
+
+void segdist__schedule(const tree *t, const segdist_points *points, const segdist_options *options,
+                       run_handler *answer, void *context) {
+    plan p = {.answer = answer, .context = context, .points = *points};
+    p.threads = (uint32_t)at_most(options->threads, at_least(points->count / MIN_THREAD_SHARE, 1));
+    if (is_worth_sorting(t, points, &p.area)) {
+        size_t slab =
+            at_least(at_most(t->count, MAX_SLAB / POINTS_PER_SEGMENT) * POINTS_PER_SEGMENT, MIN_SLAB);
+        size_t capacity = even_share(points->count, slab);
+        if (slab <= MAX_SMALL_SLAB) {
+            slab = even_share(tasks_for(points->count, p.threads), slab);
+            capacity = p.threads > 1 ? at_most(points->count, MAX_SLAB) : slab;
+        }
+        uint64_t size = sizeof(scratch) + (uint64_t)capacity * 2 * sizeof(sort_entry);
+        scratch *block = segdist__allocate(options, size, CACHE_LINE);
+        if (block) {
+            answer_sorted(&p, block, capacity, slab);
+            segdist__release(options, block, size, CACHE_LINE);
+            return;
+        }
+    }
+    run_tasks(&p, TASK_SIZE, answer_share);
+}

@@ -1,0 +1,144 @@
+#include "exact/big_geometry.h"
+
+#include "exact/big.h"
+
+static void difference(big *result, double x, double y) {
+    big exact_x, exact_y;
+    segdist__big_from_double(&exact_x, x);
+    segdist__big_from_double(&exact_y, y);
+    segdist__big_subtract(result, &exact_x, &exact_y);
+}
+
+/* (b - a) (d - c) */
+static void product_of_differences(big *result, double a, double b, double c, double d) {
+    big first, second;
+    difference(&first, b, a);
+    difference(&second, d, c);
+    segdist__big_multiply(result, &first, &second);
+}
+
+/* (b - a) x (d - c) */
+static void cross(big *result, segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
+    COUNT(big, 1);
+    big left, right;
+    product_of_differences(&left, a.x, b.x, c.y, d.y);
+    product_of_differences(&right, a.y, b.y, c.x, d.x);
+    segdist__big_subtract(result, &left, &right);
+}
+
+/* (b - a) . (d - c) */
+static void dot(big *result, segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
+    cross(result, a, b, quarter_turn(c), quarter_turn(d));
+}
+
+static scaled times(scaled x, scaled y) { return (scaled){x.fraction * y.fraction, x.exponent + y.exponent}; }
+static scaled over(scaled x, scaled y) { return (scaled){x.fraction / y.fraction, x.exponent - y.exponent}; }
+static scaled root(scaled x) { return (scaled){sqrt(x.fraction), x.exponent / 2}; }
+
+/* What is not zero stays so, even where it underflows. */
+static double to_double(scaled x) {
+    if (x.fraction == 0)
+        return 0;
+    return copysign(greater(fabs(ldexp(x.fraction, x.exponent)), 0x1p-1074), x.fraction);
+}
+
+/* A squared distance, as factors[0] * factors[1] / divisor. */
+typedef struct square {
+    big factors[2], divisor;
+} square;
+
+static void square_between_points(square *result, segdist_point p, segdist_point q) {
+    dot(&result->factors[0], p, q, p, q);
+    segdist__big_from_double(&result->factors[1], 1);
+    segdist__big_from_double(&result->divisor, 1);
+}
+
+static int dot_sign(segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
+    big product;
+    dot(&product, a, b, c, d);
+    return product.sign;
+}
+
+static void square_of_distance(square *result, point_and_segment g) {
+    if (dot_sign(g.a, g.b, g.a, g.p) <= 0) {
+        square_between_points(result, g.p, g.a);
+    } else if (dot_sign(g.a, g.b, g.b, g.p) >= 0) {
+        square_between_points(result, g.p, g.b);
+    } else {
+        cross(&result->factors[0], g.a, g.b, g.a, g.p);
+        result->factors[1] = result->factors[0];
+        dot(&result->divisor, g.a, g.b, g.a, g.b);
+    }
+}
+
+static int compare_squares(const square *x, const square *y) {
+    return segdist__big_compare_products((const big *[]){&x->factors[0], &x->factors[1], &y->divisor},
+                                         (const big *[]){&y->factors[0], &y->factors[1], &x->divisor});
+}
+
+static scaled approximate_square(point_and_segment g) {
+    square s;
+    square_of_distance(&s, g);
+    return over(times(segdist__big_approximate(&s.factors[0]), segdist__big_approximate(&s.factors[1])),
+                segdist__big_approximate(&s.divisor));
+}
+
+static bool is_finite_input(point_and_segment g) {
+    return is_finite_point(g.p) && is_finite_point(g.a) && is_finite_point(g.b);
+}
+
+double segdist__exact_cross_sign(segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
+    if (!is_finite_input((point_and_segment){a, b, c}) || !is_finite_point(d))
+        return NOT_A_NUMBER;
+    big product;
+    cross(&product, a, b, c, d);
+    return product.sign;
+}
+
+double segdist__exact_distance(point_and_segment g) {
+    return is_finite_input(g) ? to_double(root(approximate_square(g))) : NOT_A_NUMBER;
+}
+
+double segdist__exact_distance_squared(point_and_segment g) {
+    return is_finite_input(g) ? to_double(approximate_square(g)) : NOT_A_NUMBER;
+}
+
+int segdist__exact_compare(point_and_segment first, point_and_segment second) {
+    square x, y;
+    square_of_distance(&x, first);
+    square_of_distance(&y, second);
+    return compare_squares(&x, &y);
+}
+
+static scaled approximate_cross(segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
+    big product;
+    cross(&product, a, b, c, d);
+    return segdist__big_approximate(&product);
+}
+
+/* a + t (b - a). The step can overflow where the sum does not, and is then taken in halves. */
+static double interpolate(double a, double b, scaled t) {
+    big span;
+    difference(&span, b, a);
+    scaled step = times(t, segdist__big_approximate(&span));
+    double whole = ldexp(step.fraction, step.exponent);
+    return (isinf(whole) ? 2 * (a / 2 + ldexp(step.fraction, step.exponent - 1)) : a + whole) + 0.0;
+}
+
+segdist_line_relation segdist__exact_relation(point_and_segment g, double *t) {
+    scaled across = approximate_cross(g.a, g.b, g.a, g.p);
+    scaled along = approximate_cross(g.a, g.b, quarter_turn(g.a), quarter_turn(g.p));
+    scaled length_squared = approximate_cross(g.a, g.b, quarter_turn(g.a), quarter_turn(g.b));
+    scaled fraction = over(along, length_squared);
+    *t = to_double(fraction);
+    return (segdist_line_relation){
+        .foot = {interpolate(g.a.x, g.b.x, fraction), interpolate(g.a.y, g.b.y, fraction)},
+        .along = to_double(over(along, root(length_squared))),
+        .offset = to_double(over(across, root(length_squared))),
+        .cross = to_double(across),
+        .side = (across.fraction > 0) - (across.fraction < 0)};
+}
+
+double segdist__exact_crossing(segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
+    return to_double(over(approximate_cross(a, c, c, d), approximate_cross(a, b, c, d)));
+}

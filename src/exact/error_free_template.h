@@ -1,0 +1,39 @@
+/* Sums and products together with what their rounding lost. Exact unless they overflow, or a product
+ * underflows. */
+#ifndef SEGDIST_EXACT_ERROR_FREE_TEMPLATE_H
+#define SEGDIST_EXACT_ERROR_FREE_TEMPLATE_H
+
+#include "simd/wide.h"
+
+/* The true value is rounded + lost, and |lost| <= u |rounded|, where u = 2^-53 here and in every bound. */
+typedef struct split {
+    wide rounded, lost;
+} split;
+
+typedef struct split_vector {
+    wide_point rounded, lost;
+} split_vector;
+
+/* Knuth's two-sum. */
+INLINE split split_sum(wide x, wide y) {
+    wide sum = x + y, y_kept = sum - x;
+    return (split){sum, (x - (sum - y_kept)) + (y - y_kept)};
+}
+
+/* The same for x - y, without spending an operation on negating y. */
+INLINE split split_minus(wide x, wide y) {
+    wide difference = x - y, y_kept = x - difference;
+    return (split){difference, (x - (difference + y_kept)) + (y_kept - y)};
+}
+
+INLINE split split_product(wide x, wide y) {
+    wide product = x * y;
+    return (split){product, wide_fma(x, y, -product)};
+}
+
+INLINE split_vector split_difference(wide_point p, wide_point q) {
+    split x = split_minus(p.x, q.x), y = split_minus(p.y, q.y);
+    return (split_vector){{x.rounded, y.rounded}, {x.lost, y.lost}};
+}
+
+#endif

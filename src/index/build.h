@@ -1,0 +1,14 @@
+/* Making and freeing an index. */
+#ifndef SEGDIST_INDEX_BUILD_H
+#define SEGDIST_INDEX_BUILD_H
+
+#include "index/build_input.h"
+#include "index/index.h"
+
+/* For coordinates that are in range. NULL if the allocator refuses. */
+segdist_index *segdist__index_build(const build_input *input, const segdist_options *options);
+
+/* The bytes held from the allocator. */
+uint64_t segdist__index_size(const segdist_index *index);
+
+#endif

@@ -1,0 +1,21 @@
+/* From a segment that a search found to what an index reports. */
+#ifndef SEGDIST_INDEX_HIT_TEMPLATE_H
+#define SEGDIST_INDEX_HIT_TEMPLATE_H
+
+#include "index/kernels.h"
+#include "segment/closest_template.h"
+
+INDEX_KERNELS(DECLARE_WIDE)
+
+_Static_assert(offsetof(segdist_hit, segment) == sizeof(segdist_closest_point),
+               "a hit begins as a closest point");
+
+INLINE segdist_hit hit_of(const leaf *l, unsigned i, segdist_closest_point c) {
+    return (segdist_hit){c.point, c.distance, c.t, l->segment[i], l->line[i]};
+}
+
+/* The hit on a slot, or no match for NO_SLOT and for one beyond max_distance. */
+segdist_status SINGLE(hit_on)(const tree *t, uint32_t slot, segdist_point p, double max_distance,
+                              segdist_hit *out);
+
+#endif

@@ -1,0 +1,41 @@
+/* The nearest segment to a point, and to each of a batch. */
+#include "index/hit_template.h"
+#include "search/packet_template.h"
+#include "search/point_target_template.h"
+
+segdist_status WIDE(nearest)(const segdist_index *index, segdist_point p, double max_distance,
+                             segdist_hit *out) {
+    const tree *t = &index->trees[PRIMARY];
+    return SINGLE(hit_on)(t, WIDE(nearest_slot)(t, p, max_distance, NULL), p, max_distance, out);
+}
+
+INLINE void answer_vector(packet *q, unsigned first, const tree *t, double max_distance, segdist_hit *out) {
+    unsigned matched = lanes_with_slots(q, first);
+    if (matched != 0) {
+        wide_closest closest;
+        matched = store_closest(q, first, gather_ends(t, q->slots + first), matched, max_distance, out,
+                                sizeof *out, &closest);
+        UNROLLED
+        for (unsigned lane = 0; lane < LANES; lane++) {
+            const uint32_t slot = q->slots[first + lane];
+            segdist_hit *hit = &out[q->positions[first + lane]];
+            hit->segment = tree_segment_number(t, slot), hit->line = tree_line_number(t, slot);
+        }
+    }
+    FOR_EACH_BIT (lane, ALL_LANES & ~matched)
+        no_hit(why_unanswered(q, first + lane), &out[q->positions[first + lane]]);
+}
+
+void WIDE(nearest_run)(const segdist_index *index, const query_run *run, double max_distance,
+                       segdist_hit *out) {
+    const tree t = index->trees[PRIMARY]; /* copies, which writing answers cannot change */
+    const query_run own = *run;
+    packet q;
+    start_packets(&q, run);
+    while (WIDE(next_packet)(&q, run, &index->trees[PRIMARY], max_distance, NULL)) {
+        for (unsigned first = 0; first < q.count; first += LANES) {
+            prefetch_next(&q, &own, first, out, sizeof *out);
+            answer_vector(&q, first, &t, max_distance, out);
+        }
+    }
+}

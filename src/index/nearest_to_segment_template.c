@@ -1,0 +1,38 @@
+/* The nearest segment to an edge. */
+#include "index/hit_template.h"
+#include "search/best_template.h"
+#include "search/edge_target_template.h"
+#include "search/point_target_template.h"
+
+/* Whether the whole tree is behind the end `tip`, which is then the edge's nearest point to all of it. */
+INLINE bool is_behind(const tree *t, segdist_point tip, segdist_point tail) {
+    const segdist_point w = minus(t->centre, tip);
+    if (fabs(w.x) + fabs(w.y) <= t->radius)
+        return false;
+    const segdist_point u = segdist__direction(tip, tail);
+    return w.x * u.x + w.y * u.y + (fabs(w.x) + fabs(w.y)) * 0x1p-48 < -t->radius;
+}
+
+INLINE uint32_t nearest_slot_to_edge(const tree *t, segment_ends ends, double max_distance) {
+    if (same_point(ends.a, ends.b) || is_behind(t, ends.a, ends.b))
+        return WIDE(nearest_slot)(t, ends.a, max_distance, NULL);
+    if (is_behind(t, ends.b, ends.a))
+        return WIDE(nearest_slot)(t, ends.b, max_distance, NULL);
+    edge from;
+    best_segment best = NO_BEST_SEGMENT;
+    search(t, 1, edge_target(&from, t, ends, max_distance), NO_FILTER, best_collector(&best));
+    return best.slot;
+}
+
+segdist_status WIDE(nearest_to_segment)(const segdist_index *index, segment_ends ends, double max_distance,
+                                        segdist_hit *out) {
+    const tree *t = &index->trees[PRIMARY];
+    const uint32_t slot = nearest_slot_to_edge(t, ends, max_distance);
+    if (slot == NO_SLOT ||
+        (max_distance < UNBOUNDED && !SINGLE(pair_within)(tree_segment(t, slot), ends, max_distance)))
+        return no_hit(SEGDIST_NO_MATCH, out);
+    const segdist_closest_pair pair = SINGLE(pair_closest)(tree_segment(t, slot), ends);
+    *out = hit_of(&t->leaves[slot / LEAF_SIZE], slot % LEAF_SIZE,
+                  (segdist_closest_point){pair.on_ab, pair.distance, pair.t_ab});
+    return SEGDIST_OK;
+}

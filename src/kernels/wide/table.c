@@ -1,6 +1,0 @@
-#include "kernels/symbols.h"
-
-#define SINGLE_ENTRY(type, name) .name = SINGLE(name),
-#define WIDE_ENTRY(type, name) .name = WIDE(name),
-
-const kernel_table WIDE(table) = {.isa = ISA_NAME, SINGLE_KERNELS(SINGLE_ENTRY) WIDE_KERNELS(WIDE_ENTRY)};

@@ -1,0 +1,53 @@
+#include "path/filter.h"
+
+void segdist__keep_heading(path_filter *kept, double heading, double max_error) {
+    /* The margin outweighs the roundings of the test, so that a heading on the limit is kept. */
+    const double pi = 3.141592653589793, angle = max_error + 4e-15;
+    kept->has_heading = angle < pi;
+    if (kept->has_heading)
+        kept->heading = (heading_filter){{cos(heading), sin(heading)}, cos(angle), sin(angle)};
+}
+
+static window_bound bound_at(const polyline *line, uint32_t slot, double s, bool cuts) {
+    window_bound bound = {.s = s, .slot = slot, .cuts = cuts};
+    bound.point = segdist__polyline_point_at(line, slot, s, &bound.t);
+    return bound;
+}
+
+/* Brings the bounds of less than a lap into (0, length] and [0, length), so that a window that touches the
+ * seam spans it. False if what is left of the lap is lost in rounding. */
+static bool wrap_window(const polyline *line, double *s_min, double *s_max) {
+    double width = *s_max - *s_min;
+    *s_min = segdist__polyline_wrap(line, *s_min);
+    *s_max = segdist__polyline_wrap(line, *s_max);
+    if (*s_min == 0)
+        *s_min = line->length;
+    double wrapped_width = *s_max - *s_min + (*s_max < *s_min ? line->length : 0);
+    return width - wrapped_width < line->length / 2;
+}
+
+void segdist__keep_window(path_filter *kept, const polyline *line, double s_min, double s_max) {
+    const uint32_t count = line->tree.count;
+    if (line->closed) {
+        kept->has_window = s_max - s_min < line->length && wrap_window(line, &s_min, &s_max);
+    } else {
+        s_min = clamped(s_min, 0, line->length) + 0.0;
+        s_max = clamped(s_max, 0, line->length) + 0.0;
+        kept->has_window = s_min > 0 || s_max < line->length;
+    }
+    kept->inside[0] = (slot_range){0, count};
+    kept->inside[1] = (slot_range){0, 0};
+    if (!kept->has_window)
+        return;
+
+    /* The segment that ends at the first bound meets the window, as does the one that starts at the last. */
+    uint32_t first = segdist__polyline_slot_at(line, nextafter(s_min, -1));
+    uint32_t last = segdist__polyline_slot_at(line, s_max);
+    kept->bounds[0] = bound_at(line, first, s_min, s_min > 0);
+    kept->bounds[1] = bound_at(line, last, s_max, s_max < line->length);
+    ASSERT(first < count && last < count);
+    kept->wraps = s_max < s_min;
+    uint32_t inside_first = first + kept->bounds[0].cuts, inside_end = last + !kept->bounds[1].cuts;
+    kept->inside[0] = (slot_range){inside_first, kept->wraps ? count : inside_end};
+    kept->inside[1] = (slot_range){0, kept->wraps ? inside_end : 0};
+}

@@ -1,0 +1,56 @@
+/* A path's window and heading, as the filter of a search. */
+#ifndef SEGDIST_PATH_FILTER_TEMPLATE_H
+#define SEGDIST_PATH_FILTER_TEMPLATE_H
+
+#include "path/heading_filter_template.h"
+#include "search/query_template.h"
+
+/* The segments in two ranges of slots that have a heading that is kept. */
+typedef struct path_part {
+    slot_range ranges[2];
+    const polyline *line;
+    const heading_filter *heading; /* may be NULL */
+} path_part;
+
+/* Bit i says whether first + i lies in the range, for i up to LEAF_SIZE - 1. */
+INLINE unsigned bits_in_range(uint32_t first, slot_range range) {
+    int64_t before = (int64_t)range.first - first, upto = (int64_t)range.end - first;
+    before = before < 0 ? 0 : before, before = before > LEAF_SIZE ? LEAF_SIZE : before;
+    upto = upto < 0 ? 0 : upto, upto = upto > LEAF_SIZE ? LEAF_SIZE : upto;
+    return ((1U << upto) - 1) & ~0U << before;
+}
+
+INLINE unsigned children_in_part(const void *self, unsigned level, uint32_t node_number) {
+    const path_part *part = self;
+    const unsigned shift = LEAF_BITS + level * FANOUT_BITS;
+    unsigned kept = 0;
+    for (const slot_range *r = part->ranges; r < part->ranges + 2; r++)
+        if (r->first < r->end)
+            kept |= bits_in_range(node_number * FANOUT,
+                                  (slot_range){r->first >> shift, ((r->end - 1) >> shift) + 1});
+    return kept;
+}
+
+INLINE leaf_bits slots_in_part(const void *self, const tree *t, uint32_t leaf_number, leaf_bits held) {
+    const path_part *part = self;
+    const uint32_t first = leaf_number * LEAF_SIZE;
+    unsigned kept = 0, previous_is_kept = 0;
+    for (const slot_range *r = part->ranges; r < part->ranges + 2; r++) {
+        if (r->first < r->end)
+            kept |= bits_in_range(first, *r);
+        previous_is_kept |= !part->heading && r->first < first && first <= r->end;
+    }
+    for (unsigned i = 0; i < LEAF_SIZE && part->heading; i += LANES) {
+        const wide_ends s = leaf_ends(&t->leaves[leaf_number], i);
+        kept &= ~(mask_bits(~has_heading(part->heading, s.a, s.b)) << i);
+    }
+    return (leaf_bits){kept & held.kept, held.joined & (kept << 1 | previous_is_kept)};
+}
+
+INLINE filter filter_of_part(path_part *part, const polyline *line, const path_filter *kept, slot_range first,
+                             slot_range second) {
+    *part = (path_part){{first, second}, line, kept->has_heading ? &kept->heading : NULL};
+    return (filter){part, children_in_part, slots_in_part};
+}
+
+#endif

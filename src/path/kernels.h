@@ -1,0 +1,25 @@
+/* A path's queries. They trust their callers with pointers, views and the range of a single query's
+ * coordinates. */
+#ifndef SEGDIST_PATH_KERNELS_H
+#define SEGDIST_PATH_KERNELS_H
+
+#include "path/filter.h"
+#include "search/query_run.h"
+#include "segment/blank.h"
+
+typedef segdist_status project_kernel(const polyline *line, segdist_point p, const path_filter *kept,
+                                      segdist_frenet *out);
+typedef void project_run_kernel(const polyline *line, const query_run *run, const path_filter *kept,
+                                segdist_frenet *out);
+
+#define PATH_KERNELS(X)                                                                                      \
+    X(project_kernel, project)                                                                               \
+    X(project_run_kernel, project_run)
+
+/* Passes its status on, so that a function can end with it. */
+INLINE segdist_status no_frenet(segdist_status why, segdist_frenet *out) {
+    *out = (segdist_frenet){NO_POINT, missing_distance(why), NOT_A_NUMBER, NOT_A_NUMBER, NOT_A_NUMBER, -1, 0};
+    return why;
+}
+
+#endif

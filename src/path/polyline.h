@@ -1,0 +1,35 @@
+/* A path's geometry: a tree in input order, without the zero-length segments, and the arc length along it. */
+#ifndef SEGDIST_PATH_POLYLINE_H
+#define SEGDIST_PATH_POLYLINE_H
+
+#include <segdist/path.h>
+
+#include "tree/tree.h"
+
+typedef struct polyline {
+    tree tree;          /* at least one segment, which has zero length only if the path does */
+    double *arc;        /* s at the start of each slot and at the end of the last; it never decreases */
+    bool *shallow_turn; /* at the same places: surely a joint that turns by less than a right angle */
+    double length;
+    bool closed, extended;
+} polyline;
+
+/* The bytes for up to `vertex_count` vertices. */
+uint64_t segdist__polyline_size(uint32_t vertex_count);
+
+/* Lays out one or more vertices, which are in range, in the memory at line->tree.leaves. */
+void segdist__polyline_trace(polyline *line, const segdist_points *vertices);
+
+/* The last slot that starts at or before s, or the first. */
+uint32_t segdist__polyline_slot_at(const polyline *line, double s);
+
+/* A finite s brought into [0, length) on a closed path of some length. */
+double segdist__polyline_wrap(const polyline *line, double s);
+
+/* The point at an s within the slot, exact at its ends, and its t. */
+segdist_point segdist__polyline_point_at(const polyline *line, uint32_t slot, double s, double *t);
+
+/* For a finite s and l. */
+segdist_pose segdist__polyline_pose_at(const polyline *line, double s, double l);
+
+#endif

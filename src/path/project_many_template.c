@@ -1,0 +1,155 @@
+/* Projecting a batch on a path. */
+#include "path/filter_template.h"
+#include "path/frenet_template.h"
+#include "search/packet_template.h"
+
+/* The winners of one vector, where some may be a bound of the window in place of a segment. The sets have a
+ * bit a lane. */
+typedef struct winners {
+    wide_candidate best;
+    unsigned present, at_bound[2];
+} winners;
+
+/* Those of the `lanes` in which c wins, by estimates where they can tell. */
+INLINE unsigned lanes_won(wide_point p, wide_candidate c, wide_candidate rival, unsigned lanes) {
+    const interval own = estimate_to(p, c.ends), other = estimate_to(p, rival.ends);
+    const unsigned sure = lanes & mask_bits(wide_less(own.upper, other.lower));
+    const unsigned open = lanes & ~sure & mask_bits(wide_at_most(own.lower, other.upper));
+    return open != 0 ? sure | winners_in_lanes(p, c, rival, open) : sure;
+}
+
+INLINE wide_candidate select_candidate(unsigned lanes, wide_candidate c, wide_candidate otherwise) {
+    const wide_mask mask = mask_of_bits(lanes);
+    return (wide_candidate){
+        {point_select(mask, c.ends.a, otherwise.ends.a), point_select(mask, c.ends.b, otherwise.ends.b)},
+        wide_select(mask, c.number, otherwise.number)};
+}
+
+/* A segment that the window cuts competes with its closest point if that is in the window, and otherwise with
+ * the nearer of the bounds that cut it. */
+static void challenge_with_cut(winners *so_far, wide_point p, const polyline *line, const path_filter *kept,
+                               uint32_t slot, uint32_t slots[LANES]) {
+    const segment_ends ends = tree_segment(&line->tree, slot);
+    const wide_candidate whole = {ends_splat(ends), wide_splat(tree_segment_number(&line->tree, slot))};
+    const unsigned lanes =
+        ALL_LANES & (~so_far->present | mask_bits(wide_at_most(estimate_to(p, whole.ends).lower,
+                                                               estimate_to(p, so_far->best.ends).upper)));
+    if (lanes == 0 || !keeps_heading(kept, ends))
+        return;
+
+    const window_bound *bounds = kept->bounds;
+    const bool cut_by[2] = {bounds[0].cuts && bounds[0].slot == slot,
+                            bounds[1].cuts && bounds[1].slot == slot};
+    wide arc = arc_on_slot(line, slot, closest_to(p, segment_between(whole.ends.a, whole.ends.b)).t);
+    unsigned at_bound[2] = {0, 0};
+    FOR_EACH_BIT (lane, lanes) {
+        double s = wide_lane(arc, lane);
+        bool second = !cut_by[0] || (cut_by[1] && fabs(s - bounds[1].s) < fabs(s - bounds[0].s));
+        at_bound[second] |= (unsigned)!window_holds(kept, s) << lane;
+    }
+    wide_candidate c = whole;
+    for (int i = 0; i < 2; i++) {
+        /* A bound's point is rounded, and so may lie off its segment on the side of p. The segment then
+         * competes with its own distance. */
+        const wide_candidate bound = {ends_splat((segment_ends){bounds[i].point, bounds[i].point}),
+                                      whole.number};
+        if (at_bound[i] != 0)
+            c = select_candidate(at_bound[i] & ~lanes_won(p, bound, whole, at_bound[i]), bound, c);
+    }
+    const unsigned wins = (lanes & ~so_far->present) | lanes_won(p, c, so_far->best, lanes & so_far->present);
+    so_far->best = select_candidate(wins, c, so_far->best);
+    so_far->present |= wins;
+    for (int i = 0; i < 2; i++)
+        so_far->at_bound[i] = (so_far->at_bound[i] & ~wins) | (at_bound[i] & wins);
+    FOR_EACH_BIT (lane, wins)
+        slots[lane] = slot;
+}
+
+OUT_OF_LINE segdist_frenet frenet_at_bound(const polyline *line, const window_bound *bound, segdist_point p,
+                                           double distance) {
+    segment_ends ends = tree_segment(&line->tree, bound->slot);
+    bool is_right = SINGLE(side)(p, ends.a, ends.b) == SEGDIST_SIDE_RIGHT;
+    return (segdist_frenet){.point = bound->point,
+                            .distance = distance,
+                            .t = bound->t,
+                            .s = wide_lane(seamless(line, wide_splat(bound->s)), 0),
+                            .l = is_right ? 0.0 - distance : distance,
+                            .segment = tree_segment_number(&line->tree, bound->slot),
+                            .flags = SEGDIST_AT_WINDOW_EDGE};
+}
+
+INLINE wide arc_on_slots(const polyline *line, const uint32_t slots[LANES], wide t) {
+    double start[LANES], end[LANES];
+    UNROLLED
+    for (unsigned lane = 0; lane < LANES; lane++)
+        start[lane] = line->arc[slots[lane]], end[lane] = line->arc[slots[lane] + 1];
+    return arc_between(wide_of_doubles(start), wide_of_doubles(end), t);
+}
+
+/* Writes the results on segments, and returns the lanes that matched. */
+INLINE unsigned store_results(const packet *q, unsigned first, wide_ends ends, unsigned lanes,
+                              const polyline *line, const path_filter *kept, segdist_frenet *out) {
+    const uint32_t *slots = q->slots + first;
+    const wide_point p = points_in(q, first);
+    wide_closest closest;
+    lanes = store_closest(q, first, ends, lanes, kept->max_distance, out, sizeof *out, &closest);
+    const wide s = seamless(line, arc_on_slots(line, slots, closest.t)),
+               l = lateral_offset(p, ends.a, ends.b, closest.distance);
+    const unsigned at_b = mask_bits(closest.at_b);
+    unsigned sharp = 0;
+    UNROLLED
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        segdist_frenet *match = &out[q->positions[first + lane]];
+        match->s = wide_lane(s, lane), match->l = wide_lane(l, lane);
+        match->segment = tree_segment_number(&line->tree, slots[lane]), match->flags = 0;
+        sharp |= (unsigned)!line->shallow_turn[slots[lane] + (at_b >> lane & 1)] << lane;
+    }
+    FOR_EACH_BIT (lane, lanes & sharp & mask_bits(closest.at_a | closest.at_b))
+        if (first + lane < q->count) /* a spare lane would amend the last result again */
+            SINGLE(amend_at_vertex)
+    (line, slots[lane], at_b >> lane & 1, point_lane(p, lane), kept, &out[q->positions[first + lane]]);
+    return lanes;
+}
+
+OUT_OF_LINE unsigned answer_in_window(packet *q, unsigned first, unsigned lanes, const polyline *line,
+                                      const path_filter *kept, segdist_frenet *out) {
+    const wide_point p = points_in(q, first);
+    winners so_far = {gather_candidates(&line->tree, q->slots + first), lanes, {0, 0}};
+    for (int i = 0; i < 2; i++)
+        if (kept->bounds[i].cuts)
+            challenge_with_cut(&so_far, p, line, kept, kept->bounds[i].slot, q->slots + first);
+    lanes =
+        store_results(q, first, so_far.best.ends, so_far.present & q->good[first / LANES], line, kept, out);
+    FOR_EACH_BIT (lane, lanes & (so_far.at_bound[0] | so_far.at_bound[1])) {
+        segdist_frenet *match = &out[q->positions[first + lane]];
+        *match = frenet_at_bound(line, &kept->bounds[so_far.at_bound[1] >> lane & 1], point_lane(p, lane),
+                                 match->distance);
+    }
+    return lanes;
+}
+
+INLINE void answer_vector(packet *q, unsigned first, const polyline *line, const path_filter *kept,
+                          segdist_frenet *out) {
+    unsigned matched = lanes_with_slots(q, first);
+    if (kept->has_window)
+        matched = answer_in_window(q, first, matched, line, kept, out);
+    else if (matched != 0)
+        matched =
+            store_results(q, first, gather_ends(&line->tree, q->slots + first), matched, line, kept, out);
+    FOR_EACH_BIT (lane, ALL_LANES & ~matched)
+        no_frenet(why_unanswered(q, first + lane), &out[q->positions[first + lane]]);
+}
+
+void WIDE(project_run)(const polyline *line, const query_run *run, const path_filter *kept,
+                       segdist_frenet *out) {
+    path_part part;
+    const filter keep = filter_of_part(&part, line, kept, kept->inside[0], kept->inside[1]);
+    packet q;
+    start_packets(&q, run);
+    while (WIDE(next_packet)(&q, run, &line->tree, kept->max_distance, narrows(kept) ? &keep : NULL)) {
+        for (unsigned first = 0; first < q.count; first += LANES) {
+            prefetch_next(&q, run, first, out, sizeof *out);
+            answer_vector(&q, first, line, kept, out);
+        }
+    }
+}

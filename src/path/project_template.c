@@ -1,0 +1,31 @@
+/* Projecting one point on a path. */
+#include "path/filter_template.h"
+#include "path/frenet_template.h"
+#include "search/best_template.h"
+#include "search/point_target_template.h"
+
+/* A cut brings no segment nearer, so the nearest whole segment wins if its match is in the window. Only
+ * batches know the bounds, so the other case makes a batch of one. */
+OUT_OF_LINE segdist_status project_narrowed(const polyline *line, segdist_point p, const path_filter *kept,
+                                            segdist_frenet *out) {
+    path_part part;
+    best_segment best = NO_BEST_SEGMENT;
+    search_from_point(&line->tree, 1, p, kept->max_distance,
+                      filter_of_part(&part, line, kept, slots_met(kept, 0), slots_met(kept, 1)),
+                      best_collector(&best));
+    segdist_status status = SINGLE(frenet_on)(line, best.slot, p, kept, out);
+    if (status != SEGDIST_OK || !kept->has_window ||
+        window_holds(kept, wide_lane(arc_on_slot(line, best.slot, wide_splat(out->t)), 0)))
+        return status;
+    const segdist_points view = {&p.x, &p.y, 1, 0, SEGDIST_F64, 0};
+    WIDE(project_run)(line, &(query_run){&view, NULL, 0, 1}, kept, out);
+    return out->segment < 0 ? SEGDIST_NO_MATCH : SEGDIST_OK;
+}
+
+segdist_status WIDE(project)(const polyline *line, segdist_point p, const path_filter *kept,
+                             segdist_frenet *out) {
+    if (narrows(kept))
+        return project_narrowed(line, p, kept, out);
+    return SINGLE(frenet_on)(line, WIDE(nearest_slot)(&line->tree, p, kept->max_distance, NULL), p, kept,
+                             out);
+}

@@ -1,0 +1,28 @@
+/* Assertions and counters of work. They exist only with SEGDIST_INTERNAL_CHECKS, which the project's own test
+ * builds define, and they ignore NDEBUG: a user's library never aborts or prints. */
+#ifndef SEGDIST_PLATFORM_CHECKS_H
+#define SEGDIST_PLATFORM_CHECKS_H
+
+#include <stdint.h>
+
+/* What this thread has done. A stage of precision counts once for each vector that enters it. */
+typedef struct work_counters {
+    uint64_t nodes, leaves;                    /* entered by a walk */
+    uint64_t shortlisted;                      /* segments measured from a vector of a batch's points */
+    uint64_t compensated, tripled, expanded;   /* stages of a cross product */
+    uint64_t comparisons, doubled, multiplied; /* stages of comparing two distances */
+    uint64_t big;                              /* sums of products in big numbers */
+} work_counters;
+
+#if defined(SEGDIST_INTERNAL_CHECKS)
+extern _Thread_local work_counters segdist__work;
+_Noreturn void segdist__assertion_failed(const char *file, int line, const char *condition);
+
+#define ASSERT(condition) ((condition) ? (void)0 : segdist__assertion_failed(__FILE__, __LINE__, #condition))
+#define COUNT(counter, amount) ((void)(segdist__work.counter += (amount)))
+#else
+#define ASSERT(condition) ((void)sizeof(!(condition)))
+#define COUNT(counter, amount) ((void)0)
+#endif
+
+#endif

@@ -1,0 +1,80 @@
+/* Cheap bounds on squared distances. They decide what a search may discard, and never reach a result. */
+#ifndef SEGDIST_SEARCH_DISTANCE_BOUNDS_TEMPLATE_H
+#define SEGDIST_SEARCH_DISTANCE_BOUNDS_TEMPLATE_H
+
+#include "simd/wide.h"
+#include "tree/tree.h"
+
+/* The clamp formula: e = |w - t d|^2 with t = w . d / |d|^2 kept in [0, 1]. Let D be the true distance and L
+ * the length, so that |w| <= D + L. The error in t moves the point by 4u |w| + 6u L, and the roundings of w,
+ * d and the residual by u |w| + 2u L + 2u D more, so sqrt(e) is within 16u (D + L) of D, and e within 48u
+ * (D^2 + L^2) of D^2. A rough quotient moves the point by at most 2^-27 L more, near the foot, where that
+ * adds 4u L^2 to e. DOUBT, 256u, covers both and leaves 128u for the boxes. Below LEAST_SQUARE, t means
+ * nothing, but 2 L D <= 32u D^2 + L^2 / 32u, and FLOOR covers the last term as well as every underflow. */
+#define ESTIMATE_DOUBT 0x1p-45
+#define ESTIMATE_FLOOR 0x1p-600
+#define ESTIMATE_LEAST_SQUARE 0x1p-700
+
+/* Never 0 or subnormal, so it can be divided by and tagged. */
+INLINE wide padded_square(wide_point v) {
+    return wide_mul_add(v.x, v.x, wide_mul_add(v.y, v.y, wide_splat(ESTIMATE_LEAST_SQUARE)));
+}
+
+/* A segment whose start also lies on an earlier one cannot win there. Its `fold` is -1, not 0, which reflects
+ * a negative t into the segment: the estimate stays an upper bound, stays a lower bound wherever the segment
+ * could win, and no longer ties at the shared vertex. */
+INLINE wide fold_of(unsigned joined_bits) {
+    return wide_select(mask_of_bits(joined_bits), wide_splat(-1), wide_splat(0));
+}
+
+INLINE wide residual_square(wide_point w, wide_point d, wide t, wide fold) {
+    t = wide_min_size(wide_max(t, fold), wide_splat(1));
+    return padded_square((wide_point){wide_mul_add(t, d.x, -w.x), wide_mul_add(t, d.y, -w.y)});
+}
+
+INLINE wide slack_for(wide length_squared) {
+    return wide_mul_add(length_squared, wide_splat(ESTIMATE_DOUBT), wide_splat(ESTIMATE_FLOOR));
+}
+
+typedef struct interval {
+    wide lower, upper;
+} interval;
+
+INLINE interval interval_around(wide e, wide slack) {
+    return (interval){wide_mul_add(e, wide_splat(1 - ESTIMATE_DOUBT), -slack),
+                      wide_mul_add(e, wide_splat(1 + ESTIMATE_DOUBT), slack)};
+}
+
+INLINE wide_ends leaf_ends(const leaf *l, unsigned first) {
+    return (wide_ends){{wide_load(l->ax + first), wide_load(l->ay + first)},
+                       {wide_load(l->bx + first), wide_load(l->by + first)}};
+}
+
+/* From w = p - a and d = b - a. */
+INLINE interval estimate_from(wide_point w, wide_point d, wide fold) {
+    wide length_squared = padded_square(d),
+         t = wide_rough_quotient(wide_mul_add(w.x, d.x, w.y * d.y), length_squared);
+    return interval_around(residual_square(w, d, t, fold), slack_for(length_squared));
+}
+
+INLINE interval estimate_to(wide_point p, wide_ends s) {
+    return estimate_from(point_minus(p, s.a), point_minus(s.b, s.a), wide_splat(0));
+}
+
+/* The squared distance to a box. It exceeds the true one by less than 4u, or 48u once tagged and in a frame,
+ * and by its padding: the estimates' upper bounds have that much to spare. */
+INLINE wide box_square_to(wide_box b, wide_point p) {
+    return padded_square(point_minus(p, point_clamp(p, b)));
+}
+
+/* At most distance^2. */
+INLINE double square_floor(double distance) {
+    return lesser(distance * distance * (1 - ESTIMATE_DOUBT) - ESTIMATE_FLOOR, MAX_REACH_SQUARED);
+}
+
+/* At least distance^2, for a distance that may be a few roundings short, or infinite. */
+INLINE double square_bound(double distance) {
+    return lesser(distance * distance * (1 + ESTIMATE_DOUBT) + ESTIMATE_FLOOR, MAX_REACH_SQUARED);
+}
+
+#endif

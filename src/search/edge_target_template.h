@@ -1,0 +1,156 @@
+/* Searching from an edge. The keys are squared distances, at a scale that suits the edge and the tree. */
+#ifndef SEGDIST_SEARCH_EDGE_TARGET_TEMPLATE_H
+#define SEGDIST_SEARCH_EDGE_TARGET_TEMPLATE_H
+
+#include "exact/sign_template.h"
+#include "search/walk_template.h"
+#include "segment/direction.h"
+
+typedef struct edge {
+    segment_ends ends;
+    wide_point start, axis; /* the axis is the edge's direction, times the scale */
+    wide length, slack;     /* at that scale */
+    /* In the tree's frame. */
+    wide_point start_in_frame, normal_in_frame;
+    wide_box box_in_frame;
+    wide box_scale, margin; /* the scale over the frame's; what rounding may have moved the edge by */
+} edge;
+
+/* As box_square_to, from the point of one box that is nearest to the other. */
+INLINE wide square_between_boxes(wide_box u, wide_box v) { return box_square_to(u, point_clamp(u.low, v)); }
+
+/* A box is no nearer than it is to the edge's own box, nor than it is to the edge's line, which is what
+ * prunes for a long diagonal. Each term of an offset n . (corner - a) is within 12u, 9u of that from the
+ * normal, so taking off 32u of the terms' sizes leaves a lower bound. */
+INLINE wide bound_boxes_from_edge(const void *self, wide_box given) {
+    const edge *e = self;
+    const wide_box boxes = {point_times(given.low, e->box_scale), point_times(given.high, e->box_scale)};
+    const wide_point low = point_minus(boxes.low, e->start_in_frame),
+                     high = point_minus(boxes.high, e->start_in_frame), n = e->normal_in_frame;
+    const wide_box terms = box_around((wide_ends){{low.x * n.x, low.y * n.y}, {high.x * n.x, high.y * n.y}});
+    const wide size = wide_max(high.x, -low.x) + wide_max(high.y, -low.y);
+    wide offset = wide_max(terms.low.x + terms.low.y, -(terms.high.x + terms.high.y));
+    offset = wide_max(offset - wide_mul_add(size, wide_splat(0x1p-48), e->margin), wide_splat(0));
+    return unless_missing(given, wide_max(offset * offset, square_between_boxes(boxes, e->box_in_frame)));
+}
+
+/* A point's coordinates along the edge and across it, within 12u of its distance from the edge's start. */
+INLINE wide_point beside_edge(const edge *e, wide_point p) {
+    const wide_point w = point_minus(p, e->start);
+    return (wide_point){wide_mul_add(w.x, e->axis.x, w.y * e->axis.y),
+                        wide_mul_add(w.y, e->axis.x, -w.x * e->axis.y)};
+}
+
+INLINE wide square_to_edge(const edge *e, wide_point p) {
+    return padded_square((wide_point){p.x - wide_clamp(p.x, wide_splat(0), e->length), p.y});
+}
+
+/* The clamp formula from each end, or 0 if the segment crosses the edge, all in those coordinates. With E the
+ * edge's length, the root is within 32u (D + L + E) of D, so the square is within 128u (D^2 + L^2 + E^2): the
+ * doubt of a point's estimate, doubled, covers that. */
+INLINE interval bound_segments_from_edge(const void *self, wide_ends s, unsigned joined) {
+    (void)joined;
+    const edge *e = self;
+    const wide zero = wide_splat(0);
+    const wide_point a = beside_edge(e, s.a), b = beside_edge(e, s.b), d = point_minus(b, a);
+    const wide length_squared = padded_square(d),
+               inverse = wide_rough_quotient(wide_splat(1), length_squared);
+    const wide_point to_start = {-a.x, -a.y}, to_end = {e->length - a.x, -a.y};
+    const wide across = to_start.y * d.y;
+    const wide from_start =
+                   residual_square(to_start, d, wide_mul_add(to_start.x, d.x, across) * inverse, zero),
+               from_end = residual_square(to_end, d, wide_mul_add(to_end.x, d.x, across) * inverse, zero);
+    wide square =
+        wide_min(wide_min(square_to_edge(e, a), square_to_edge(e, b)), wide_min(from_start, from_end));
+
+    /* It meets the edge's line at the mean of a.x and b.x, weighted by |b.y| and |a.y|. Should those products
+     * underflow, an end is nearer to the edge than the floor. */
+    const wide above = wide_abs(a.y), below = wide_abs(b.y), along = wide_mul_add(a.x, below, b.x * above);
+    const wide_mask crosses = (wide_less(a.y, zero) ^ wide_less(b.y, zero)) & wide_less(zero, along) &
+                              wide_less(along, e->length * (above + below));
+    square = wide_select(crosses, zero, square);
+    return interval_around(
+        square, wide_mul_add(square, wide_splat(ESTIMATE_DOUBT),
+                             wide_mul_add(length_squared, wide_splat(2 * ESTIMATE_DOUBT), e->slack)));
+}
+
+/* In which of the `lanes` the ends of s are strictly on either side of the line of r. */
+INLINE wide_mask straddles(wide_ends s, wide_ends r, wide_mask lanes) {
+    const wide zero = wide_splat(0), a = robust_cross_in(lanes, r.a, r.b, r.a, s.a),
+               b = robust_cross_in(lanes, r.a, r.b, r.a, s.b);
+    return lanes & wide_less(wide_min(a, b), zero) & wide_less(zero, wide_max(a, b));
+}
+
+/* A segment's distance is the least of those from each end to the other segment, or 0 where they cross. */
+INLINE comparison compare_lanes_from_edge(wide_ends e, wide_ends s, const wide_point_and_segment *rival,
+                                          unsigned lanes) {
+    const wide_point_and_segment parts[] = {{s.a, e}, {s.b, e}, {e.a, s}, {e.b, s}, {e.a, {e.a, e.a}}};
+    const wide rival_upper = estimate_to(rival->p, rival->s).upper;
+    wide_mask crosses = straddles(s, e, mask_of_bits(lanes));
+    if (mask_any(crosses))
+        crosses = straddles(e, s, crosses);
+    comparison least = {0, 0};
+    for (int i = 0; i < 5; i++) {
+        unsigned open =
+            mask_bits(i < 4 ? wide_at_most(estimate_to(parts[i].p, parts[i].s).lower, rival_upper) : crosses);
+        open &= lanes & ~least.less;
+        if (open != 0) {
+            const comparison part = WIDE(compare_distances)(&parts[i], rival, open);
+            least.less |= part.less, least.equal |= part.equal;
+        }
+    }
+    return (comparison){least.less, least.equal & ~least.less};
+}
+
+OUT_OF_LINE comparison compare_from_edge(const void *self, const leaf *l, unsigned slots,
+                                         const segment_ends *rival) {
+    const edge *e = self;
+    const point_and_segment witness = SINGLE(pair_witness)(*rival, e->ends);
+    const wide_point_and_segment second = {point_splat(witness.p),
+                                           {point_splat(witness.a), point_splat(witness.b)}};
+    comparison all = {0, 0};
+    for (unsigned first = 0; first < LEAF_SIZE; first += LANES) {
+        const unsigned lanes = slots >> first & ALL_LANES;
+        if (lanes != 0)
+            add_comparison(&all,
+                           compare_lanes_from_edge(ends_splat(e->ends), leaf_ends(l, first), &second, lanes),
+                           first);
+    }
+    return all;
+}
+
+/* For ends that differ. */
+INLINE target edge_target(edge *e, const tree *t, segment_ends ends, double max_distance) {
+    const tree_frame *frame = &t->frame;
+    double scale = frame->scale;
+    if (scale > 1) { /* the edge too must stay in range */
+        const double extent = greater(distance_from_centre(t, ends.a), distance_from_centre(t, ends.b));
+        scale = lesser(scale, ldexp(1, (int)clamped(300 - logb(greater(extent, 0x1p-1000)), 0, 1000)));
+    }
+    const segdist_point u = segdist__direction(ends.a, ends.b), d = minus(ends.b, ends.a);
+    const segdist_point axis = {u.x * scale, u.y * scale}, a = in_frame(frame, ends.a, scale),
+                        b = in_frame(frame, ends.b, scale);
+    const double length = d.x * axis.x + d.y * axis.y;
+    const wide margin =
+        wide_splat(is_plain(frame) ? 0 : (fabs(a.x) + fabs(a.y) + fabs(b.x) + fabs(b.y)) * FRAME_ERROR);
+    const wide_box around = box_around(ends_splat((segment_ends){a, b}));
+    *e = (edge){.ends = ends,
+                .start = point_splat(ends.a),
+                .axis = point_splat(axis),
+                .length = wide_splat(length),
+                .slack = 2.0 * slack_for(wide_splat(length * length)),
+                .start_in_frame = point_splat(a),
+                .normal_in_frame = point_splat(quarter_turn(turned_into(frame, u))),
+                .box_in_frame = {{around.low.x - margin, around.low.y - margin},
+                                 {around.high.x + margin, around.high.y + margin}},
+                .box_scale = wide_splat(scale / frame->scale),
+                .margin = margin};
+    return (target){e,
+                    bound_boxes_from_edge,
+                    bound_segments_from_edge,
+                    compare_from_edge,
+                    square_floor(max_distance * scale),
+                    square_bound(max_distance * scale)};
+}
+
+#endif

@@ -1,0 +1,91 @@
+/* A packet: consecutive points of a batch, which are loaded, searched and answered together. */
+#ifndef SEGDIST_SEARCH_PACKET_TEMPLATE_H
+#define SEGDIST_SEARCH_PACKET_TEMPLATE_H
+
+#include "search/query_run.h"
+#include "search/shortlist_template.h"
+#include "segment/closest_template.h"
+
+enum { PACKET_SIZE = 128 };
+
+/* How the packets of one run are being searched, which each passes on to the next. */
+typedef struct grouping {
+    unsigned size;         /* of the next group to try */
+    unsigned singles_left; /* points to search one by one before that */
+    unsigned pause;        /* how many of those the next failure brings */
+} grouping;
+
+/* The last vector is filled up with the last point. A bad point is replaced by a good one. */
+typedef struct packet {
+    double x[PACKET_SIZE], y[PACKET_SIZE];
+    uint32_t slots[PACKET_SIZE];       /* as from nearest_slot */
+    size_t positions[PACKET_SIZE];     /* in the run's view */
+    uint8_t good[PACKET_SIZE / LANES]; /* a bit for each lane whose point is in range */
+    unsigned count;
+    size_t end; /* in the run */
+    grouping grouping;
+} packet;
+
+INLINE void start_packets(packet *q, const query_run *run) {
+    q->end = run->first, q->grouping = (grouping){0, 0, 0};
+}
+
+/* Loads and searches the run's next packet. False if none is left. `keep` may be NULL. */
+bool WIDE(next_packet)(packet *q, const query_run *run, const tree *t, double max_distance,
+                       const filter *keep);
+
+INLINE wide_point points_in(const packet *q, unsigned first) {
+    return (wide_point){wide_load(q->x + first), wide_load(q->y + first)};
+}
+
+/* The lanes of a vector whose point is good and has a segment. The others get slot 0, which may be read. */
+INLINE unsigned lanes_with_slots(packet *q, unsigned first) {
+    uint32_t any = 0;
+    UNROLLED
+    for (unsigned lane = 0; lane < LANES; lane++)
+        any |= q->slots[first + lane];
+    unsigned lanes = q->good[first / LANES];
+    for (unsigned lane = 0; UNLIKELY(any == NO_SLOT) && lane < LANES; lane++) {
+        const bool missing = q->slots[first + lane] == NO_SLOT;
+        lanes &= ~((unsigned)missing << lane);
+        q->slots[first + lane] &= missing - 1U;
+    }
+    return lanes;
+}
+
+/* Computes a vector's closest points, and writes them at the start of its answers. Returns those of the
+ * `lanes` that are exactly within max_distance. */
+INLINE unsigned store_closest(const packet *q, unsigned first, wide_ends s, unsigned lanes,
+                              double max_distance, void *out, size_t answer_size, wide_closest *closest) {
+    const wide_point p = points_in(q, first);
+    *closest = closest_to(p, segment_between(s.a, s.b));
+    double *rows[LANES];
+    UNROLLED
+    for (unsigned lane = 0; lane < LANES; lane++)
+        rows[lane] = (void *)((char *)out + q->positions[first + lane] * answer_size);
+    wide_store_rows(rows, closest->point.x, closest->point.y, closest->distance, closest->t);
+    return lanes & mask_bits(is_within(p, s.a, s.b, closest->distance, max_distance));
+}
+
+/* Fetches the next packet's points and the places of its answers while one vector of this one is answered.
+ * Asking for a packet's all at once would stall. */
+INLINE void prefetch_next(const packet *q, const query_run *run, unsigned first, const void *out,
+                          size_t answer_size) {
+    const size_t later = q->end + first;
+    if (!run->order || later + LANES > run->end)
+        return;
+    UNROLLED
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        const size_t position = run->order[later + lane].point;
+        const char *answer = (const char *)out + position * answer_size;
+        PREFETCH_TO_WRITE(answer), PREFETCH_TO_WRITE(answer + answer_size - 1);
+        PREFETCH((const char *)run->points->x + (ptrdiff_t)position * run->points->stride);
+        PREFETCH((const char *)run->points->y + (ptrdiff_t)position * run->points->stride);
+    }
+}
+
+INLINE segdist_status why_unanswered(const packet *q, unsigned i) {
+    return q->good[i / LANES] >> i % LANES & 1 ? SEGDIST_NO_MATCH : SEGDIST_ERROR_NOT_FINITE;
+}
+
+#endif

@@ -1,0 +1,46 @@
+/* Searching from a point. The keys are squared distances. */
+#ifndef SEGDIST_SEARCH_POINT_TARGET_TEMPLATE_H
+#define SEGDIST_SEARCH_POINT_TARGET_TEMPLATE_H
+
+#include "search/walk_template.h"
+
+INLINE wide bound_boxes_from_point(const void *p, wide_box boxes) {
+    return box_square_to(boxes, *(const wide_point *)p);
+}
+
+INLINE interval bound_segments_from_point(const void *self, wide_ends s, unsigned joined) {
+    const wide_point *p = self;
+    return estimate_from(point_minus(*p, s.a), point_minus(s.b, s.a), fold_of(joined));
+}
+
+/* For any target that begins with its wide_point. */
+comparison WIDE(compare_from_point)(const void *p, const leaf *l, unsigned slots, const segment_ends *rival);
+
+/* For a point that is_plain_query accepts. */
+INLINE target point_target(const wide_point *p, double max_distance) {
+    return (target){p,
+                    bound_boxes_from_point,
+                    bound_segments_from_point,
+                    WIDE(compare_from_point),
+                    square_floor(max_distance),
+                    square_bound(max_distance)};
+}
+
+/* For any other: the tree has a frame, or the point is far from it. */
+void WIDE(search_from_any_point)(const tree *trees, unsigned tree_count, segdist_point p, double max_distance,
+                                 filter keep, collector into);
+
+INLINE void search_from_point(const tree *trees, unsigned tree_count, segdist_point p, double max_distance,
+                              filter keep, collector into) {
+    const wide_point lanes = point_splat(p);
+    if (LIKELY(is_plain_query(trees, p)))
+        search(trees, tree_count, point_target(&lanes, max_distance), keep, into);
+    else
+        WIDE(search_from_any_point)(trees, tree_count, p, max_distance, keep, into);
+}
+
+/* The slot of the nearest segment that the filter keeps. If none is within max_distance, it is NO_SLOT or any
+ * that is beyond it too. `keep` may be NULL. */
+uint32_t WIDE(nearest_slot)(const tree *t, segdist_point p, double max_distance, const filter *keep);
+
+#endif

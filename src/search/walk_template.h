@@ -1,0 +1,134 @@
+/* The one traversal: depth first, skipping what lies beyond the reach. It keeps one node's state for each
+ * level, so no input can overflow it. */
+#ifndef SEGDIST_SEARCH_WALK_TEMPLATE_H
+#define SEGDIST_SEARCH_WALK_TEMPLATE_H
+
+#include "search/query_template.h"
+
+#define BEYOND_REACH 1e305
+
+INLINE wide_box node_boxes(const node *n, unsigned first) {
+    return (wide_box){{wide_load(n->min_x + first), wide_load(n->min_y + first)},
+                      {wide_load(n->max_x + first), wide_load(n->max_y + first)}};
+}
+
+/* For a target whose keys could bring a missing child within reach, or overflow for it. */
+INLINE wide unless_missing(wide_box boxes, wide keys) {
+    return wide_select(wide_equal(boxes.low.x, wide_splat(NOWHERE)), wide_splat(BEYOND_REACH), keys);
+}
+
+INLINE void measure_node(const tree *t, unsigned level, uint32_t number, target from, filter keep,
+                         wide keys[NODE_VECTORS]) {
+    COUNT(nodes, 1);
+    ASSERT(level < t->height);
+    const node *n = &t->levels[level][number];
+    const unsigned kept = keep.children ? keep.children(keep.self, level, number) : 0;
+    UNROLLED_BY_4
+    for (unsigned v = 0; v < NODE_VECTORS; v++) {
+        keys[v] = from.bound_boxes(from.self, node_boxes(n, v * LANES));
+        if (keep.children)
+            keys[v] = wide_select(mask_of_bits(kept >> v * LANES), keys[v], wide_splat(BEYOND_REACH));
+    }
+}
+
+INLINE walk_step visit_leaf(const tree *t, uint32_t number, target from, filter keep, collector into,
+                            wide *reach) {
+    COUNT(leaves, 1);
+    ASSERT(number < leaves_for(t->count));
+    const leaf *l = &t->leaves[number];
+    PREFETCH(l->segment), PREFETCH(l->line); /* an answer will need them */
+    leaf_bits bits = {t->flags[number].held, into.wants_only_best ? t->flags[number].joined : 0};
+    if (keep.slots)
+        bits = keep.slots(keep.self, t, number, bits);
+    measured_leaf m;
+    m.tree = t, m.number = number, m.kept = bits.kept, m.joined = bits.joined;
+    UNROLLED_BY_4
+    for (unsigned v = 0; v < LEAF_VECTORS; v++) {
+        interval key = from.bound_segments(from.self, leaf_ends(l, v * LANES), bits.joined >> v * LANES);
+        if (keep.slots)
+            key.upper = wide_select(mask_of_bits(bits.kept >> v * LANES), key.upper, wide_splat(UNBOUNDED));
+        m.lower[v] = key.lower, m.upper[v] = key.upper;
+    }
+    return into.take(into.self, from, &m, reach);
+}
+
+/* The child with the least key, which it puts beyond reach among those `left`. */
+INLINE unsigned take_nearest(const wide keys[NODE_VECTORS], wide least, wide left[NODE_VECTORS]) {
+    wide nearest = wide_least(least);
+    UNROLLED
+    for (unsigned v = 0; v < NODE_VECTORS; v++)
+        left[v] = wide_select(wide_equal(keys[v], nearest), wide_splat(BEYOND_REACH), keys[v]);
+    return tag_of(wide_lane(nearest, 0), FANOUT);
+}
+
+INLINE walk_step walk_nearest_first(const tree *t, target from, filter keep, collector into, wide *reach) {
+    wide waiting[MAX_HEIGHT][NODE_VECTORS], keys[NODE_VECTORS];
+    unsigned level = t->height;
+    uint32_t parent = 0;
+    for (;;) {
+        measure_node(t, --level, parent, from, keep, keys);
+        UNROLLED
+        for (unsigned v = 0; v < NODE_VECTORS; v++)
+            keys[v] = wide_tagged(keys[v], LANE_NUMBERS + (uint64_t)v * LANES, FANOUT);
+        /* Visit leaves, and climb when none is left, until there is a node to enter. */
+        for (;;) {
+            wide least = least_of(keys);
+            if (mask_any(wide_at_most(least, *reach))) {
+                uint32_t child = parent * FANOUT + take_nearest(keys, least, waiting[level]);
+                if (level > 0) {
+                    parent = child;
+                    break;
+                }
+                if (visit_leaf(t, child, from, keep, into, reach) == STOP)
+                    return STOP;
+            } else {
+                if (++level == t->height)
+                    return GO_ON;
+                parent /= FANOUT;
+            }
+            UNROLLED
+            for (unsigned v = 0; v < NODE_VECTORS; v++)
+                keys[v] = waiting[level][v];
+        }
+    }
+}
+
+/* The order owes nothing to rounding, and costs nothing to find. */
+INLINE walk_step walk_in_tree_order(const tree *t, target from, filter keep, collector into, wide *reach) {
+    unsigned waiting[MAX_HEIGHT], level = t->height;
+    uint32_t parent = 0;
+    for (;;) {
+        wide keys[NODE_VECTORS];
+        measure_node(t, --level, parent, from, keep, keys);
+        unsigned children = keys_within(keys, *reach);
+        if (level == 0) {
+            FOR_EACH_BIT (i, children)
+                if (visit_leaf(t, parent * FANOUT + i, from, keep, into, reach) == STOP)
+                    return STOP;
+            children = 0;
+        }
+        for (; children == 0; children = waiting[level], parent /= FANOUT)
+            if (++level == t->height)
+                return GO_ON;
+        waiting[level] = children & (children - 1);
+        parent = parent * FANOUT + lowest_bit(children);
+    }
+}
+
+/* Searches trees that share a frame, as one. */
+INLINE walk_step search(const tree *trees, unsigned tree_count, target from, filter keep, collector into) {
+    wide reach = wide_splat(from.reach);
+    walk_step step = GO_ON;
+    for (const tree *t = trees; t < trees + tree_count && step == GO_ON; t++) {
+        if (t->height == 0)
+            for (uint32_t number = 0; number < leaves_for(t->count) && step == GO_ON; number++)
+                step = visit_leaf(t, number, from, keep, into, &reach);
+        else if (into.order == NEAREST_FIRST)
+            step = walk_nearest_first(t, from, keep, into, &reach);
+        else
+            step = walk_in_tree_order(t, from, keep, into, &reach);
+    }
+    return step;
+}
+
+#endif

@@ -1,0 +1,18 @@
+/* What bad input, and a search that finds nothing, leave in a result. */
+#ifndef SEGDIST_SEGMENT_BLANK_H
+#define SEGDIST_SEGMENT_BLANK_H
+
+#include <segdist/segment.h>
+
+#include "simd/scalar.h"
+
+#define BLANK_CLOSEST ((segdist_closest_point){NO_POINT, NOT_A_NUMBER, NOT_A_NUMBER})
+#define BLANK_PAIR ((segdist_closest_pair){NO_POINT, NO_POINT, NOT_A_NUMBER, NOT_A_NUMBER, NOT_A_NUMBER})
+#define BLANK_RELATION                                                                                       \
+    ((segdist_line_relation){NO_POINT, NOT_A_NUMBER, NOT_A_NUMBER, NOT_A_NUMBER, SEGDIST_SIDE_UNDEFINED, 0})
+
+INLINE double missing_distance(segdist_status why) {
+    return why == SEGDIST_NO_MATCH ? UNBOUNDED : NOT_A_NUMBER;
+}
+
+#endif

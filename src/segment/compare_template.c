@@ -1,0 +1,228 @@
+/* Which of two distances is less, exactly, in every lane. The stages, each for the lanes still open: the same
+ * geometry; twice the precision; equal or exactly multiplied terms; and big numbers. */
+#include "segment/distance_template.h"
+
+/* The part of a segment that is nearest to p: its inside where `beside`, and otherwise the point s.a == s.b.
+ */
+typedef struct nearest_part {
+    wide_point p;
+    wide_ends s;
+    wide_mask beside;
+} nearest_part;
+
+/* Along an axis, clamping p gives the nearest point exactly. */
+INLINE nearest_part nearest_part_of(const wide_point_and_segment *given, wide_mask wanted) {
+    const wide zero = wide_splat(0);
+    const wide_point p = given->p, a = given->s.a, b = given->s.b,
+                     clamp = point_clamp(p, box_around(given->s));
+    const wide_mask slanted = wanted & ~(wide_equal(a.x, b.x) | wide_equal(a.y, b.y));
+    if (!mask_any(slanted))
+        return (nearest_part){p, {clamp, clamp}, slanted};
+    wide_mask past_a = wide_less(zero, robust_dot_in(slanted, a, b, a, p));
+    wide_mask before_b = wide_less(robust_dot_in(slanted, a, b, b, p), zero);
+    return (nearest_part){p,
+                          {point_select(slanted, point_select(before_b, a, b), clamp),
+                           point_select(slanted, point_select(past_a, b, a), clamp)},
+                          slanted & past_a & before_b};
+}
+
+INLINE wide_mask same_ends(wide_ends s, wide_ends r) {
+    return (point_equal(s.a, r.a) & point_equal(s.b, r.b)) | (point_equal(s.a, r.b) & point_equal(s.b, r.a));
+}
+
+/* A repeated segment, or the same two points: most of a map's ties are at a shared vertex. */
+INLINE wide_mask same_geometry(const nearest_part *x, const nearest_part *y) {
+    return (point_equal(x->p, y->p) & same_ends(x->s, y->s)) |
+           (~(x->beside | y->beside) & point_equal(x->p, y->s.a) & point_equal(x->s.a, y->p));
+}
+
+/* A distance as top / sqrt(bottom), each in two doubles. The top is not negative, and is within DOUBLED_ERROR
+ * of `size`; the bottom is within that share of itself. */
+typedef struct quotient {
+    split top, bottom;
+    wide size;
+    wide_mask exact;
+} quotient;
+
+INLINE split split_select(wide_mask mask, split x, split y) {
+    return (split){wide_select(mask, x.rounded, y.rounded), wide_select(mask, x.lost, y.lost)};
+}
+
+INLINE split split_abs(split x) {
+    return (split){wide_abs(x.rounded), wide_select(wide_less(x.rounded, wide_splat(0)), -x.lost, x.lost)};
+}
+
+INLINE quotient quotient_of_length(split length) {
+    return (quotient){length, {wide_splat(1), wide_splat(0)}, length.rounded, mask_of_bits(ALL_LANES)};
+}
+
+INLINE split_vector turned_right(split_vector v) {
+    return (split_vector){{v.rounded.y, -v.rounded.x}, {v.lost.y, -v.lost.x}};
+}
+
+/* With w = p - a, the distance to a line of direction d is |d x w| / |d|. For the distance to the point a,
+ * take the line through it that is square to w. */
+INLINE quotient quotient_of(const nearest_part *part, wide_mask wanted) {
+    const wide zero = wide_splat(0);
+    const split_vector w = split_difference(part->p, part->s.a);
+    const quotient length =
+        quotient_of_length(split_abs((split){w.rounded.x + w.rounded.y, w.lost.x + w.lost.y}));
+    const wide_mask on_axis = ~part->beside & (wide_equal(w.rounded.x, zero) | wide_equal(w.rounded.y, zero));
+    if (!mask_any(wanted & ~on_axis))
+        return length;
+
+    split_vector d = turned_right(w);
+    doubled top, bottom;
+    if (mask_any(part->beside)) {
+        const split_vector along = split_difference(part->s.b, part->s.a);
+        d = (split_vector){point_select(part->beside, along.rounded, d.rounded),
+                           point_select(part->beside, along.lost, d.lost)};
+        top = doubled_cross(d, w), bottom = doubled_cross(turned_right(d), d);
+    } else {
+        top = bottom = doubled_cross(d, w);
+    }
+    return (quotient){
+        split_select(on_axis, length.top, split_abs(top.value)),
+        split_select(on_axis, length.bottom, bottom.value), wide_select(on_axis, length.size, top.size),
+        on_axis | (top.exact & bottom.exact & none_is_tiny(part->s.a, part->s.b, part->s.a, part->p))};
+}
+
+/* Between these, a product of three terms and its error bound are normal doubles. */
+#define LEAST_TERM 0x1p-260
+#define GREATEST_TERM 0x1p300
+
+INLINE wide_mask is_between(wide x, double least, double greatest) {
+    return wide_at_most(wide_splat(least), x) & wide_at_most(x, wide_splat(greatest));
+}
+
+INLINE wide_mask is_in_range(const quotient *q) {
+    return is_between(q->bottom.rounded, LEAST_TERM, GREATEST_TERM) &
+           wide_at_most(q->size, wide_splat(GREATEST_TERM));
+}
+
+typedef struct bounded {
+    split value;
+    wide error;
+} bounded;
+
+/* top^2 * bottom. The roundings here, the bottom's own error and the caller's subtraction come to 41 u^2 of
+ * it, and the top's error e to e (2 top + e) bottom. As top <= size, doubling e covers all. Lanes that are
+ * not `in_range` get 0, so that nothing overflows. */
+INLINE bounded square_times(const quotient *x, split bottom, wide_mask in_range) {
+    const wide zero = wide_splat(0), top = x->top.rounded;
+    const wide e =
+        wide_max(wide_select(in_range, x->size, zero), wide_splat(LEAST_TERM)) * (2 * DOUBLED_ERROR);
+    const wide kept = wide_select(in_range, top, zero);
+    split square = split_product(kept, kept);
+    square.lost = wide_fma(kept + kept, x->top.lost, square.lost);
+    split product = split_product(square.rounded, bottom.rounded);
+    product.lost = wide_fma(square.lost, bottom.rounded, wide_fma(square.rounded, bottom.lost, product.lost));
+    return (bounded){product, 2.0 * e * (kept + e) * bottom.rounded};
+}
+
+/* Each attempt has the sign of x - y, which is that of x.top^2 y.bottom - y.top^2 x.bottom. */
+INLINE attempt doubled_difference(const quotient *x, const quotient *y) {
+    COUNT(doubled, 1);
+    const wide_mask in_range = is_in_range(x) & is_in_range(y);
+    const bounded left = square_times(x, y->bottom, in_range), right = square_times(y, x->bottom, in_range);
+    wide difference = (left.value.rounded - right.value.rounded) + (left.value.lost - right.value.lost);
+    return (attempt){difference, in_range & wide_less(left.error + right.error, wide_abs(difference))};
+}
+
+INLINE wide_mask split_equal(split x, split y) {
+    return wide_equal(x.rounded, y.rounded) & wide_equal(x.lost, y.lost);
+}
+
+/* The ties of symmetric geometry, whatever its coordinates. */
+INLINE wide_mask have_equal_terms(const quotient *x, const quotient *y) {
+    return x->exact & y->exact & split_equal(x->top, y->top) &
+           (split_equal(x->bottom, y->bottom) | wide_equal(x->top.rounded, wide_splat(0)));
+}
+
+/* Whether the terms are single doubles, so small that exact_sum can square a product of three and its errors.
+ */
+INLINE wide_mask has_short_terms(const quotient *q) {
+    return q->exact & wide_equal(wide_abs(q->top.lost) + wide_abs(q->bottom.lost), wide_splat(0)) &
+           is_between(q->top.rounded, 0x1p-100, 0x1p150) & is_between(q->bottom.rounded, 0x1p-100, 0x1p150);
+}
+
+INLINE void expand_square_times(wide top, wide bottom, wide terms[4]) {
+    split square = split_product(top, top);
+    split high = split_product(square.rounded, bottom), low = split_product(square.lost, bottom);
+    terms[0] = high.rounded, terms[1] = high.lost, terms[2] = low.rounded, terms[3] = low.lost;
+}
+
+/* The other ties of a lattice. */
+INLINE attempt multiplied_difference(const quotient *x, const quotient *y, wide_mask wanted) {
+    COUNT(multiplied, 1);
+    const wide zero = wide_splat(0);
+    wanted &= has_short_terms(x) & has_short_terms(y);
+    wide terms[8];
+    expand_square_times(wide_select(wanted, x->top.rounded, zero), y->bottom.rounded, terms);
+    expand_square_times(wide_select(wanted, y->top.rounded, zero), -x->bottom.rounded, terms + 4);
+    attempt difference = exact_sum(terms, 8, wanted);
+    return (attempt){difference.value, difference.sure & wanted};
+}
+
+INLINE void record(comparison *known, wide_mask *open, attempt difference) {
+    const wide_mask settled = *open & difference.sure;
+    known->less |= mask_bits(settled & wide_less(difference.value, wide_splat(0)));
+    known->equal |= mask_bits(settled & wide_equal(difference.value, wide_splat(0)));
+    *open &= ~settled;
+}
+
+/* At extreme exponents the terms are out of range, though the distances may be far apart. */
+static int compare_in_one_lane(point_and_segment first, point_and_segment second) {
+    double x = SINGLE(distance)(first.p, first.a, first.b),
+           y = SINGLE(distance)(second.p, second.a, second.b);
+    if (x == 0 || y == 0 || mask_all(surely_less(wide_splat(lesser(x, y)), wide_splat(greater(x, y)))))
+        return (x > y) - (x < y);
+    return segdist__exact_compare(first, second);
+}
+
+OUT_OF_LINE comparison comparison_fallback(comparison known, unsigned lanes, const quotient terms[2],
+                                           const wide_point_and_segment *x, const wide_point_and_segment *y) {
+    wide_mask open = mask_of_bits(lanes);
+    record(&known, &open, multiplied_difference(&terms[0], &terms[1], open));
+    FOR_EACH_BIT (lane, mask_bits(open)) {
+        int order = compare_in_one_lane(point_and_segment_in(x->p, x->s.a, x->s.b, lane),
+                                        point_and_segment_in(y->p, y->s.a, y->s.b, lane));
+        known.less |= (unsigned)(order < 0) << lane, known.equal |= (unsigned)(order == 0) << lane;
+    }
+    return known;
+}
+
+INLINE comparison compare_quotients(comparison known, wide_mask open, quotient x, quotient y,
+                                    const wide_point_and_segment *first,
+                                    const wide_point_and_segment *second) {
+    record(&known, &open, (attempt){wide_splat(0), have_equal_terms(&x, &y)});
+    if (mask_any(open))
+        record(&known, &open, doubled_difference(&x, &y));
+    if (UNLIKELY(mask_any(open)))
+        return comparison_fallback(known, mask_bits(open), (quotient[]){x, y}, first, second);
+    return known;
+}
+
+comparison WIDE(compare_distances)(const wide_point_and_segment *first, const wide_point_and_segment *second,
+                                   unsigned lanes) {
+    COUNT(comparisons, 1);
+    ASSERT(lanes != 0 && lanes <= ALL_LANES);
+    wide_mask open = mask_of_bits(lanes);
+    const nearest_part x = nearest_part_of(first, open), y = nearest_part_of(second, open);
+    comparison known = {0, 0};
+    record(&known, &open, (attempt){wide_splat(0), same_geometry(&x, &y)});
+    if (!mask_any(open))
+        return known;
+    return compare_quotients(known, open, quotient_of(&x, open), quotient_of(&y, open), first, second);
+}
+
+comparison WIDE(compare_with_limit)(const wide_point_and_segment *first, double limit, unsigned lanes) {
+    COUNT(comparisons, 1);
+    ASSERT(limit >= 0 && limit < UNBOUNDED);
+    const wide zero = wide_splat(0);
+    const wide_mask open = mask_of_bits(lanes);
+    const nearest_part x = nearest_part_of(first, open);
+    const wide_point_and_segment second = {{wide_splat(limit), zero}, {{zero, zero}, {zero, zero}}};
+    return compare_quotients((comparison){0, 0}, open, quotient_of(&x, open),
+                             quotient_of_length((split){second.p.x, zero}), first, &second);
+}

@@ -1,0 +1,152 @@
+/* A point against a segment, in every lane. Every entry point computes its answers here, which is why they
+ * all give the same bits. Throughout, d = b - a and w = p - a. */
+#ifndef SEGDIST_SEGMENT_DISTANCE_TEMPLATE_H
+#define SEGDIST_SEGMENT_DISTANCE_TEMPLATE_H
+
+#include "exact/sign_template.h"
+#include "segment/kernels_template.h"
+
+typedef struct wide_segment {
+    wide_point a, b;
+    split_vector d;
+    wide length_squared;
+} wide_segment;
+
+INLINE wide_segment segment_between(wide_point a, wide_point b) {
+    split_vector d = split_difference(b, a);
+    return (wide_segment){a, b, d, point_dot(d.rounded, d.rounded)};
+}
+
+INLINE wide_segment segment_splat(segdist_point a, segdist_point b) {
+    return segment_between(point_splat(a), point_splat(b));
+}
+
+INLINE point_and_segment point_and_segment_in(wide_point p, wide_point a, wide_point b, unsigned lane) {
+    return (point_and_segment){point_lane(p, lane), point_lane(a, lane), point_lane(b, lane)};
+}
+
+/* What a distance is made from. Beside the segment it is |cross| / sqrt(square), with square = |d|^2;
+ * elsewhere it is sqrt(square), with square that of the distance to the nearer end.
+ *   A square carries 4u (2u from its differences), so its root 3u. With the cross product's 13u and the
+ *   division that is 17u = 1.89e-15 for a distance, and 32u = 3.6e-15 for a squared one.
+ *   `beside` comes from rounded dot products. They have the wrong sign only within 4u of a right angle, where
+ *   the two formulas differ by 8u^2.
+ *   For integers below 2^20 the squares and the cross product are exact; an integer distance then needs an
+ *   exact root, and the division is exact too. */
+typedef struct distance_parts {
+    wide cross, square;
+    wide_mask beside;
+    wide_mask moderate; /* nothing can overflow, and so nothing is infinite or NaN */
+    wide_mask sure;
+} distance_parts;
+
+/* If a dot product underflows and the square does not, then either the cross product is too small to be sure,
+ * or the segment is so short beside its distance that any point of it will do. */
+INLINE distance_parts plain_parts(wide_point p, wide_segment s) {
+    const wide zero = wide_splat(0);
+    wide_point from_a = point_minus(p, s.a), from_b = point_minus(p, s.b);
+    wide_mask beside =
+        wide_less(zero, point_dot(from_a, s.d.rounded)) & wide_less(point_dot(from_b, s.d.rounded), zero);
+    wide to_end = wide_min(point_dot(from_a, from_a), point_dot(from_b, from_b));
+    wide square = wide_select(beside, s.length_squared, to_end);
+    wide_mask moderate = is_moderate(from_a, s.d.rounded);
+    /* A single point needs more than the plain formula only near the line, and gets it out of line. Some
+     * lane of a vector nearly always does, so there it does not pay to ask. */
+    attempt cross = LANES == 1 ? plain_cross(s.d.rounded, from_a, SHARE_FOR_13U)
+                               : filtered_cross(s.d, split_difference(p, s.a));
+    wide_mask sure = moderate & wide_at_most(wide_splat(LEAST_PRODUCT), square) & ~(beside & ~cross.sure);
+    return (distance_parts){cross.value, square, beside, moderate, sure};
+}
+
+typedef enum power { PLAIN, SQUARED } power;
+
+INLINE wide distance_from_parts(wide cross, wide square, wide_mask beside, power kind) {
+    wide size = kind == SQUARED ? square : wide_sqrt(square);
+    wide across = kind == SQUARED ? cross * cross : wide_abs(cross);
+    return wide_select(beside, across, size) / wide_select(beside, size, wide_splat(1));
+}
+
+OUT_OF_LINE wide big_distance(wide known, unsigned lanes, const wide_point pab[3], power kind) {
+    FOR_EACH_BIT (lane, lanes) {
+        point_and_segment g = point_and_segment_in(pab[0], pab[1], pab[2], lane);
+        known = wide_with_lane(
+            known, lane, kind == SQUARED ? segdist__exact_distance_squared(g) : segdist__exact_distance(g));
+    }
+    return known;
+}
+
+/* Finishes a distance that is not sure in every lane. Its parts come singly so as to be passed in registers.
+ */
+OUT_OF_LINE wide distance_fallback(wide px, wide py, wide ax, wide ay, wide bx, wide by, wide cross,
+                                   wide square, unsigned beside, unsigned moderate, unsigned sure,
+                                   power kind) {
+    const wide_point p = {px, py}, a = {ax, ay}, b = {bx, by};
+    unsigned usable = moderate & ~sure;
+    unsigned tiny = usable & mask_bits(wide_less(square, wide_splat(LEAST_PRODUCT)));
+    if (tiny != 0) /* from coarse coordinates it is a true 0 */
+        usable &= ~tiny | mask_bits(none_is_tiny(a, b, a, p));
+    if ((usable & beside) != 0) {
+        attempt better;
+        if (LANES == 1 && mask_all(plain_cross(point_minus(b, a), point_minus(p, a), SHARE_FOR_SIGN).sure))
+            better = compensated_cross(split_difference(b, a), split_difference(p, a));
+        else
+            better = exact_cross(a, b, a, p, mask_of_bits(usable & beside));
+        cross = LANES == 1 ? better.value : wide_select(better.sure, better.value, cross);
+        usable &= mask_bits(better.sure) | ~beside;
+    }
+    unsigned unsure = ALL_LANES & ~(sure | usable);
+    if (LIKELY(unsure == 0))
+        return distance_from_parts(cross, square, mask_of_bits(beside), kind);
+    wide known = distance_from_parts(cross, square, mask_of_bits(beside & ~unsure), kind);
+    return big_distance(known, unsure, (wide_point[]){p, a, b}, kind);
+}
+
+/* NaN exactly where a coordinate is not finite. */
+INLINE wide distance_to(wide_point p, wide_segment s, power kind) {
+    distance_parts parts = plain_parts(p, s);
+    if (LIKELY(mask_all(parts.sure)))
+        return distance_from_parts(parts.cross, parts.square, parts.beside, kind);
+    return distance_fallback(p.x, p.y, s.a.x, s.a.y, s.b.x, s.b.y, parts.cross, parts.square,
+                             mask_bits(parts.beside), mask_bits(parts.moderate), mask_bits(parts.sure), kind);
+}
+
+/* Computed distances that differ by more than this share and this amount are in the order of the true ones:
+ * each is within 17u and four subnormal steps. */
+#define DISTANCE_DOUBT 0x1p-47
+#define DISTANCE_FLOOR 0x1p-1000
+
+INLINE wide_mask surely_less(wide x, wide y) {
+    /* Scaling x up, not y down, keeps an overflowed y from passing for more than it is. */
+    return wide_less(x * (1 + DISTANCE_DOUBT) + DISTANCE_FLOOR, y);
+}
+
+/* Whether the true distance is at most the tolerance, given the computed one; no where that is NaN. */
+INLINE wide_mask is_within(wide_point p, wide_point a, wide_point b, wide distance, double tolerance) {
+    wide limit = wide_splat(tolerance);
+    if (tolerance >= UNBOUNDED || tolerance <= 0)
+        return wide_at_most(distance, limit);
+    wide_mask within = surely_less(distance, limit);
+    unsigned unsure = mask_bits(wide_equal(distance, distance) & ~within & ~surely_less(limit, distance));
+    if (UNLIKELY(unsure != 0)) {
+        comparison exact = WIDE(compare_with_limit)(&(wide_point_and_segment){p, {a, b}}, tolerance, unsure);
+        within |= mask_of_bits(exact.less | exact.equal);
+    }
+    return within;
+}
+
+/* 1, 0, or -1 for bad input. */
+INLINE wide on_segment(wide_point p, wide_segment s, double tolerance) {
+    wide distance = distance_to(p, s, PLAIN);
+    wide otherwise = wide_select(wide_equal(distance, distance), wide_splat(0), wide_splat(-1));
+    return wide_select(is_within(p, s.a, s.b, distance, tolerance), wide_splat(1), otherwise);
+}
+
+/* The SEGDIST_SIDE_ for the value of a turn. */
+INLINE wide side_of_cross(wide cross) {
+    const wide zero = wide_splat(0);
+    wide side = wide_select(wide_equal(cross, zero), zero, wide_splat(SEGDIST_SIDE_UNDEFINED));
+    side = wide_select(wide_less(cross, zero), wide_splat(SEGDIST_SIDE_RIGHT), side);
+    return wide_select(wide_less(zero, cross), wide_splat(SEGDIST_SIDE_LEFT), side);
+}
+
+#endif

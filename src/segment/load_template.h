@@ -1,0 +1,48 @@
+/* Filling lanes from a view. */
+#ifndef SEGDIST_SEGMENT_LOAD_TEMPLATE_H
+#define SEGDIST_SEGMENT_LOAD_TEMPLATE_H
+
+#include "segment/view.h"
+#include "simd/wide.h"
+
+/* Points of any view. Lanes past `count` repeat the last point, so nothing beyond the view is read. */
+OUT_OF_LINE wide_point gather_points(const segdist_points *view, size_t first, size_t count) {
+    double x[LANES], y[LANES];
+    UNROLLED
+    for (size_t lane = 0; lane < LANES; lane++) {
+        segdist_point p = view_point(view, first + (lane < count ? lane : count - 1));
+        x[lane] = p.x, y[lane] = p.y;
+    }
+    return (wide_point){wide_of_doubles(x), wide_of_doubles(y)};
+}
+
+typedef enum layout { REPEATED, INTERLEAVED, COLUMNS, FLOAT_COLUMNS, SCATTERED } layout;
+
+INLINE layout layout_of(const segdist_points *view) {
+    if (view->stride == 0)
+        return REPEATED;
+    if (view->type == SEGDIST_F32)
+        return view->stride == sizeof(float) ? FLOAT_COLUMNS : SCATTERED;
+    if (view->stride == sizeof(double))
+        return COLUMNS;
+    bool adjacent = (const char *)view->x + sizeof(double) == view->y;
+    return adjacent && view->stride == sizeof(segdist_point) ? INTERLEAVED : SCATTERED;
+}
+
+/* LANES consecutive points. */
+INLINE wide_point load_points(const segdist_points *view, layout kind, size_t first) {
+    const char *x = view->x, *y = view->y;
+    if (kind == INTERLEAVED) {
+        wide_point p;
+        wide_load_pairs(x + first * sizeof(segdist_point), &p.x, &p.y);
+        return p;
+    }
+    if (kind == COLUMNS)
+        return (wide_point){wide_load(x + first * sizeof(double)), wide_load(y + first * sizeof(double))};
+    if (kind == FLOAT_COLUMNS)
+        return (wide_point){wide_load_floats(x + first * sizeof(float)),
+                            wide_load_floats(y + first * sizeof(float))};
+    return kind == REPEATED ? point_splat(view_point(view, 0)) : gather_points(view, first, LANES);
+}
+
+#endif

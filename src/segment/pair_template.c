@@ -1,0 +1,139 @@
+/* A segment against a segment. Unless they meet, the least distance is from an end of one to the other. */
+#include "segment/closest_template.h"
+
+enum { ENDS = 4 };
+
+static bool boxes_overlap(segment_ends ab, segment_ends cd) {
+    return lesser(ab.a.x, ab.b.x) <= greater(cd.a.x, cd.b.x) &&
+           lesser(cd.a.x, cd.b.x) <= greater(ab.a.x, ab.b.x) &&
+           lesser(ab.a.y, ab.b.y) <= greater(cd.a.y, cd.b.y) &&
+           lesser(cd.a.y, cd.b.y) <= greater(ab.a.y, ab.b.y);
+}
+
+/* Whether `other` touches or crosses the line of `s`. */
+static bool reaches_line(segment_ends other, segment_ends s) {
+    return SINGLE(side)(other.a, s.a, s.b) * SINGLE(side)(other.b, s.a, s.b) <= 0;
+}
+
+bool SINGLE(pair_intersects)(segment_ends ab, segment_ends cd) {
+    return boxes_overlap(ab, cd) && reaches_line(cd, ab) && reaches_line(ab, cd);
+}
+
+/* Each end against the other segment: a, then c and d, then b. */
+static void list_ends(segment_ends ab, segment_ends cd, point_and_segment ends[ENDS]) {
+    ends[0] = (point_and_segment){ab.a, cd.a, cd.b};
+    ends[1] = (point_and_segment){cd.a, ab.a, ab.b};
+    ends[2] = (point_and_segment){cd.b, ab.a, ab.b};
+    ends[3] = (point_and_segment){ab.b, cd.a, cd.b};
+}
+
+static double measure_ends(const point_and_segment ends[ENDS], double distances[ENDS]) {
+    double least = UNBOUNDED;
+    for (int i = 0; i < ENDS; i++) {
+        distances[i] = SINGLE(distance)(ends[i].p, ends[i].a, ends[i].b);
+        least = lesser(least, distances[i]);
+    }
+    return least;
+}
+
+INLINE wide_point_and_segment in_lanes(const point_and_segment *given) {
+    return (wide_point_and_segment){point_splat(given->p), {point_splat(given->a), point_splat(given->b)}};
+}
+
+static bool is_nearer(const point_and_segment *first, const point_and_segment *second) {
+    const wide_point_and_segment x = in_lanes(first), y = in_lanes(second);
+    return WIDE(compare_distances)(&x, &y, 1).less;
+}
+
+/* The first of the exactly nearest. */
+static int nearest_end(const point_and_segment ends[ENDS], double *distance) {
+    double distances[ENDS];
+    *distance = measure_ends(ends, distances);
+    unsigned contenders = 0;
+    for (int i = 0; i < ENDS; i++)
+        contenders |= mask_bits(~surely_less(wide_splat(*distance), wide_splat(distances[i]))) << i;
+    unsigned best = lowest_bit(contenders);
+    FOR_EACH_BIT (i, contenders & (contenders - 1))
+        if (distances[best] > 0 && is_nearer(&ends[i], &ends[best]))
+            best = i;
+    return (int)best;
+}
+
+double SINGLE(pair_distance)(segment_ends ab, segment_ends cd) {
+    if (SINGLE(pair_intersects)(ab, cd))
+        return 0;
+    point_and_segment ends[ENDS];
+    double distances[ENDS];
+    list_ends(ab, cd, ends);
+    return measure_ends(ends, distances);
+}
+
+bool SINGLE(pair_within)(segment_ends ab, segment_ends cd, double tolerance) {
+    point_and_segment ends[ENDS];
+    list_ends(ab, cd, ends);
+    for (int i = 0; i < ENDS && tolerance > 0; i++)
+        if (SINGLE(on_segment)(ends[i].p, ends[i].a, ends[i].b, tolerance))
+            return true;
+    return SINGLE(pair_intersects)(ab, cd);
+}
+
+point_and_segment SINGLE(pair_witness)(segment_ends ab, segment_ends cd) {
+    if (SINGLE(pair_intersects)(ab, cd))
+        return (point_and_segment){ab.a, ab.a, ab.a};
+    point_and_segment ends[ENDS];
+    double distance;
+    list_ends(ab, cd, ends);
+    return ends[nearest_end(ends, &distance)];
+}
+
+/* The t at which ab crosses cd, when each passes strictly between the other's ends. The cross products are
+ * within 13u and have opposite signs, so t is within 2 * 13u * t (1 - t) + 2u < 9u. */
+static double crossing(segment_ends ab, segment_ends cd) {
+    segdist_line_relation a, b;
+    SINGLE(relate)(ab.a, cd.a, cd.b, &a);
+    SINGLE(relate)(ab.b, cd.a, cd.b, &b);
+    double span = fabs(a.cross) + fabs(b.cross);
+    if (span >= LEAST_PRODUCT && span <= GREATEST_PRODUCT)
+        return fabs(a.cross) / span;
+    return lesser(segdist__exact_crossing(ab.a, ab.b, cd.a, cd.b), 1);
+}
+
+static segdist_closest_pair pair_at_crossing(segment_ends ab, segment_ends cd) {
+    double t_ab = crossing(ab, cd), t_cd = crossing(cd, ab);
+    wide t = wide_splat(t_ab);
+    wide_point a = point_splat(ab.a), b = point_splat(ab.b);
+    /* (a - t a) + t b, as b - a could overflow. */
+    wide_point point = {wide_fma(t, b.x, wide_fma(-t, a.x, a.x)), wide_fma(t, b.y, wide_fma(-t, a.y, a.y))};
+    point = clamp_to_box(clamp_to_box(point, a, b), point_splat(cd.a), point_splat(cd.b));
+    return (segdist_closest_pair){point_lane(point, 0), point_lane(point, 0), 0, t_ab, t_cd};
+}
+
+/* Ends tie at different places only on parallel segments; the first along ab is then the first of a, the
+ * earlier of c and d, the later of them, and b. */
+segdist_closest_pair SINGLE(pair_closest)(segment_ends ab, segment_ends cd) {
+    bool reversed = SINGLE(dot_sign)(ab.a, ab.b, cd.a, cd.b) < 0;
+    point_and_segment ends[ENDS];
+    list_ends(ab, cd, ends);
+    if (reversed)
+        ends[1].p = cd.b, ends[2].p = cd.a;
+    double distance;
+    int end = nearest_end(ends, &distance);
+    if (distance > 0 && SINGLE(pair_intersects)(ab, cd))
+        return pair_at_crossing(ab, cd);
+
+    segdist_closest_point other;
+    SINGLE(closest)(ends[end].p, ends[end].a, ends[end].b, &other);
+    if (end == 0 || end == ENDS - 1)
+        return (segdist_closest_pair){ends[end].p, other.point, distance, end != 0, other.t};
+    return (segdist_closest_pair){other.point, ends[end].p, distance, other.t, (end == 2) != reversed};
+}
+
+bool SINGLE(pair_intersection)(segment_ends ab, segment_ends cd, segdist_point out[2]) {
+    if (!SINGLE(pair_intersects)(ab, cd))
+        return false;
+    out[0] = out[1] = SINGLE(pair_closest)(ab, cd).on_ab;
+    bool parallel = SINGLE(cross_sign)(ab.a, ab.b, cd.a, cd.b) == 0;
+    if (parallel)
+        out[1] = SINGLE(pair_closest)((segment_ends){ab.b, ab.a}, cd).on_ab;
+    return true;
+}

@@ -1,0 +1,97 @@
+/* The point functions, one at a time. */
+#include "segment/blank.h"
+#include "segment/closest_template.h"
+
+INLINE double only(wide x) { return wide_lane(x, 0); }
+
+INLINE wide_segment prepared_lanes(const prepared_segment *s) {
+    return (wide_segment){point_splat(s->a),
+                          point_splat(s->b),
+                          {point_splat(s->d), point_splat(s->d_lost)},
+                          wide_splat(s->length_squared)};
+}
+
+void SINGLE(prepare)(segdist_point a, segdist_point b, prepared_segment *out) {
+    wide_segment s = segment_splat(a, b);
+    *out =
+        (prepared_segment){a, b, point_lane(s.d.rounded, 0), point_lane(s.d.lost, 0), only(s.length_squared)};
+}
+
+double SINGLE(distance)(segdist_point p, segdist_point a, segdist_point b) {
+    return only(distance_to(point_splat(p), segment_splat(a, b), PLAIN));
+}
+
+double SINGLE(distance_squared)(segdist_point p, segdist_point a, segdist_point b) {
+    return only(distance_to(point_splat(p), segment_splat(a, b), SQUARED));
+}
+
+double SINGLE(prepared_distance)(const prepared_segment *s, segdist_point p) {
+    return only(distance_to(point_splat(p), prepared_lanes(s), PLAIN));
+}
+
+double SINGLE(prepared_distance_squared)(const prepared_segment *s, segdist_point p) {
+    return only(distance_to(point_splat(p), prepared_lanes(s), SQUARED));
+}
+
+INLINE int32_t sign_of(wide cross) { return (int32_t)only(side_of_cross(cross)); }
+
+int32_t SINGLE(side)(segdist_point p, segdist_point a, segdist_point b) {
+    return sign_of(robust_cross(point_splat(a), point_splat(b), point_splat(a), point_splat(p)));
+}
+
+int SINGLE(cross_sign)(segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
+    return sign_of(robust_cross(point_splat(a), point_splat(b), point_splat(c), point_splat(d)));
+}
+
+int SINGLE(dot_sign)(segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
+    return SINGLE(cross_sign)(a, b, quarter_turn(c), quarter_turn(d));
+}
+
+int32_t SINGLE(on_segment)(segdist_point p, segdist_point a, segdist_point b, double tolerance) {
+    return (int32_t)only(on_segment(point_splat(p), segment_splat(a, b), tolerance));
+}
+
+segdist_status SINGLE(closest)(segdist_point p, segdist_point a, segdist_point b,
+                               segdist_closest_point *out) {
+    wide_closest closest = closest_to(point_splat(p), segment_splat(a, b));
+    if (UNLIKELY(isnan(only(closest.distance)))) {
+        *out = BLANK_CLOSEST;
+        return SEGDIST_ERROR_NOT_FINITE;
+    }
+    *out = closest_lane(&closest, 0);
+    return SEGDIST_OK;
+}
+
+/* False if it takes big numbers. `along` is within 8u |p - a|, and `offset` as accurate as a distance. */
+static bool relate_in_doubles(wide_point p, wide_segment s, segdist_line_relation *out) {
+    foot f = foot_on_line(p, s);
+    if (!mask_all(f.sure))
+        return false;
+    attempt cross = filtered_cross(s.d, split_difference(p, s.a));
+    if (!mask_all(cross.sure))
+        cross = exact_cross(s.a, s.b, s.a, p, f.sure);
+    wide length = wide_sqrt(s.length_squared);
+    *out = (segdist_line_relation){.foot = {only(f.point.x) + 0.0, only(f.point.y) + 0.0},
+                                   .along = only(point_dot(point_minus(p, s.a), s.d.rounded) / length) + 0.0,
+                                   .offset = only(cross.value / length) + 0.0,
+                                   .cross = only(cross.value) + 0.0,
+                                   .side = sign_of(cross.value)};
+    return mask_all(cross.sure);
+}
+
+segdist_status SINGLE(relate)(segdist_point p, segdist_point a, segdist_point b, segdist_line_relation *out) {
+    if (!is_finite_point(p) || !is_finite_point(a) || !is_finite_point(b)) {
+        *out = BLANK_RELATION;
+        return SEGDIST_ERROR_NOT_FINITE;
+    }
+    if (same_point(a, b)) {
+        *out = (segdist_line_relation){.foot = a, .offset = SINGLE(distance)(p, a, b)};
+        return SEGDIST_OK;
+    }
+    double t;
+    if (!relate_in_doubles(point_splat(p), segment_splat(a, b), out))
+        *out = segdist__exact_relation((point_and_segment){p, a, b}, &t);
+    if (out->side == SEGDIST_SIDE_ON)
+        out->foot = (segdist_point){p.x + 0.0, p.y + 0.0};
+    return SEGDIST_OK;
+}
