@@ -40,16 +40,23 @@ add_executable(segdist_bench
   searchers/segdist.c
   suites/accuracy.c
   suites/batch.c
+  suites/cliffs.c
   suites/contest.c
   suites/hard.c
   suites/index_queries.c
+  suites/latency.c
   suites/nearest.c
   suites/on_segment.c
   suites/planner.c
   suites/scaling.c
   suites/threads.c
   suites/worst_case.c)
-target_link_libraries(segdist_bench PRIVATE segdist_bench_common segdist_oracle)
+target_link_libraries(segdist_bench PRIVATE segdist_bench_common segdist_bench_scenes)
+
+# The tests' scenes. Fused arithmetic would round their ties differently.
+add_library(segdist_bench_scenes STATIC ../tests/support/cliffs.c ../tests/support/scene.c ../tests/support/source.c)
+target_compile_options(segdist_bench_scenes PRIVATE -ffp-contract=off)
+target_link_libraries(segdist_bench_scenes PUBLIC segdist_oracle segdist::segdist)
 
 # Each peer is optional: -DCMAKE_DISABLE_FIND_PACKAGE_CGAL=ON and the like leave one out.
 function(add_peer name source target)

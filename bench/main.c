@@ -23,6 +23,8 @@ static const struct {
     {"path", suite_path, true, "the same for a path of each map's longest line"},
     {"peers", suite_peers, false, "the index against Boost, GEOS and CGAL; bench/chart.py draws it"},
     {"queries", suite_index_queries, false, "k_nearest, within, nearest_to_segment; the index's peak memory"},
+    {"latency", suite_latency, false, "the 99.9th percentile of a query's time"},
+    {"cliffs", suite_cliffs, true, "ties, grids, long segments and far points against everyday input"},
     {"threads", suite_threads, false, "one thread against two"},
     {"scaling", suite_scaling, false, "build time by size, on generated maps"},
     {"worst-case", suite_worst_case, false, "builds and windows on geometry that defeats boxes"},

@@ -2,7 +2,7 @@
 set(api_sources api/base.c api/batch.c api/classic.c api/dispatch.c api/index.c api/path.c api/segment.c)
 set(common_sources
   batch/hilbert_sort.c batch/schedule.c exact/big.c exact/big_geometry.c index/build.c index/build_input.c
-  path/filter.c path/polyline.c segment/direction.c tree/frame.c tree/pack.c tree/tree.c)
+  path/filter.c path/heading_bounds.c path/polyline.c segment/direction.c tree/frame.c tree/pack.c tree/tree.c)
 
 # For one lane, for both, and for all lanes.
 set(single_kernels index/hit_template.c path/frenet_template.c segment/pair_template.c segment/point_template.c)

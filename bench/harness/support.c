@@ -113,3 +113,11 @@ segdist_points copy_to_columns(segdist_point *points, size_t count, int32_t type
     }
     return (segdist_points){columns, columns + count, count, sizeof(float), SEGDIST_F32, 0};
 }
+
+static int compare_doubles(const void *left, const void *right) {
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+void sort_doubles(double *values, size_t count) { qsort(values, count, sizeof *values, compare_doubles); }

@@ -29,6 +29,8 @@ double random_between(double low, double high);
 size_t random_below(size_t limit);
 segdist_point random_around(segdist_point centre, double reach); /* in a square */
 
+void sort_doubles(double *values, size_t count);
+
 segdist_point point_between(segdist_point a, segdist_point b, double t);
 segdist_point point_towards(segdist_point from, double heading, double distance);
 double heading_of(segdist_point a, segdist_point b);

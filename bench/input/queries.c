@@ -5,12 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static int compare_doubles(const void *left, const void *right) {
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 double median_segment_length(const map *lines) {
     enum { SAMPLES = 1001 };
     double lengths[SAMPLES];
@@ -18,7 +12,7 @@ double median_segment_length(const map *lines) {
         const size_t segment = i * lines->segment_count / SAMPLES;
         lengths[i] = length_of(lines->a[segment], lines->b[segment]);
     }
-    qsort(lengths, SAMPLES, sizeof *lengths, compare_doubles);
+    sort_doubles(lengths, SAMPLES);
     return lengths[SAMPLES / 2];
 }
 

@@ -14,6 +14,8 @@ typedef struct workload {
 
 void suite_class(const workload *work);
 void suite_on_segment(const workload *work);
+void suite_cliffs(const workload *work);
+void suite_latency(const workload *work);
 void suite_hard(const workload *work);
 void suite_batch(const workload *work);
 void suite_planner(const workload *work);

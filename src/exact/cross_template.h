@@ -185,7 +185,7 @@ INLINE wide_mask none_is_tiny(wide_point a, wide_point b, wide_point c, wide_poi
 
 /* The fixed-length exact stage: (b - a) x (d - c) within 8u, and 0 only if it is, in the `wanted` lanes,
  * whose differences are moderate. Only a result under LEAST_PRODUCT has underflow to fear. */
-INLINE attempt exact_cross(wide_point a, wide_point b, wide_point c, wide_point d, wide_mask wanted) {
+INLINE attempt accurate_cross(wide_point a, wide_point b, wide_point c, wide_point d, wide_mask wanted) {
     attempt cross = tripled_cross(split_difference(b, a), split_difference(d, c));
     if (UNLIKELY(mask_any(wanted & ~cross.sure)))
         cross = first_sure(cross, expanded_cross((wide_point[]){a, b, c, d}, wanted & ~cross.sure));

@@ -9,7 +9,7 @@
 OUT_OF_LINE wide robust_cross_fallback(const wide_point abcd[4], wide plain, wide_mask sure) {
     const wide_point a = abcd[0], b = abcd[1], c = abcd[2], d = abcd[3];
     wide_mask moderate = is_moderate(point_minus(b, a), point_minus(d, c));
-    attempt cross = first_sure((attempt){plain, sure}, exact_cross(a, b, c, d, ~sure & moderate));
+    attempt cross = first_sure((attempt){plain, sure}, accurate_cross(a, b, c, d, ~sure & moderate));
     FOR_EACH_BIT (lane, mask_bits(~cross.sure)) {
         double sign = segdist__exact_cross_sign(point_lane(a, lane), point_lane(b, lane), point_lane(c, lane),
                                                 point_lane(d, lane));

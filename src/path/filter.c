@@ -4,8 +4,14 @@ void segdist__keep_heading(path_filter *kept, double heading, double max_error) 
     /* The margin outweighs the roundings of the test, so that a heading on the limit is kept. */
     const double pi = 3.141592653589793, angle = max_error + 4e-15;
     kept->has_heading = angle < pi;
-    if (kept->has_heading)
-        kept->heading = (heading_filter){{cos(heading), sin(heading)}, cos(angle), sin(angle)};
+    if (!kept->has_heading)
+        return;
+    const segdist_point axis = {cos(heading), sin(heading)};
+    const double cosine = cos(angle), sine = sin(angle);
+    const segdist_point from = {axis.x * cosine + axis.y * sine, axis.y * cosine - axis.x * sine},
+                        to = {axis.x * cosine - axis.y * sine, axis.y * cosine + axis.x * sine};
+    kept->heading = (heading_filter){axis, cosine, sine,
+                                     angle < pi - 1e-3 ? segdist__headings_between(from, to) : EVERY_HEADING};
 }
 
 static window_bound bound_at(const polyline *line, uint32_t slot, double s, bool cuts) {

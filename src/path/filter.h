@@ -12,6 +12,7 @@ typedef struct slot_range {
 typedef struct heading_filter {
     segdist_point axis;
     double cosine, sine; /* of the angle, which is less than pi */
+    heading_set bounds;
 } heading_filter;
 
 /* Where a bound of the window falls. */

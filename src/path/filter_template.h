@@ -28,6 +28,10 @@ INLINE unsigned children_in_part(const void *self, unsigned level, uint32_t node
         if (r->first < r->end)
             kept |= bits_in_range(node_number * FANOUT,
                                   (slot_range){r->first >> shift, ((r->end - 1) >> shift) + 1});
+    if (part->heading)
+        kept &= children_with_headings(
+            &part->line->headings[node_position(&part->line->tree, level, node_number)],
+            part->heading->bounds);
     return kept;
 }
 

@@ -4,7 +4,8 @@
 #include "segment/view.h"
 
 uint64_t segdist__polyline_size(uint32_t vertex_count) {
-    return segdist__tree_size(vertex_count) + ((uint64_t)vertex_count + 1) * (sizeof(double) + sizeof(bool));
+    return segdist__tree_size(vertex_count) + (uint64_t)most_nodes_for(vertex_count) * sizeof(node_headings) +
+           ((uint64_t)vertex_count + 1) * (sizeof(double) + sizeof(bool));
 }
 
 /* Lengths are summed at this scale, where none is subnormal and the longest path does not overflow. */
@@ -30,7 +31,8 @@ void segdist__polyline_trace(polyline *line, const segdist_points *vertices) {
     const segdist_points view = *vertices;
     const tree t = line->tree;
     const uint32_t vertex_count = (uint32_t)view.count, end = vertex_count + line->closed;
-    double *arc = line->arc = (double *)t.leaves + segdist__tree_size(vertex_count) / sizeof(double);
+    line->headings = (void *)((char *)t.leaves + segdist__tree_size(vertex_count));
+    double *arc = line->arc = (void *)(line->headings + most_nodes_for(vertex_count));
     bool *shallow_turn = line->shallow_turn = (void *)(arc + vertex_count + 1);
 
     uint32_t count = 0;
@@ -62,6 +64,7 @@ void segdist__polyline_trace(polyline *line, const segdist_points *vertices) {
         line->tree.flags[number].joined = number > 0 ? UINT16_MAX : UINT16_MAX - 1;
     line->tree.frame = segdist__choose_frame(segment_in_slot, &line->tree, count);
     segdist__tree_enclose(&line->tree, true);
+    segdist__bound_headings(&line->tree, line->headings);
 }
 
 uint32_t segdist__polyline_slot_at(const polyline *line, double s) {

@@ -14,9 +14,14 @@ typedef struct foot {
     wide_mask sure;
 } foot;
 
+INLINE wide_mask has_foot_in_range(wide_point p, wide_segment s) {
+    return is_moderate(point_minus(p, s.a), s.d.rounded) &
+           wide_at_most(wide_splat(LEAST_PRODUCT), s.length_squared);
+}
+
 INLINE foot foot_on_line(wide_point p, wide_segment s) {
     wide_point w = point_minus(p, s.a), d = s.d.rounded;
-    wide_mask sure = is_moderate(w, d) & wide_at_most(wide_splat(LEAST_PRODUCT), s.length_squared);
+    wide_mask sure = has_foot_in_range(p, s);
     wide t = point_dot(w, d) / wide_select(sure, s.length_squared, wide_splat(GREATEST_PRODUCT));
     return (foot){{wide_fma(t, d.x, s.a.x), wide_fma(t, d.y, s.a.y)}, t, sure};
 }

@@ -90,7 +90,7 @@ OUT_OF_LINE wide distance_fallback(wide px, wide py, wide ax, wide ay, wide bx, 
         if (LANES == 1 && mask_all(plain_cross(point_minus(b, a), point_minus(p, a), SHARE_FOR_SIGN).sure))
             better = compensated_cross(split_difference(b, a), split_difference(p, a));
         else
-            better = exact_cross(a, b, a, p, mask_of_bits(usable & beside));
+            better = accurate_cross(a, b, a, p, mask_of_bits(usable & beside));
         cross = LANES == 1 ? better.value : wide_select(better.sure, better.value, cross);
         usable &= mask_bits(better.sure) | ~beside;
     }
@@ -128,8 +128,8 @@ INLINE wide_mask is_within(wide_point p, wide_point a, wide_point b, wide distan
     wide_mask within = surely_less(distance, limit);
     unsigned unsure = mask_bits(wide_equal(distance, distance) & ~within & ~surely_less(limit, distance));
     if (UNLIKELY(unsure != 0)) {
-        comparison exact = WIDE(compare_with_limit)(&(wide_point_and_segment){p, {a, b}}, tolerance, unsure);
-        within |= mask_of_bits(exact.less | exact.equal);
+        comparison order = WIDE(compare_with_limit)(&(wide_point_and_segment){p, {a, b}}, tolerance, unsure);
+        within |= mask_of_bits(order.less | order.equal);
     }
     return within;
 }

@@ -14,6 +14,9 @@ SEGMENT_WIDE_KERNELS(DECLARE_WIDE)
 int SINGLE(cross_sign)(segdist_point a, segdist_point b, segdist_point c, segdist_point d);
 int SINGLE(dot_sign)(segdist_point a, segdist_point b, segdist_point c, segdist_point d);
 
+/* The `cross` of segdist_relate, for a != b. */
+double SINGLE(cross)(segdist_point p, segdist_point a, segdist_point b);
+
 /* A point and a segment that are exactly as far apart as the two segments. */
 point_and_segment SINGLE(pair_witness)(segment_ends ab, segment_ends cd);
 

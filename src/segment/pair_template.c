@@ -45,7 +45,17 @@ static bool is_nearer(const point_and_segment *first, const point_and_segment *s
     return WIDE(compare_distances)(&x, &y, 1).less;
 }
 
-/* The first of the exactly nearest. */
+static bool is_abreast(const point_and_segment *end) {
+    return SINGLE(dot_sign)(end->a, end->b, end->a, end->p) >= 0 &&
+           SINGLE(dot_sign)(end->a, end->b, end->b, end->p) <= 0;
+}
+
+static bool are_parallel(const point_and_segment *x, const point_and_segment *y) {
+    return SINGLE(cross_sign)(x->a, x->b, y->a, y->b) == 0 && !same_point(x->a, x->b) &&
+           !same_point(y->a, y->b);
+}
+
+/* The first of the exactly nearest. Of parallel segments, that is any end abreast of the other. */
 static int nearest_end(const point_and_segment ends[ENDS], double *distance) {
     double distances[ENDS];
     *distance = measure_ends(ends, distances);
@@ -53,8 +63,14 @@ static int nearest_end(const point_and_segment ends[ENDS], double *distance) {
     for (int i = 0; i < ENDS; i++)
         contenders |= mask_bits(~surely_less(wide_splat(*distance), wide_splat(distances[i]))) << i;
     unsigned best = lowest_bit(contenders);
+    if (contenders == 1U << best || distances[best] == 0)
+        return (int)best;
+    if (are_parallel(&ends[0], &ends[1]))
+        FOR_EACH_BIT (i, contenders)
+            if (is_abreast(&ends[i]))
+                return (int)i;
     FOR_EACH_BIT (i, contenders & (contenders - 1))
-        if (distances[best] > 0 && is_nearer(&ends[i], &ends[best]))
+        if (is_nearer(&ends[i], &ends[best]))
             best = i;
     return (int)best;
 }
@@ -89,12 +105,9 @@ point_and_segment SINGLE(pair_witness)(segment_ends ab, segment_ends cd) {
 /* The t at which ab crosses cd, when each passes strictly between the other's ends. The cross products are
  * within 13u and have opposite signs, so t is within 2 * 13u * t (1 - t) + 2u < 9u. */
 static double crossing(segment_ends ab, segment_ends cd) {
-    segdist_line_relation a, b;
-    SINGLE(relate)(ab.a, cd.a, cd.b, &a);
-    SINGLE(relate)(ab.b, cd.a, cd.b, &b);
-    double span = fabs(a.cross) + fabs(b.cross);
+    const double a = fabs(SINGLE(cross)(ab.a, cd.a, cd.b)), span = a + fabs(SINGLE(cross)(ab.b, cd.a, cd.b));
     if (span >= LEAST_PRODUCT && span <= GREATEST_PRODUCT)
-        return fabs(a.cross) / span;
+        return a / span;
     return lesser(segdist__exact_crossing(ab.a, ab.b, cd.a, cd.b), 1);
 }
 

@@ -62,21 +62,35 @@ segdist_status SINGLE(closest)(segdist_point p, segdist_point a, segdist_point b
     return SEGDIST_OK;
 }
 
+/* d x w within 13u, if that needs no big numbers. */
+INLINE attempt cross_in_doubles(wide_point p, wide_segment s) {
+    const wide_mask in_range = has_foot_in_range(p, s);
+    if (!mask_all(in_range))
+        return (attempt){wide_splat(0), in_range};
+    const attempt cross = filtered_cross(s.d, split_difference(p, s.a));
+    return mask_all(cross.sure) ? cross : accurate_cross(s.a, s.b, s.a, p, in_range);
+}
+
+double SINGLE(cross)(segdist_point p, segdist_point a, segdist_point b) {
+    const attempt cross = cross_in_doubles(point_splat(p), segment_splat(a, b));
+    double t;
+    return mask_all(cross.sure) ? only(cross.value)
+                                : segdist__exact_relation((point_and_segment){p, a, b}, &t).cross;
+}
+
 /* False if it takes big numbers. `along` is within 8u |p - a|, and `offset` as accurate as a distance. */
 static bool relate_in_doubles(wide_point p, wide_segment s, segdist_line_relation *out) {
-    foot f = foot_on_line(p, s);
-    if (!mask_all(f.sure))
-        return false;
-    attempt cross = filtered_cross(s.d, split_difference(p, s.a));
+    const attempt cross = cross_in_doubles(p, s);
     if (!mask_all(cross.sure))
-        cross = exact_cross(s.a, s.b, s.a, p, f.sure);
+        return false;
+    foot f = foot_on_line(p, s);
     wide length = wide_sqrt(s.length_squared);
     *out = (segdist_line_relation){.foot = {only(f.point.x) + 0.0, only(f.point.y) + 0.0},
                                    .along = only(point_dot(point_minus(p, s.a), s.d.rounded) / length) + 0.0,
                                    .offset = only(cross.value / length) + 0.0,
                                    .cross = only(cross.value) + 0.0,
                                    .side = sign_of(cross.value)};
-    return mask_all(cross.sure);
+    return true;
 }
 
 segdist_status SINGLE(relate)(segdist_point p, segdist_point a, segdist_point b, segdist_line_relation *out) {

@@ -1,4 +1,4 @@
-/* Halves the segments again and again across the longer side of their centres' bounding box. Each cut falls
+/* Halves the segments again and again by their centres, across the axis that parts them best. Each cut falls
  * between two subtrees, so every subtree but the last is full. */
 #include "tree/pack.h"
 
@@ -6,7 +6,14 @@
 
 #include "platform/threads.h"
 
-enum { MIN_THREAD_SHARE = 8192, MAX_PARTITIONS = 64, AXIS_SAMPLES = 64, MAX_PIVOT_SAMPLES = 24 };
+enum {
+    MIN_THREAD_SHARE = 8192,
+    MAX_PARTITIONS = 64,
+    AXIS_SAMPLES = 64,
+    EXTENT_SAMPLES = 9,
+    LEAST_SAMPLED_FOR_EXTENT = 1024, /* a smaller part takes its parent's */
+    MAX_PIVOT_SAMPLES = 24
+};
 
 /* The slots from `first` to before `end`. */
 typedef struct part {
@@ -14,27 +21,63 @@ typedef struct part {
     const item_reader *reader;
     item *items;
     uint32_t first, end, threads;
+    double extent[2]; /* of a typical segment along each axis, doubled as the centres are */
 } part;
 
-/* Judged from a sample, if there are many. */
-static unsigned longer_axis(const item *items, uint32_t count) {
-    double low[2] = {items->centre[0], items->centre[1]}, high[2] = {low[0], low[1]};
-    for (uint32_t i = 1, step = count / AXIS_SAMPLES | 1; i < count; i += step) {
-        for (int axis = 0; axis < 2; axis++) {
-            low[axis] = lesser(low[axis], items[i].centre[axis]);
-            high[axis] = greater(high[axis], items[i].centre[axis]);
-        }
-    }
-    return high[1] - low[1] > high[0] - low[0];
+static segment_ends ends_in_part(const void *context, uint32_t position) {
+    const part *whole = context;
+    return whole->reader->ends(whole->reader->context, &whole->items[whole->first + position]);
 }
 
-/* Moves the items below the pivot to the front and counts them. Each is written to both ends of `spare` and
- * kept at one, so there is no branch to mispredict. */
-static uint32_t partition(item *items, item *spare, uint32_t count, unsigned axis, double pivot) {
+/* Keeps the first `count` values sorted as it adds one, without a branch. */
+static void insert_sorted(double *sorted, uint32_t count, double next) {
+    for (uint32_t i = 0; i < count; i++) {
+        double held = sorted[i];
+        sorted[i] = lesser(held, next), next = greater(next, held);
+    }
+    sorted[count] = next;
+}
+
+/* The median of a sample, which a few long segments do not sway. */
+static void measure_extent(part *whole) {
+    double sorted[2][EXTENT_SAMPLES];
+    const uint32_t step = (whole->end - whole->first) / EXTENT_SAMPLES;
+    for (uint32_t i = 0; i < EXTENT_SAMPLES; i++) {
+        const segment_ends s = ends_in_part(whole, i * step + i * 7919 % step);
+        const segdist_point d = turned_into(&whole->tree->frame, minus(s.b, s.a));
+        insert_sorted(sorted[0], i, fabs(d.x)), insert_sorted(sorted[1], i, fabs(d.y));
+    }
+    for (int axis = 0; axis < 2; axis++)
+        whole->extent[axis] = 2 * sorted[axis][EXTENT_SAMPLES / 2];
+}
+
+/* A query must enter both halves if it falls within about a segment's extent of the cut, or within its own
+ * distance to the nearest segment. So the best axis has the greatest spread of centres beside those two. The
+ * distance is a few times the spacing of the segments: of points if they are short, and of lines if long. */
+static unsigned best_axis(const item *items, uint32_t count, const double extent[2]) {
+    box centres = {{items->centre[0], items->centre[1]}, {items->centre[0], items->centre[1]}};
+    for (uint32_t i = 1, step = count / AXIS_SAMPLES | 1; i < count; i += step)
+        centres = box_with(centres, (segdist_point){items[i].centre[0], items[i].centre[1]});
+    const segdist_point spread = minus(centres.high, centres.low);
+    const double length = greater(extent[0], extent[1]), unit = greater(longer_side(centres), length);
+    if (length <= longer_side(centres) / 64 || unit < 0x1p-1000)
+        return spread.y > spread.x;
+    /* In units that keep the products in range. */
+    const double x = spread.x / unit, y = spread.y / unit, along_x = extent[0] / unit,
+                 along_y = extent[1] / unit;
+    const double area_each = (x + along_x) * (y + along_y) / count;
+    const double distance = 16 * lesser(sqrt(area_each), area_each / (length / unit)) + 0x1p-60;
+    return y * (along_x + distance) > x * (along_y + distance);
+}
+
+/* Moves the items below the pivot, or equal to it too, to the front and counts them. Each is written to both
+ * ends of `spare` and kept at one, so there is no branch to mispredict. */
+INLINE uint32_t partition(item *items, item *spare, uint32_t count, unsigned axis, double pivot,
+                          bool or_equal) {
     size_t below = 0;
     for (size_t i = 0; i < count; i++) {
         const item next = items[i];
-        bool is_below = items[i].centre[axis] < pivot;
+        bool is_below = or_equal ? items[i].centre[axis] <= pivot : items[i].centre[axis] < pivot;
         spare[below] = next;
         spare[count - 1 - i + below] = next;
         below += is_below;
@@ -50,15 +93,8 @@ static double choose_pivot(const item *items, uint32_t count, uint32_t wanted, u
         size = MAX_PIVOT_SAMPLES;
     const uint32_t step = count / size;
     double sorted[MAX_PIVOT_SAMPLES];
-    sorted[0] = items[step / 2].centre[axis];
-    for (uint32_t i = 1; i < size; i++) {
-        double next = items[step / 2 + i * step].centre[axis];
-        for (uint32_t j = 0; j < i; j++) {
-            double held = sorted[j];
-            sorted[j] = lesser(held, next), next = greater(next, held);
-        }
-        sorted[i] = next;
-    }
+    for (uint32_t i = 0; i < size; i++)
+        insert_sorted(sorted, i, items[step / 2 + i * step].centre[axis]);
     return sorted[(uint64_t)wanted * size / count];
 }
 
@@ -67,13 +103,13 @@ static double choose_pivot(const item *items, uint32_t count, uint32_t wanted, u
 static void select_lowest(item *items, item *spare, uint32_t count, uint32_t wanted, unsigned axis) {
     for (int round = 0; round < MAX_PARTITIONS && wanted > 0 && wanted < count; round++) {
         double pivot = choose_pivot(items, count, wanted, axis);
-        uint32_t below = partition(items, spare, count, axis, pivot);
+        uint32_t below = partition(items, spare, count, axis, pivot, false);
         if (below > wanted) {
             count = below;
             continue;
         }
         if (below == 0) { /* the pivot is the least: take those equal to it */
-            below = partition(items, spare, count, axis, nextafter(pivot, UNBOUNDED));
+            below = partition(items, spare, count, axis, pivot, true);
             if (below > wanted)
                 return;
         }
@@ -90,7 +126,7 @@ static uint32_t first_half(uint32_t count) {
 }
 
 static void pack_part(void *parts, size_t which) { // NOLINT(misc-no-recursion): at most 28 halvings deep
-    const part whole = ((const part *)parts)[which];
+    part whole = ((const part *)parts)[which];
     item *items = whole.items + whole.first;
     uint32_t count = whole.end - whole.first;
     if (count <= LEAF_SIZE) {
@@ -101,7 +137,9 @@ static void pack_part(void *parts, size_t which) { // NOLINT(misc-no-recursion):
     uint32_t half = first_half(count);
     /* The part's own leaves are still empty, and larger than its items. */
     item *spare = (item *)&whole.tree->leaves[whole.first / LEAF_SIZE];
-    select_lowest(items, spare, count, half, longer_axis(items, count));
+    if (count >= LEAST_SAMPLED_FOR_EXTENT || count == whole.tree->count)
+        measure_extent(&whole);
+    select_lowest(items, spare, count, half, best_axis(items, count, whole.extent));
 
     part halves[2] = {whole, whole};
     halves[0].end = halves[1].first = whole.first + half;
@@ -115,14 +153,9 @@ static void pack_part(void *parts, size_t which) { // NOLINT(misc-no-recursion):
     }
 }
 
-static segment_ends ends_in_part(const void *context, uint32_t position) {
-    const part *whole = context;
-    return whole->reader->ends(whole->reader->context, &whole->items[whole->first + position]);
-}
-
 void segdist__pack(tree *t, const item_reader *reader, item *items, uint32_t count, const tree_frame *shared,
                    uint32_t threads) {
-    part whole = {t, reader, items, 0, count, threads};
+    part whole = {t, reader, items, 0, count, threads, {0, 0}};
     segdist__tree_lay_out(t, count);
     t->frame = shared ? *shared : segdist__choose_frame(ends_in_part, &whole, count);
     for (uint32_t i = 0; i < count && t->frame.axis.y != 0; i++) {

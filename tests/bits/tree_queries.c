@@ -4,9 +4,10 @@
 #include "queries.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* The largest scene is big enough for its builds and batches to be shared among threads. */
-enum { MOST_VERTICES = 17001, MOST_QUERIES = 8301, SINGLE_QUERIES = 24, HIT_CAPACITY = 5 };
+enum { MOST_VERTICES = 17001, MOST_QUERIES = 8301, SINGLE_QUERIES = 24, NEIGHBOURS = 20 };
 
 static segdist_point vertices[MOST_VERTICES], queries[MOST_QUERIES];
 
@@ -20,8 +21,21 @@ static void digest_hits(const segdist_hit *hits, size_t count) {
     }
 }
 
+static int by_segment(const void *left, const void *right) {
+    const int32_t a = ((const segdist_hit *)left)->segment, b = ((const segdist_hit *)right)->segment;
+    return (a > b) - (a < b);
+}
+
+/* Kept apart from the answers, so that those can be compared between releases too. */
+static uint64_t tree_order;
+
+static void digest_tree_order(const segdist_hit *hits, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        tree_order = (tree_order * 31 + (uint64_t)hits[i].segment) % INT64_MAX;
+}
+
 static void ask_index_singly(const segdist_index *index, segdist_point p, segdist_point q) {
-    segdist_hit hits[4 * HIT_CAPACITY];
+    segdist_hit hits[NEIGHBOURS];
     size_t count;
     digest_integer(segdist_index_nearest_to_segment(index, p, q, HUGE_VAL, hits));
     digest_hits(hits, 1);
@@ -32,11 +46,14 @@ static void ask_index_singly(const segdist_index *index, segdist_point p, segdis
     digest_integer(segdist_index_k_nearest(index, p, HUGE_VAL, sizeof hits / sizeof *hits, hits, &count));
     digest_hits(hits, count);
 
-    /* The radius is on a boundary, and the hits usually do not all fit. */
+    /* The radius is on a boundary. The order of the hits follows the tree, which a release may change. */
+    static segdist_hit all[MOST_VERTICES];
     double radius = count ? hits[random_below(count)].distance : 0;
-    digest_integer(segdist_index_within(index, p, radius, HIT_CAPACITY, hits, &count));
+    digest_integer(segdist_index_within(index, p, radius, MOST_VERTICES, all, &count));
     digest_integer((int64_t)count);
-    digest_hits(hits, count < HIT_CAPACITY ? count : HIT_CAPACITY);
+    digest_tree_order(all, count);
+    qsort(all, count, sizeof *all, by_segment);
+    digest_hits(all, count);
 }
 
 static void ask_index(const segdist_index *index, const segdist_points *points) {
@@ -154,4 +171,6 @@ void hash_tree_queries(const segdist_options *options) {
     }
     random_furrows(vertices, MOST_VERTICES);
     hash_scene("field", TERRAIN_UTM, MOST_VERTICES, MOST_QUERIES, options);
+    digest_integer((int64_t)tree_order);
+    digest_print("within", "order");
 }

@@ -18,7 +18,7 @@ function(add_test_program topic)
 endfunction()
 
 foreach(topic IN ITEMS
-    allocation base batch classic fenv index index_arguments index_shapes known_faults options pair path
+    allocation base batch classic cliffs fenv index index_arguments index_shapes known_faults options pair path
     path_arguments path_rules point replay same_bits stack thread_failure threads)
   add_test_program(${topic})
   foreach(isa IN LISTS instruction_sets)
@@ -37,3 +37,5 @@ endforeach()
 add_test_program(large)
 add_test(NAME large COMMAND test_large)
 set_tests_properties(large PROPERTIES LABELS large SKIP_RETURN_CODE ${skip_code})
+
+add_subdirectory(../internal internal)

@@ -1,0 +1,18 @@
+/* Each holds one of the library's templates, compiled for one instruction set, to its stated bound. */
+#ifndef TESTS_ERROR_BOUNDS_H
+#define TESTS_ERROR_BOUNDS_H
+
+#include <segdist/segdist.h>
+
+/* The stages of (b - a) x (d - c). Returns a bit for each stage that was sure. */
+enum { CROSS_STAGES = 6 };
+unsigned check_cross_stages(const segdist_point abcd[4]);
+
+/* The distance from points[0] to the segment after it, against the same for points[3]. */
+void check_comparison(const segdist_point points[6]);
+
+/* The bounds of a point's target and an edge's, on the segment ab and on its box. */
+void check_point_bounds(segdist_point p, segdist_point a, segdist_point b);
+void check_edge_bounds(segdist_point p, segdist_point q, segdist_point a, segdist_point b);
+
+#endif

@@ -1,0 +1,78 @@
+/* Each error bound, directly against the oracle. Through the public functions a later stage can hide a fault.
+ */
+#include "harness.h"
+
+#include "error_bounds.h"
+#include "hard_input.h"
+
+#include <float.h>
+
+TEST(each_stage_of_a_cross_product_is_right_where_it_is_sure) {
+    source from = source_seeded(1);
+    unsigned ever_sure = 0, ever_unsure = 0;
+    for (size_t left = scaled(40000) + 500; left > 0; left--) {
+        segdist_point points[4];
+        draw_scene(&from, DBL_MAX, points, 4);
+        if (draw_one_in(&from, 2)) { /* a point against a line */
+            points[3] = points[2];
+            points[2] = points[0];
+        }
+        const unsigned sure = check_cross_stages(points);
+        ever_sure |= sure;
+        ever_unsure |= ~sure;
+    }
+    assert_int_equal(ever_sure & ever_unsure, (1U << CROSS_STAGES) - 1);
+}
+
+/* The second distance is the first one mirrored, moved, or taken to a longer segment: a tie unless that
+ * rounds. */
+static void compare_with_a_copy(source *from) {
+    segdist_point points[6];
+    draw_scene(from, COORDINATE_LIMIT / 4, points, 4);
+    const segdist_point shift = points[3];
+    const size_t way = draw_below(from, 4);
+    for (size_t i = 0; i < 3; i++) {
+        const segdist_point p = points[i], copies[] = {{p.y, p.x}, {p.x + shift.x, p.y + shift.y}, p, p};
+        points[3 + i] = copies[way];
+    }
+    if (way == 2) {
+        points[5] = xy(3 * points[2].x - 2 * points[1].x, 3 * points[2].y - 2 * points[1].y);
+    } else if (way == 3) {
+        points[3].x = stepped(points[3].x, draw_integer(from, -1, 1));
+    }
+    check_comparison(points);
+}
+
+static void compare_in_a_scene(source *from) {
+    segdist_point points[6];
+    draw_scene(from, DBL_MAX, points, 6);
+    shuffle_points(from, points, 6);
+    points[3] = draw_one_in(from, 2) ? points[0] : points[3];
+    check_comparison(points);
+}
+
+TEST(distances_compare_exactly) {
+    repeat_trial(compare_with_a_copy, 2, 20000);
+    repeat_trial(compare_in_a_scene, 3, 10000);
+}
+
+static void bound_a_scene(source *from) {
+    segdist_point points[4];
+    draw_scene(from, COORDINATE_LIMIT, points, 4);
+    if (draw_one_in(from, 2)) {
+        shuffle_points(from, points, 4);
+    }
+    check_point_bounds(points[2], points[0], points[1]);
+    check_edge_bounds(points[2], points[3], points[0], points[1]);
+}
+
+TEST(estimates_enclose_the_true_squared_distance) { repeat_trial(bound_a_scene, 4, 10000); }
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_stage_of_a_cross_product_is_right_where_it_is_sure),
+        cmocka_unit_test(distances_compare_exactly),
+        cmocka_unit_test(estimates_enclose_the_true_squared_distance),
+    };
+    return RUN_TESTS(tests);
+}

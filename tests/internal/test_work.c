@@ -1,0 +1,85 @@
+/* Bounds on the counted work of the scenes that could be slow. */
+#include "harness.h"
+
+#include "cliffs.h"
+#include "platform/checks.h"
+
+enum { SEGMENTS = 30000 };
+
+/* A query's work, in units of a leaf's. The weights are rough, so the bound below is loose: a cliff is a
+ * factor of tens or hundreds. The counts that are by the vector are made counts by the lane. */
+static double work_of(const scene *s) {
+    const char *isa = segdist_isa();
+    const double lanes = isa[0] == 'p' ? 1 : (isa[0] == 'n' ? 2 : 4); // NOLINT(readability-*)
+    segdist__work = (work_counters){0};
+    scene_ask(s);
+    const work_counters *w = &segdist__work;
+    const double searching = (double)(w->nodes + w->leaves) + (double)w->shortlisted * lanes / 16;
+    const double deciding =
+        (double)(w->comparisons + w->doubled + w->multiplied + w->expanded) * lanes / 8 + (double)w->big * 4;
+    return (searching + deciding) / scene_query_count(s);
+}
+
+TEST(hard_scenes_take_little_more_work_than_everyday_ones) {
+    size_t failures = 0;
+    for (const cliff *kind = cliffs; kind < cliffs + cliff_count; kind++) {
+        for (size_t p = 0; p < PLACEMENT_COUNT; p++) {
+            scene hard = cliff_scene(kind, true, SEGMENTS, &placements[p]);
+            scene everyday = cliff_scene(kind, false, SEGMENTS, &placements[p]);
+            /* Every query also computes its answer. */
+            const double ratio = (work_of(&hard) + 1 / hard.weight) / (work_of(&everyday) + 1);
+            if (ratio > kind->most || getenv("V")) {
+                print_message("%s, %s: %.1f times the work of %s\n", kind->name, placements[p].name, ratio,
+                              kind->compared_with);
+                failures++;
+            }
+            scene_destroy(&hard);
+            scene_destroy(&everyday);
+        }
+    }
+    assert_int_equal(failures, 0);
+}
+
+/* Ties and near ties are settled in floating point, as long as the exponents are ordinary. */
+TEST(a_grid_needs_no_big_numbers) {
+    for (size_t p = 0; p < PLACEMENT_COUNT; p++) {
+        scene s = scene_begin(EIGHT_NEAREST, &placements[p]);
+        for (int i = 0; i < 400; i++) {
+            const segdist_point corner = {10 + i % 20, 10 + (i - i % 20) / 20.0};
+            scene_add_segment(&s, corner, xy(corner.x + 1, corner.y));
+            scene_add_segment(&s, corner, xy(corner.x, corner.y + 1));
+            scene_add_query(&s, xy(corner.x + 0.5, corner.y + 0.5));
+        }
+        scene_build(&s);
+        segdist__work = (work_counters){0};
+        scene_ask(&s);
+        assert_true(segdist__work.comparisons >= 400);
+        assert_int_equal(segdist__work.big, 0);
+        scene_destroy(&s);
+    }
+}
+
+/* The answer is in one of the three leaves of the one node, and the others are far off. */
+TEST(a_query_counts_what_it_enters) {
+    scene s = scene_begin(NEAREST, &placements[0]);
+    for (int i = 0; i < 48; i++) {
+        scene_add_segment(&s, xy(100 * i, 0), xy(100 * i + 1, 1));
+    }
+    scene_add_query(&s, xy(800, 5));
+    scene_build(&s);
+    segdist__work = (work_counters){0};
+    scene_ask(&s);
+    assert_int_equal(segdist__work.nodes, 1);
+    assert_int_equal(segdist__work.leaves, 1);
+    assert_int_equal(segdist__work.comparisons + segdist__work.big, 0);
+    scene_destroy(&s);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_query_counts_what_it_enters),
+        cmocka_unit_test(a_grid_needs_no_big_numbers),
+        cmocka_unit_test(hard_scenes_take_little_more_work_than_everyday_ones),
+    };
+    return RUN_TESTS(tests);
+}
