@@ -11,7 +11,7 @@
  * Bad input   is a NULL pointer, a coordinate that is not finite, or a limit that is NaN or negative. It gets
  *             an error status, NaN for a measure, and -1 for a yes/no. A "blank" result has NaN in its
  *             doubles, -1 in its indices and 0 in its flags. Nothing aborts or prints.
- * Threads     Any number of threads may query one handle; a set or destroy needs the handle to itself.
+ * Threads     Any number of threads may query one handle; a set, edit or destroy needs it to itself.
  *
  * The floating-point environment must be the default one: round to nearest, subnormals on. */
 #ifndef SEGDIST_BASE_H
@@ -22,7 +22,7 @@
 
 /* The release that these headers belong to; segdist_version() names the library that is running. */
 #define SEGDIST_VERSION_MAJOR 1
-#define SEGDIST_VERSION_MINOR 0
+#define SEGDIST_VERSION_MINOR 1
 #define SEGDIST_VERSION_PATCH 0
 
 /* Marks an exported function. Programs need no dllimport, so one header suits the DLL and the archive. */
@@ -55,7 +55,7 @@ enum {
  * @since 1.0 */
 SEGDIST_API const char *segdist_status_message(segdist_status status);
 
-/** The running library's release, such as "1.0.0".
+/** The running library's release, such as "1.1.0".
  * @since 1.0 */
 SEGDIST_API const char *segdist_version(void);
 

@@ -1,6 +1,7 @@
-/* The nearest of many segments. Nearest is decided exactly, and of equally near segments the first in input
- * order comes first. A coordinate, in the geometry or in a query, may be up to 1e100 in magnitude; a larger
- * one is bad input, with the status SEGDIST_ERROR_TOO_LARGE. base.h has the other rules. */
+/* The nearest of many segments, and the first that a ray or a disc meets. Nearest is decided exactly, and of
+ * equally near segments the one with the lowest number comes first. A coordinate, in the geometry or in a
+ * query, may be up to 1e100 in magnitude; a larger one is bad input, with the status SEGDIST_ERROR_TOO_LARGE.
+ * M is the largest magnitude among the coordinates and the radius concerned. base.h has the other rules. */
 #ifndef SEGDIST_INDEX_H
 #define SEGDIST_INDEX_H
 
@@ -10,7 +11,7 @@
 extern "C" {
 #endif
 
-/* Holds its own copy of the geometry, and never changes once it is created. */
+/* Holds its own copy of the geometry, which only segdist_index_put and segdist_index_remove change. */
 typedef struct segdist_index segdist_index;
 
 /* point, distance and t are what segdist_closest gives for the segment. Where nothing matched, the hit is
@@ -86,6 +87,118 @@ SEGDIST_API segdist_status segdist_index_within(const segdist_index *index, segd
 SEGDIST_API segdist_status segdist_index_nearest_to_segment(const segdist_index *index, segdist_point a,
                                                             segdist_point b, double max_distance,
                                                             segdist_hit *out);
+
+enum {
+    SEGDIST_SEARCH_DISTINCT_LINES = 1, /* only the nearest segment of each line counts */
+    SEGDIST_SEARCH_ANY = 2,            /* stop at the first match found, which may differ between machines */
+    SEGDIST_SEARCH_SLIDING = 4         /* a disc may slide along what it touches, and leave it */
+};
+
+/* Narrows a query; pass NULL for none. Start from SEGDIST_SEARCH_INIT. struct_size works as in
+ * segdist_options. A flag that a function does not list gives SEGDIST_ERROR_ARGUMENT. */
+typedef struct segdist_search {
+    uint32_t struct_size, flags;
+    /* The query answers as if the segments for which this returns 0 were not there; NULL accepts all. `query`
+     * is the element's position in a batch, and 0 in a single call. It may be asked in any order, more than
+     * once, and from a batch's threads. It must not edit the index. Its stack is on top of the library's. */
+    int32_t (*accept)(void *context, size_t query, int32_t segment, int32_t line);
+    void *context;
+} segdist_search;
+
+#define SEGDIST_SEARCH_INIT                                                                                  \
+    { sizeof(segdist_search), 0, NULL, NULL }
+
+/** The k nearest segments within max_distance of p, nearest first, in out[0 .. k - 1]; k is 1 or more. Slots
+ * that are left over get a hit at INFINITY, and if all are, the status is SEGDIST_NO_MATCH. Takes the flag
+ * SEGDIST_SEARCH_DISTINCT_LINES. Bad input gives an error and k blank hits.
+ * @since 1.1 */
+SEGDIST_API segdist_status segdist_index_search(const segdist_index *index, segdist_point p,
+                                                double max_distance, size_t k, const segdist_search *search,
+                                                segdist_hit *out);
+
+/** segdist_index_search for each point i, in out[i * k .. i * k + k - 1]. Memory, threads and bad input are
+ * as in segdist_index_nearest_many.
+ * @since 1.1 */
+SEGDIST_API segdist_status segdist_index_search_many(const segdist_index *index, const segdist_points *p,
+                                                     double max_distance, size_t k,
+                                                     const segdist_search *search, segdist_hit *out);
+
+/* Where nothing was touched, this is blank except that its fraction is INFINITY. */
+typedef struct segdist_impact {
+    segdist_point point; /* on the segment */
+    /* A unit vector. For a disc it points from `point` to the centre. For a ray, or if those two coincide, it
+     * is square to the segment, on the side of `from`; and if `from` is on the segment's line, it is against
+     * the direction of travel, or (0, 0) if there is none. */
+    segdist_point normal;
+    double fraction; /* of the move; 0 only if it begins in contact */
+    double t;        /* of `point` on the segment */
+    int32_t segment, line;
+} segdist_impact;
+
+/** The first contact of a disc whose centre moves from `from` to `to`, or SEGDIST_NO_MATCH. A radius of 0
+ * makes a ray. Whether a segment is touched is exact: it is segdist_pair_within with the move and the radius.
+ * Of several that are touched at `from`, the lowest number wins.
+ *
+ * For a ray the first segment is decided exactly, and `fraction` has a relative error under 1e-14. For a
+ * disc, the centre at `fraction` is `radius` from the segment, or nearer at 0, and was never nearer than that
+ * to another on the way; both hold within 1e-13 M.
+ *
+ * Takes the flags SEGDIST_SEARCH_ANY and SEGDIST_SEARCH_SLIDING. The second needs a positive radius, and
+ * gives up exactness. With r the lesser of the radius and a segment's distance from `from`, the segment is
+ * ignored if the move stays r - 1e-13 M from it, and counts if the move comes within r - 1e-12 M.
+ *
+ * Bad input gives an error and a blank *out. A radius over 1e100, INFINITY included, is
+ * SEGDIST_ERROR_TOO_LARGE.
+ * @since 1.1 */
+SEGDIST_API segdist_status segdist_index_cast(const segdist_index *index, segdist_point from,
+                                              segdist_point to, double radius, const segdist_search *search,
+                                              segdist_impact *out);
+
+/** segdist_index_cast for each element. The counts follow batch.h, so one `from` makes a fan. A bad point
+ * gets a blank impact, and the status is still SEGDIST_OK. Any other bad argument gives an error, and nothing
+ * is written. Memory and threads are as in segdist_index_nearest_many.
+ * @since 1.1 */
+SEGDIST_API segdist_status segdist_index_cast_many(const segdist_index *index, const segdist_points *from,
+                                                   const segdist_points *to, double radius,
+                                                   const segdist_search *search, segdist_impact *out);
+
+/* A point of the query's geometry, and its nearest point on the target's. Where nothing matched, this is
+ * blank except that its distance is INFINITY. */
+typedef struct segdist_contact {
+    segdist_point on_query, on_target;
+    segdist_point normal; /* the unit vector from on_target to on_query, or (0, 0) at distance 0 */
+    double distance;
+    int32_t segment, line; /* the target's */
+    int32_t query_segment; /* the first vertex of an edge that holds on_query */
+    int32_t reserved;      /* 0 */
+} segdist_contact;
+
+/** The point anywhere along a polyline that is farthest from the index, and its nearest hit: the directed
+ * Hausdorff distance. The distance is short of the greatest by at most `tolerance` or 1e-13 M, whichever is
+ * more. An empty index gives SEGDIST_NO_MATCH. Bad input, a polyline of no vertices included, gives an error
+ * and a blank *out. Nothing is allocated.
+ * @since 1.1 */
+SEGDIST_API segdist_status segdist_index_farthest(const segdist_index *index, const segdist_points *polyline,
+                                                  double tolerance, segdist_contact *out);
+
+/** Sets out[i], for each of the vertices, to the distance along its own line from that line's start, as
+ * accurate as a path's s. A vertex in no line gets NaN. The arguments are those of
+ * segdist_index_create_lines, and bad ones give the same errors; nothing is then written.
+ * @since 1.1 */
+SEGDIST_API segdist_status segdist_arc_lengths(const segdist_points *vertices, const int32_t *offsets,
+                                               size_t line_count, double *out);
+
+/** Adds the segment of that number, or replaces it. Both numbers may be any from 0 up, and memory follows the
+ * count held, not the numbers. An edit needs the index to itself. The first edit repacks the whole index, as
+ * does about one in every quarter of its count. Bad input or no memory gives an error and changes nothing.
+ * @since 1.1 */
+SEGDIST_API segdist_status segdist_index_put(segdist_index *index, int32_t segment, int32_t line,
+                                             segdist_point a, segdist_point b);
+
+/** Removes the segment of that number, or gives SEGDIST_NO_MATCH if there is none. It is an edit, as
+ * segdist_index_put is. A negative number is bad input.
+ * @since 1.1 */
+SEGDIST_API segdist_status segdist_index_remove(segdist_index *index, int32_t segment);
 
 #ifdef __cplusplus
 }

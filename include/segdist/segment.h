@@ -74,12 +74,13 @@ SEGDIST_API int32_t segdist_pair_intersects(segdist_point a, segdist_point b, se
                                             segdist_point d);
 
 /** A point of ab and a point of cd that are as close as any. Where there is a choice, on_ab is the one
- * nearest to a. Bad input gives an error and a blank *out.
+ * nearest to a. A crossing is that of segdist_pair_intersection. Bad input gives an error and a blank *out.
  * @since 1.0 */
 SEGDIST_API segdist_status segdist_pair_closest(segdist_point a, segdist_point b, segdist_point c,
                                                 segdist_point d, segdist_closest_pair *out);
 
-/** The ends of the piece that ab and cd share, in order from a to b; they are equal if it is one point.
+/** The ends of the piece that ab and cd share, in order from a to b; they are equal if it is one point. Each
+ * coordinate of a crossing is the true one correctly rounded, so the order of the arguments cannot change it.
  * Segments that do not meet give SEGDIST_NO_MATCH, and bad input an error, both with NaN in out.
  * @since 1.0 */
 SEGDIST_API segdist_status segdist_pair_intersection(segdist_point a, segdist_point b, segdist_point c,

@@ -1,8 +1,9 @@
+/* The functions of index.h that make, edit and describe an index. */
 #include <segdist/index.h>
 
-#include "api/dispatch.h"
-#include "batch/schedule.h"
 #include "index/build.h"
+#include "index/edit.h"
+#include "segment/arc_length.h"
 
 static segdist_status build(const build_input *input, const segdist_options *options, segdist_index **out) {
     *out = segdist__index_build(input, options);
@@ -34,110 +35,72 @@ static bool offsets_are_valid(const int32_t *offsets, size_t line_count, size_t 
     return (size_t)offsets[line_count] <= vertex_count;
 }
 
+/* Checks polylines, and supplies the offsets of none. */
+static segdist_status lines_status(const segdist_points *vertices, const int32_t **offsets,
+                                   size_t line_count) {
+    static const int32_t no_lines[] = {0};
+    if (!view_is_valid(vertices))
+        return SEGDIST_ERROR_ARGUMENT;
+    if (vertices->count > MAX_VERTICES || line_count > MAX_VERTICES)
+        return SEGDIST_ERROR_TOO_LARGE;
+    if (!*offsets && line_count == 0)
+        *offsets = no_lines;
+    if (!*offsets || !offsets_are_valid(*offsets, line_count, vertices->count))
+        return SEGDIST_ERROR_ARGUMENT;
+    return view_range_status(vertices, (size_t)(*offsets)[0], (size_t)(*offsets)[line_count]);
+}
+
 segdist_status segdist_index_create_lines(const segdist_points *vertices, const int32_t *offsets,
                                           size_t line_count, const segdist_options *options,
                                           segdist_index **out) {
-    static const int32_t no_lines[] = {0};
     if (!out)
         return SEGDIST_ERROR_ARGUMENT;
     *out = NULL;
     segdist_options chosen;
-    if (!segdist__read_options(options, &chosen) || !view_is_valid(vertices))
+    if (!segdist__read_options(options, &chosen))
         return SEGDIST_ERROR_ARGUMENT;
-    if (vertices->count > MAX_VERTICES || line_count > MAX_VERTICES)
-        return SEGDIST_ERROR_TOO_LARGE;
-    if (!offsets && line_count == 0)
-        offsets = no_lines;
-    if (!offsets || !offsets_are_valid(offsets, line_count, vertices->count))
-        return SEGDIST_ERROR_ARGUMENT;
-    segdist_status status = view_range_status(vertices, (size_t)offsets[0], (size_t)offsets[line_count]);
+    const segdist_status status = lines_status(vertices, &offsets, line_count);
+    return status == SEGDIST_OK
+               ? build(&(build_input){*vertices, *vertices, offsets, line_count}, &chosen, out)
+               : status;
+}
+
+segdist_status segdist_arc_lengths(const segdist_points *vertices, const int32_t *offsets, size_t line_count,
+                                   double *out) {
+    const segdist_status status =
+        is_answerable(vertices, out) ? lines_status(vertices, &offsets, line_count) : SEGDIST_ERROR_ARGUMENT;
     if (status != SEGDIST_OK)
         return status;
-    return build(&(build_input){*vertices, *vertices, offsets, line_count}, &chosen, out);
+    for (size_t i = 0; i < vertices->count; i++)
+        out[i] = NOT_A_NUMBER;
+    for (size_t line = 0; line < line_count; line++) {
+        arc_length so_far = {0, 0, 0};
+        for (size_t first = (size_t)offsets[line], i = first; i < (size_t)offsets[line + 1]; i++)
+            out[i] = i > first
+                         ? add_step(&so_far, minus(view_point(vertices, i), view_point(vertices, i - 1)))
+                         : 0;
+    }
+    return SEGDIST_OK;
 }
 
 void segdist_index_destroy(segdist_index *index) {
     if (index)
-        segdist__release(&index->options, index, segdist_index_memory(index), CACHE_LINE);
+        segdist__index_release(index);
 }
 
-size_t segdist_index_segment_count(const segdist_index *index) {
-    return index ? (size_t)index->trees[PRIMARY].count + index->trees[DUPLICATES].count : 0;
-}
+size_t segdist_index_segment_count(const segdist_index *index) { return index ? index->count : 0; }
 
 size_t segdist_index_memory(const segdist_index *index) {
-    return index ? (size_t)segdist__index_size(index) : 0;
+    return index ? sizeof *index + (size_t)index->block_size : 0;
 }
 
-static segdist_status query_status(const segdist_index *index, segdist_point p, double max_distance) {
-    return index && is_limit(max_distance) ? range_status(p) : SEGDIST_ERROR_ARGUMENT;
+segdist_status segdist_index_put(segdist_index *index, int32_t segment, int32_t line, segdist_point a,
+                                 segdist_point b) {
+    const segdist_status status =
+        index && segment >= 0 && line >= 0 ? ends_status(a, b) : SEGDIST_ERROR_ARGUMENT;
+    return status == SEGDIST_OK ? segdist__index_put(index, segment, line, (segment_ends){a, b}) : status;
 }
 
-segdist_status segdist_index_nearest(const segdist_index *index, segdist_point p, double max_distance,
-                                     segdist_hit *out) {
-    if (!out)
-        return SEGDIST_ERROR_ARGUMENT;
-    segdist_status status = query_status(index, p, max_distance);
-    return status == SEGDIST_OK ? kernels()->nearest(index, p, max_distance, out) : no_hit(status, out);
-}
-
-typedef struct nearest_batch {
-    const segdist_index *index;
-    double max_distance;
-    segdist_hit *out;
-} nearest_batch;
-
-static void answer_run(void *context, const query_run *run, size_t offset) {
-    const nearest_batch *job = context;
-    kernels()->nearest_run(job->index, run, job->max_distance, job->out + offset);
-}
-
-segdist_status segdist_index_nearest_many(const segdist_index *index, const segdist_points *p,
-                                          double max_distance, segdist_hit *out) {
-    if (!index || !is_limit(max_distance) || !is_answerable(p, out))
-        return SEGDIST_ERROR_ARGUMENT;
-    segdist__schedule(&index->trees[PRIMARY], p, &index->options, answer_run,
-                      &(nearest_batch){index, max_distance, out});
-    return SEGDIST_OK;
-}
-
-/* Checks the arguments of a search for several segments, and zeroes its count. */
-static segdist_status collection_status(const segdist_index *index, segdist_point p, double max_distance,
-                                        size_t capacity, const segdist_hit *out, size_t *count) {
-    if (!count)
-        return SEGDIST_ERROR_ARGUMENT;
-    *count = 0;
-    return out || capacity == 0 ? query_status(index, p, max_distance) : SEGDIST_ERROR_ARGUMENT;
-}
-
-segdist_status segdist_index_k_nearest(const segdist_index *index, segdist_point p, double max_distance,
-                                       size_t k, segdist_hit *out, size_t *found) {
-    segdist_status status = collection_status(index, p, max_distance, k, out, found);
-    if (status != SEGDIST_OK)
-        return status;
-    if (k == 0)
-        return kernels()->nearest(index, p, max_distance, &(segdist_hit){.segment = 0});
-    *found = kernels()->k_nearest(index, p, max_distance, k, out);
-    return *found > 0 ? SEGDIST_OK : SEGDIST_NO_MATCH;
-}
-
-segdist_status segdist_index_within(const segdist_index *index, segdist_point p, double radius,
-                                    size_t capacity, segdist_hit *out, size_t *total) {
-    segdist_status status = collection_status(index, p, radius, capacity, out, total);
-    if (status != SEGDIST_OK)
-        return status;
-    *total = kernels()->within(index, p, radius, capacity, out);
-    return *total > 0 ? SEGDIST_OK : SEGDIST_NO_MATCH;
-}
-
-segdist_status segdist_index_nearest_to_segment(const segdist_index *index, segdist_point a, segdist_point b,
-                                                double max_distance, segdist_hit *out) {
-    if (!out)
-        return SEGDIST_ERROR_ARGUMENT;
-    segdist_status status = query_status(index, a, max_distance);
-    if (status == SEGDIST_OK)
-        status = range_status(b);
-    if (status != SEGDIST_OK)
-        return no_hit(status, out);
-    return kernels()->nearest_to_segment(index, (segment_ends){a, b}, max_distance, out);
+segdist_status segdist_index_remove(segdist_index *index, int32_t segment) {
+    return index && segment >= 0 ? segdist__index_remove(index, segment) : SEGDIST_ERROR_ARGUMENT;
 }

@@ -9,34 +9,27 @@
 #include "segment/view.h"
 
 struct segdist_path {
-    polyline line;
+    path_geometry line;
     uint32_t capacity; /* the vertices that the block at line.tree.leaves has room for */
     segdist_options options;
 };
 
-static segdist_status vertices_status(const segdist_points *vertices) {
-    if (!view_is_valid(vertices) || vertices->count == 0)
-        return SEGDIST_ERROR_ARGUMENT;
-    return vertices->count > MAX_VERTICES ? SEGDIST_ERROR_TOO_LARGE
-                                          : view_range_status(vertices, 0, vertices->count);
-}
-
 static void release_geometry(segdist_path *path) {
-    segdist__release(&path->options, path->line.tree.leaves, segdist__polyline_size(path->capacity),
+    segdist__release(&path->options, path->line.tree.leaves, segdist__geometry_size(path->capacity),
                      CACHE_LINE);
 }
 
 static segdist_status adopt(segdist_path *path, const segdist_points *vertices) {
     uint32_t count = (uint32_t)vertices->count;
     if (count > path->capacity) {
-        leaf *block = segdist__allocate(&path->options, segdist__polyline_size(count), CACHE_LINE);
+        leaf *block = segdist__allocate(&path->options, segdist__geometry_size(count), CACHE_LINE);
         if (!block)
             return SEGDIST_ERROR_NO_MEMORY;
         release_geometry(path);
         path->line.tree.leaves = block;
         path->capacity = count;
     }
-    segdist__polyline_trace(&path->line, vertices);
+    segdist__geometry_trace(&path->line, vertices);
     return SEGDIST_OK;
 }
 
@@ -49,7 +42,7 @@ segdist_status segdist_path_create(const segdist_points *vertices, uint32_t flag
     bool closed = flags == SEGDIST_PATH_CLOSED, extended = flags == SEGDIST_PATH_EXTEND;
     if ((flags != 0 && !closed && !extended) || !segdist__read_options(options, &chosen))
         return SEGDIST_ERROR_ARGUMENT;
-    segdist_status status = vertices_status(vertices);
+    segdist_status status = polyline_status(vertices);
     if (status != SEGDIST_OK)
         return status;
     segdist_path *path = segdist__allocate(&chosen, sizeof *path, alignof(segdist_path));
@@ -65,7 +58,7 @@ segdist_status segdist_path_create(const segdist_points *vertices, uint32_t flag
 }
 
 segdist_status segdist_path_set(segdist_path *path, const segdist_points *vertices) {
-    segdist_status status = path ? vertices_status(vertices) : SEGDIST_ERROR_ARGUMENT;
+    segdist_status status = path ? polyline_status(vertices) : SEGDIST_ERROR_ARGUMENT;
     return status == SEGDIST_OK ? adopt(path, vertices) : status;
 }
 
@@ -79,7 +72,7 @@ void segdist_path_destroy(segdist_path *path) {
 double segdist_path_length(const segdist_path *path) { return path ? path->line.length : NOT_A_NUMBER; }
 
 /* False if the filter is malformed, or has a flag outside `allowed`. */
-static bool apply_filter(const polyline *line, const segdist_filter *given, uint32_t allowed,
+static bool apply_filter(const path_geometry *line, const segdist_filter *given, uint32_t allowed,
                          path_filter *kept) {
     const size_t first_release_size = offsetof(segdist_filter, max_distance) + sizeof(double);
     segdist_filter filter;
@@ -117,7 +110,7 @@ INLINE bool read_filter(const segdist_path *path, const segdist_filter *given, u
     return !given || apply_filter(&path->line, given, allowed, kept);
 }
 
-INLINE segdist_status project(const polyline *line, segdist_point p, const path_filter *kept,
+INLINE segdist_status project(const path_geometry *line, segdist_point p, const path_filter *kept,
                               segdist_frenet *out) {
     segdist_status status = range_status(p);
     return status == SEGDIST_OK ? kernels()->project(line, p, kept, out) : no_frenet(status, out);
@@ -134,7 +127,7 @@ segdist_status segdist_path_project(const segdist_path *path, segdist_point p, c
 }
 
 typedef struct projection_batch {
-    const polyline *line;
+    const path_geometry *line;
     const path_filter *kept;
     segdist_frenet *out;
 } projection_batch;
@@ -177,6 +170,6 @@ segdist_status segdist_path_pose_at(const segdist_path *path, double s, double l
         *out = (segdist_pose){NO_POINT, NOT_A_NUMBER};
         return path ? SEGDIST_ERROR_NOT_FINITE : SEGDIST_ERROR_ARGUMENT;
     }
-    *out = segdist__polyline_pose_at(&path->line, s, l);
+    *out = segdist__geometry_pose_at(&path->line, s, l);
     return SEGDIST_OK;
 }

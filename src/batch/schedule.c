@@ -48,13 +48,6 @@ static size_t sample_position(size_t sample, size_t count) {
     return sample * stride + sample * 7919 % stride;
 }
 
-static double typical_leaf_side(const tree *t) {
-    double sides[3];
-    for (uint32_t i = 0; i < 3; i++)
-        sides[i] = longer_side(child_box(t->levels[0], leaves_for(t->count) / 4 * (i + 1)));
-    return clamped(sides[0], lesser(sides[1], sides[2]), greater(sides[1], sides[2])) / t->frame.scale;
-}
-
 /* Judges from a sample whether sorting would bring a packet's points usefully closer. It would not if the
  * whole batch is small beside a leaf, or if most packets are as tight as evenly spread points can be, or are
  * both within a couple of leaves and a small part of the batch. */
@@ -69,7 +62,7 @@ static bool is_worth_sorting(const tree *t, const segdist_points *points, box *a
         spans[sample] = greater(fabs(p.x - q.x), fabs(p.y - q.y));
         *area = box_with(box_with(*area, p), q);
     }
-    const double side = longer_side(*area), leaf_side = typical_leaf_side(t);
+    const double side = longer_side(*area), leaf_side = t->leaf_side;
     if (side <= leaf_side / 2)
         return false;
     double evenly_spread = side * sqrt(NEIGHBOURS / (double)points->count);

@@ -1,5 +1,7 @@
 #include "exact/big_geometry.h"
 
+#include <string.h>
+
 #include "exact/big.h"
 
 static void difference(big *result, double x, double y) {
@@ -141,4 +143,64 @@ segdist_line_relation segdist__exact_relation(point_and_segment g, double *t) {
 
 double segdist__exact_crossing(segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
     return to_double(over(approximate_cross(a, c, c, d), approximate_cross(a, b, c, d)));
+}
+
+int segdist__exact_compare_crossings(segment_ends ab, segment_ends first, segment_ends second) {
+    big terms[4], one;
+    cross(&terms[0], ab.a, first.a, first.a, first.b), cross(&terms[1], ab.a, ab.b, second.a, second.b);
+    cross(&terms[2], ab.a, second.a, second.a, second.b), cross(&terms[3], ab.a, ab.b, first.a, first.b);
+    segdist__big_from_double(&one, 1);
+    return segdist__big_compare_products((const big *[]){&terms[0], &terms[1], &one},
+                                         (const big *[]){&terms[2], &terms[3], &one});
+}
+
+/* The x of a crossing, as start + span * top / bottom, where that quotient is positive. */
+typedef struct crossing_x {
+    double start;
+    big span, top, bottom;
+} crossing_x;
+
+/* The sign of x - (u + v) / 2. */
+static int compare_with_mean(const crossing_x *x, double u, double v) {
+    big above, below, offset, one, two;
+    difference(&above, u, x->start), difference(&below, x->start, v);
+    segdist__big_subtract(&offset, &above, &below); /* twice the mean's distance from the start */
+    if (offset.sign != x->span.sign)
+        return x->span.sign > offset.sign ? 1 : -1;
+    segdist__big_from_double(&one, 1), segdist__big_from_double(&two, 2);
+    return offset.sign * segdist__big_compare_products((const big *[]){&x->span, &x->top, &two},
+                                                       (const big *[]){&offset, &x->bottom, &one});
+}
+
+/* The doubles in order, as integers. */
+static int64_t ordinal_of(double x) {
+    const double size = fabs(x);
+    int64_t bits;
+    memcpy(&bits, &size, sizeof bits);
+    return x < 0 ? -bits : bits;
+}
+
+static double double_at(int64_t ordinal) {
+    const int64_t bits = ordinal < 0 ? -ordinal : ordinal;
+    double size;
+    memcpy(&size, &bits, sizeof size);
+    return ordinal < 0 ? -size : size;
+}
+
+double segdist__exact_crossing_x(segment_ends ab, segment_ends cd, double low, double high) {
+    crossing_x x = {.start = ab.a.x};
+    difference(&x.span, ab.b.x, ab.a.x);
+    cross(&x.top, ab.a, cd.a, cd.a, cd.b), cross(&x.bottom, ab.a, ab.b, cd.a, cd.b);
+    if (low <= 0 && high >= 0 && compare_with_mean(&x, 0, 0) == 0) /* it would take the most halvings */
+        return 0;
+    int64_t first = ordinal_of(low), last = ordinal_of(high);
+    while (first < last) {
+        const int64_t middle = first + (int64_t)(((uint64_t)last - (uint64_t)first) / 2);
+        const int order = compare_with_mean(&x, double_at(middle), double_at(middle + 1));
+        if (order < 0 || (order == 0 && middle % 2 == 0))
+            last = middle;
+        else
+            first = middle + 1;
+    }
+    return double_at(first);
 }

@@ -29,4 +29,11 @@ segdist_line_relation segdist__exact_relation(point_and_segment g, double *t);
 /* The t at which ab meets the line through c and d, which is not parallel to it. */
 double segdist__exact_crossing(segdist_point a, segdist_point b, segdist_point c, segdist_point d);
 
+/* The sign of the first such t less the second, where neither is negative. */
+int segdist__exact_compare_crossings(segment_ends ab, segment_ends first, segment_ends second);
+
+/* The x at which each segment passes strictly between the other's ends, correctly rounded. The result is
+ * known to be from `low` to `high`. */
+double segdist__exact_crossing_x(segment_ends ab, segment_ends cd, double low, double high);
+
 #endif

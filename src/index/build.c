@@ -1,12 +1,6 @@
 #include "index/build.h"
 
-static uint64_t size_for(uint32_t primary, uint32_t duplicates) {
-    return sizeof(segdist_index) + segdist__tree_size(primary) + segdist__tree_size(duplicates);
-}
-
-uint64_t segdist__index_size(const segdist_index *index) {
-    return size_for(index->trees[PRIMARY].count, index->trees[DUPLICATES].count);
-}
+#include <stdalign.h>
 
 static segment_ends ends_of_item(const void *input, const item *it) {
     return input_segment(input, it->segment, it->line);
@@ -23,22 +17,41 @@ static unsigned fill_leaf(const void *input, const tree *t, const item *items, u
     return joined;
 }
 
+/* False if the allocator refuses. */
+static bool build_trees(segdist_index *index, const build_input *input, const item_list *list) {
+    const uint32_t duplicates = list->count - list->primary, threads = index->options.threads;
+    const uint64_t primary_size = segdist__tree_size(list->primary);
+    index->count = list->count;
+    index->block_size = list->count > 0 ? primary_size + segdist__tree_size(duplicates) : CACHE_LINE;
+    char *block = segdist__allocate(&index->options, index->block_size, CACHE_LINE);
+    if (!block)
+        return false;
+    const item_reader reader = {input, ends_of_item, fill_leaf};
+    tree *trees = index->trees;
+    trees[PRIMARY].leaves = (void *)block, trees[DUPLICATES].leaves = (void *)(block + primary_size);
+    segdist__pack(&trees[PRIMARY], &reader, list->items, list->primary, NULL, false, threads);
+    segdist__pack(&trees[DUPLICATES], &reader, list->items + list->primary, duplicates, &trees[PRIMARY].frame,
+                  false, threads);
+    return true;
+}
+
 segdist_index *segdist__index_build(const build_input *input, const segdist_options *options) {
-    item_list list;
-    if (!segdist__list_items(&list, input, options))
+    segdist_index *index = segdist__allocate(options, sizeof *index, alignof(segdist_index));
+    if (!index)
         return NULL;
-    const uint32_t duplicates = list.count - list.primary;
-    segdist_index *index = segdist__allocate(options, size_for(list.primary, duplicates), CACHE_LINE);
-    if (index) {
-        const item_reader reader = {input, ends_of_item, fill_leaf};
-        tree *trees = index->trees;
-        *index = (segdist_index){.options = *options};
-        trees[PRIMARY].leaves = (leaf *)(index + 1);
-        trees[DUPLICATES].leaves = (void *)((char *)(index + 1) + segdist__tree_size(list.primary));
-        segdist__pack(&trees[PRIMARY], &reader, list.items, list.primary, NULL, options->threads);
-        segdist__pack(&trees[DUPLICATES], &reader, list.items + list.primary, duplicates,
-                      &trees[PRIMARY].frame, options->threads);
+    *index = (segdist_index){.options = *options};
+    item_list list;
+    bool built = segdist__list_items(&list, input, options);
+    if (built) {
+        built = build_trees(index, input, &list);
+        segdist__release_items(&list, options);
     }
-    segdist__release_items(&list, options);
-    return index;
+    if (!built)
+        segdist__index_release(index);
+    return built ? index : NULL;
+}
+
+void segdist__index_release(segdist_index *index) {
+    segdist__release(&index->options, index->trees[PRIMARY].leaves, index->block_size, CACHE_LINE);
+    segdist__release(&index->options, index, sizeof *index, alignof(segdist_index));
 }

@@ -8,7 +8,6 @@
 /* For coordinates that are in range. NULL if the allocator refuses. */
 segdist_index *segdist__index_build(const build_input *input, const segdist_options *options);
 
-/* The bytes held from the allocator. */
-uint64_t segdist__index_size(const segdist_index *index);
+void segdist__index_release(segdist_index *index);
 
 #endif

@@ -11,9 +11,12 @@
  * out of the way of all but the searches that report several. */
 enum { PRIMARY, DUPLICATES, INDEX_TREES };
 
-/* The trees' memory follows, in the same block. */
 struct segdist_index {
-    _Alignas(CACHE_LINE) tree trees[INDEX_TREES];
+    tree trees[INDEX_TREES]; /* in one block, which begins at the primary leaves */
+    struct editor
+        *editor; /* in that block too; NULL before the first edit, which leaves no duplicates apart */
+    uint64_t block_size;
+    uint32_t count; /* of segments */
     segdist_options options;
 };
 

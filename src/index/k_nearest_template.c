@@ -1,9 +1,10 @@
 /* The k nearest segments to a point. */
+#include "index/accept_filter_template.h"
 #include "index/hit_template.h"
 #include "search/k_best_template.h"
 #include "search/point_target_template.h"
 
-_Static_assert(sizeof(ranked_segment) <= sizeof(segdist_hit), "each hit lends its memory to the heap");
+_Static_assert(sizeof(ranked_segment) <= sizeof(segdist_hit), "each hit lends its memory to the collector");
 
 typedef struct disc {
     segdist_point centre;
@@ -26,7 +27,7 @@ INLINE void turn_into_hits(const k_best *found, size_t first, wide_point p, segd
         const ranked_segment *ranked = ranked_at(found, i);
         const segment_ends s = leaf_segment(ranked->leaf, ranked->slot);
         ax[lane] = s.a.x, ay[lane] = s.a.y, bx[lane] = s.b.x, by[lane] = s.b.y;
-        segments[lane] = ranked->leaf->segment[ranked->slot], lines[lane] = ranked->leaf->line[ranked->slot];
+        segments[lane] = ranked->leaf->segment[ranked->slot], lines[lane] = ranked->line;
         rows[lane] = &out[i].point.x;
     }
     const wide_closest closest =
@@ -37,11 +38,13 @@ INLINE void turn_into_hits(const k_best *found, size_t first, wide_point p, segd
         out[first + lane].segment = segments[lane], out[first + lane].line = lines[lane];
 }
 
-size_t WIDE(k_nearest)(const segdist_index *index, segdist_point p, double max_distance, size_t capacity,
-                       segdist_hit *out) {
+size_t WIDE(k_nearest)(const segdist_index *index, segdist_point p, double max_distance, size_t k,
+                       const element_search *asked, segdist_hit *out) {
     const wide_point lanes = point_splat(p);
-    k_best found = {(char *)out, sizeof *out, capacity, 0, meets_disc, &(disc){p, max_distance}};
-    search_from_point(index->trees, INDEX_TREES, p, max_distance, NO_FILTER, k_best_collector(&found));
+    const bool distinct = asked->search->flags & SEGDIST_SEARCH_DISTINCT_LINES;
+    k_best found = {(char *)out, sizeof *out, k, 0, distinct, meets_disc, &(disc){p, max_distance}};
+    search_from_point(index->trees, INDEX_TREES, p, max_distance, accept_filter(asked),
+                      k_best_collector(&found));
     sort_k_best(&found, point_target(&lanes, max_distance));
     for (size_t first = 0; first < found.count; first += LANES)
         turn_into_hits(&found, first, lanes, out);

@@ -7,25 +7,52 @@
 #include "search/query_run.h"
 #include "segment/blank.h"
 
+/* The caller's search, for one element of its batch. */
+typedef struct element_search {
+    const segdist_search *search;
+    size_t position;
+} element_search;
+
 typedef segdist_status nearest_kernel(const segdist_index *index, segdist_point p, double max_distance,
                                       segdist_hit *out);
 typedef void nearest_run_kernel(const segdist_index *index, const query_run *run, double max_distance,
                                 segdist_hit *out);
-typedef size_t collect_kernel(const segdist_index *index, segdist_point p, double max_distance,
-                              size_t capacity, segdist_hit *out);
+typedef size_t within_kernel(const segdist_index *index, segdist_point p, double max_distance,
+                             size_t capacity, segdist_hit *out);
 typedef segdist_status nearest_to_segment_kernel(const segdist_index *index, segment_ends ends,
                                                  double max_distance, segdist_hit *out);
 
+/* Writes the hits that it counts, and no others. */
+typedef size_t k_nearest_kernel(const segdist_index *index, segdist_point p, double max_distance, size_t k,
+                                const element_search *asked, segdist_hit *out);
+typedef segdist_status cast_kernel(const segdist_index *index, segment_ends move, double radius,
+                                   const element_search *asked, segdist_impact *out);
+/* For one or more vertices in range, and an index that is not empty. */
+typedef void farthest_kernel(const segdist_index *index, const segdist_points *polyline, double tolerance,
+                             segdist_contact *out);
+
 #define INDEX_KERNELS(X)                                                                                     \
+    X(cast_kernel, cast)                                                                                     \
+    X(farthest_kernel, farthest)                                                                             \
     X(nearest_kernel, nearest)                                                                               \
     X(nearest_run_kernel, nearest_run)                                                                       \
-    X(collect_kernel, k_nearest)                                                                             \
-    X(collect_kernel, within)                                                                                \
+    X(k_nearest_kernel, k_nearest)                                                                           \
+    X(within_kernel, within)                                                                                 \
     X(nearest_to_segment_kernel, nearest_to_segment)
 
-/* Passes its status on, so that a function can end with it. */
+/* These pass their status on, so that a function can end with them. */
 INLINE segdist_status no_hit(segdist_status why, segdist_hit *out) {
     *out = (segdist_hit){NO_POINT, missing_distance(why), NOT_A_NUMBER, -1, -1};
+    return why;
+}
+
+INLINE segdist_status no_impact(segdist_status why, segdist_impact *out) {
+    *out = (segdist_impact){NO_POINT, NO_POINT, missing_distance(why), NOT_A_NUMBER, -1, -1};
+    return why;
+}
+
+INLINE segdist_status no_contact(segdist_status why, segdist_contact *out) {
+    *out = (segdist_contact){NO_POINT, NO_POINT, NO_POINT, missing_distance(why), -1, -1, -1, 0};
     return why;
 }
 

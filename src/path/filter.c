@@ -14,25 +14,25 @@ void segdist__keep_heading(path_filter *kept, double heading, double max_error) 
                                      angle < pi - 1e-3 ? segdist__headings_between(from, to) : EVERY_HEADING};
 }
 
-static window_bound bound_at(const polyline *line, uint32_t slot, double s, bool cuts) {
+static window_bound bound_at(const path_geometry *line, uint32_t slot, double s, bool cuts) {
     window_bound bound = {.s = s, .slot = slot, .cuts = cuts};
-    bound.point = segdist__polyline_point_at(line, slot, s, &bound.t);
+    bound.point = segdist__geometry_point_at(line, slot, s, &bound.t);
     return bound;
 }
 
 /* Brings the bounds of less than a lap into (0, length] and [0, length), so that a window that touches the
  * seam spans it. False if what is left of the lap is lost in rounding. */
-static bool wrap_window(const polyline *line, double *s_min, double *s_max) {
+static bool wrap_window(const path_geometry *line, double *s_min, double *s_max) {
     double width = *s_max - *s_min;
-    *s_min = segdist__polyline_wrap(line, *s_min);
-    *s_max = segdist__polyline_wrap(line, *s_max);
+    *s_min = segdist__geometry_wrap(line, *s_min);
+    *s_max = segdist__geometry_wrap(line, *s_max);
     if (*s_min == 0)
         *s_min = line->length;
     double wrapped_width = *s_max - *s_min + (*s_max < *s_min ? line->length : 0);
     return width - wrapped_width < line->length / 2;
 }
 
-void segdist__keep_window(path_filter *kept, const polyline *line, double s_min, double s_max) {
+void segdist__keep_window(path_filter *kept, const path_geometry *line, double s_min, double s_max) {
     const uint32_t count = line->tree.count;
     if (line->closed) {
         kept->has_window = s_max - s_min < line->length && wrap_window(line, &s_min, &s_max);
@@ -47,8 +47,8 @@ void segdist__keep_window(path_filter *kept, const polyline *line, double s_min,
         return;
 
     /* The segment that ends at the first bound meets the window, as does the one that starts at the last. */
-    uint32_t first = segdist__polyline_slot_at(line, nextafter(s_min, -1));
-    uint32_t last = segdist__polyline_slot_at(line, s_max);
+    uint32_t first = segdist__geometry_slot_at(line, nextafter(s_min, -1));
+    uint32_t last = segdist__geometry_slot_at(line, s_max);
     kept->bounds[0] = bound_at(line, first, s_min, s_min > 0);
     kept->bounds[1] = bound_at(line, last, s_max, s_max < line->length);
     ASSERT(first < count && last < count);

@@ -2,7 +2,7 @@
 #ifndef SEGDIST_PATH_FILTER_H
 #define SEGDIST_PATH_FILTER_H
 
-#include "path/polyline.h"
+#include "path/geometry.h"
 
 typedef struct slot_range {
     uint32_t first, end;
@@ -43,7 +43,7 @@ INLINE void keep_all(path_filter *kept, const tree *t, double max_distance) {
 void segdist__keep_heading(path_filter *kept, double heading, double max_error);
 
 /* For s_min <= s_max, which on a closed path are not the same infinity. Replaces any earlier window. */
-void segdist__keep_window(path_filter *kept, const polyline *line, double s_min, double s_max);
+void segdist__keep_window(path_filter *kept, const path_geometry *line, double s_min, double s_max);
 
 INLINE bool narrows(const path_filter *kept) { return kept->has_window || kept->has_heading; }
 

@@ -8,7 +8,7 @@
 /* The segments in two ranges of slots that have a heading that is kept. */
 typedef struct path_part {
     slot_range ranges[2];
-    const polyline *line;
+    const path_geometry *line;
     const heading_filter *heading; /* may be NULL */
 } path_part;
 
@@ -51,10 +51,10 @@ INLINE leaf_bits slots_in_part(const void *self, const tree *t, uint32_t leaf_nu
     return (leaf_bits){kept & held.kept, held.joined & (kept << 1 | previous_is_kept)};
 }
 
-INLINE filter filter_of_part(path_part *part, const polyline *line, const path_filter *kept, slot_range first,
-                             slot_range second) {
+INLINE filter filter_of_part(path_part *part, const path_geometry *line, const path_filter *kept,
+                             slot_range first, slot_range second) {
     *part = (path_part){{first, second}, line, kept->has_heading ? &kept->heading : NULL};
-    return (filter){part, children_in_part, slots_in_part};
+    return (filter){part, children_in_part, slots_in_part, NULL};
 }
 
 #endif

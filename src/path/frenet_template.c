@@ -2,7 +2,7 @@
 #include "path/frenet_template.h"
 #include "path/heading_filter_template.h"
 
-segdist_status SINGLE(frenet_on)(const polyline *line, uint32_t slot, segdist_point p,
+segdist_status SINGLE(frenet_on)(const path_geometry *line, uint32_t slot, segdist_point p,
                                  const path_filter *kept, segdist_frenet *out) {
     if (slot == NO_SLOT)
         return no_frenet(SEGDIST_NO_MATCH, out);
@@ -22,7 +22,7 @@ segdist_status SINGLE(frenet_on)(const polyline *line, uint32_t slot, segdist_po
     return SEGDIST_OK;
 }
 
-static void amend_at_open_end(const polyline *line, segment_ends s, bool at_b, segdist_point p,
+static void amend_at_open_end(const path_geometry *line, segment_ends s, bool at_b, segdist_point p,
                               segdist_frenet *out) {
     if (SINGLE(dot_sign)(s.a, s.b, at_b ? s.b : s.a, p) == 0)
         return;
@@ -37,7 +37,7 @@ static void amend_at_open_end(const polyline *line, segment_ends s, bool at_b, s
     out->l = beyond.offset;
 }
 
-void SINGLE(amend_at_vertex)(const polyline *line, uint32_t slot, bool at_b, segdist_point p,
+void SINGLE(amend_at_vertex)(const path_geometry *line, uint32_t slot, bool at_b, segdist_point p,
                              const path_filter *kept, segdist_frenet *out) {
     const uint32_t last = line->tree.count - 1;
     const segment_ends own = tree_segment(&line->tree, slot);

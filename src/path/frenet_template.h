@@ -11,12 +11,12 @@ _Static_assert(offsetof(segdist_frenet, s) == sizeof(segdist_closest_point),
                "a result begins as a closest point");
 
 /* The result on a slot, or no match for NO_SLOT and for one beyond the filter's distance. */
-segdist_status SINGLE(frenet_on)(const polyline *line, uint32_t slot, segdist_point p,
+segdist_status SINGLE(frenet_on)(const path_geometry *line, uint32_t slot, segdist_point p,
                                  const path_filter *kept, segdist_frenet *out);
 
 /* Amends a result whose point is an end of its slot, for the corner or the end of the path that may be there.
  */
-void SINGLE(amend_at_vertex)(const polyline *line, uint32_t slot, bool at_b, segdist_point p,
+void SINGLE(amend_at_vertex)(const path_geometry *line, uint32_t slot, bool at_b, segdist_point p,
                              const path_filter *kept, segdist_frenet *out);
 
 /* The distance, negative where p is to the right of ab. */
@@ -30,17 +30,17 @@ INLINE wide arc_between(wide start, wide end, wide t) {
     return wide_select(wide_equal(t, wide_splat(1)), end, wide_min(start + t * (end - start), end));
 }
 
-INLINE wide arc_on_slot(const polyline *line, uint32_t slot, wide t) {
+INLINE wide arc_on_slot(const path_geometry *line, uint32_t slot, wide t) {
     return arc_between(wide_splat(line->arc[slot]), wide_splat(line->arc[slot + 1]), t);
 }
 
-INLINE wide seamless(const polyline *line, wide s) {
+INLINE wide seamless(const path_geometry *line, wide s) {
     return line->closed ? wide_select(wide_equal(s, wide_splat(line->length)), wide_splat(0), s) : s;
 }
 
 /* Past a turn of under a right angle, all that is nearest to the corner is on the outer side of both
  * segments, so most vertices leave nothing to amend. */
-INLINE void finish_at_vertex(const polyline *line, uint32_t slot, bool at_b, segdist_point p,
+INLINE void finish_at_vertex(const path_geometry *line, uint32_t slot, bool at_b, segdist_point p,
                              const path_filter *kept, segdist_frenet *out) {
     if (UNLIKELY(!line->shallow_turn[slot + at_b]))
         SINGLE(amend_at_vertex)(line, slot, at_b, p, kept, out);

@@ -27,10 +27,6 @@ INLINE uint32_t most_nodes_for(uint32_t count) { return leaves_for(count) / (FAN
 /* Fills one node_headings for each node, in the tree's order. No segment has zero length. */
 void segdist__bound_headings(const tree *t, node_headings *nodes);
 
-INLINE size_t node_position(const tree *t, unsigned level, uint32_t number) {
-    return (size_t)(t->levels[level] - t->levels[0]) + number;
-}
-
 /* A bit for each child that may have one of the wanted headings. */
 INLINE unsigned children_with_headings(const node_headings *n, heading_set wanted) {
     static const unsigned bit[FANOUT] = {1,   2,   4,    8,    16,   32,   64,    128,

@@ -7,9 +7,9 @@
 #include "search/query_run.h"
 #include "segment/blank.h"
 
-typedef segdist_status project_kernel(const polyline *line, segdist_point p, const path_filter *kept,
+typedef segdist_status project_kernel(const path_geometry *line, segdist_point p, const path_filter *kept,
                                       segdist_frenet *out);
-typedef void project_run_kernel(const polyline *line, const query_run *run, const path_filter *kept,
+typedef void project_run_kernel(const path_geometry *line, const query_run *run, const path_filter *kept,
                                 segdist_frenet *out);
 
 #define PATH_KERNELS(X)                                                                                      \

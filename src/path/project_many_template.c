@@ -27,8 +27,8 @@ INLINE wide_candidate select_candidate(unsigned lanes, wide_candidate c, wide_ca
 
 /* A segment that the window cuts competes with its closest point if that is in the window, and otherwise with
  * the nearer of the bounds that cut it. */
-static void challenge_with_cut(winners *so_far, wide_point p, const polyline *line, const path_filter *kept,
-                               uint32_t slot, uint32_t slots[LANES]) {
+static void challenge_with_cut(winners *so_far, wide_point p, const path_geometry *line,
+                               const path_filter *kept, uint32_t slot, uint32_t slots[LANES]) {
     const segment_ends ends = tree_segment(&line->tree, slot);
     const wide_candidate whole = {ends_splat(ends), wide_splat(tree_segment_number(&line->tree, slot))};
     const unsigned lanes =
@@ -65,8 +65,8 @@ static void challenge_with_cut(winners *so_far, wide_point p, const polyline *li
         slots[lane] = slot;
 }
 
-OUT_OF_LINE segdist_frenet frenet_at_bound(const polyline *line, const window_bound *bound, segdist_point p,
-                                           double distance) {
+OUT_OF_LINE segdist_frenet frenet_at_bound(const path_geometry *line, const window_bound *bound,
+                                           segdist_point p, double distance) {
     segment_ends ends = tree_segment(&line->tree, bound->slot);
     bool is_right = SINGLE(side)(p, ends.a, ends.b) == SEGDIST_SIDE_RIGHT;
     return (segdist_frenet){.point = bound->point,
@@ -78,7 +78,7 @@ OUT_OF_LINE segdist_frenet frenet_at_bound(const polyline *line, const window_bo
                             .flags = SEGDIST_AT_WINDOW_EDGE};
 }
 
-INLINE wide arc_on_slots(const polyline *line, const uint32_t slots[LANES], wide t) {
+INLINE wide arc_on_slots(const path_geometry *line, const uint32_t slots[LANES], wide t) {
     double start[LANES], end[LANES];
     UNROLLED
     for (unsigned lane = 0; lane < LANES; lane++)
@@ -88,7 +88,7 @@ INLINE wide arc_on_slots(const polyline *line, const uint32_t slots[LANES], wide
 
 /* Writes the results on segments, and returns the lanes that matched. */
 INLINE unsigned store_results(const packet *q, unsigned first, wide_ends ends, unsigned lanes,
-                              const polyline *line, const path_filter *kept, segdist_frenet *out) {
+                              const path_geometry *line, const path_filter *kept, segdist_frenet *out) {
     const uint32_t *slots = q->slots + first;
     const wide_point p = points_in(q, first);
     wide_closest closest;
@@ -111,7 +111,7 @@ INLINE unsigned store_results(const packet *q, unsigned first, wide_ends ends, u
     return lanes;
 }
 
-OUT_OF_LINE unsigned answer_in_window(packet *q, unsigned first, unsigned lanes, const polyline *line,
+OUT_OF_LINE unsigned answer_in_window(packet *q, unsigned first, unsigned lanes, const path_geometry *line,
                                       const path_filter *kept, segdist_frenet *out) {
     const wide_point p = points_in(q, first);
     winners so_far = {gather_candidates(&line->tree, q->slots + first), lanes, {0, 0}};
@@ -128,7 +128,7 @@ OUT_OF_LINE unsigned answer_in_window(packet *q, unsigned first, unsigned lanes,
     return lanes;
 }
 
-INLINE void answer_vector(packet *q, unsigned first, const polyline *line, const path_filter *kept,
+INLINE void answer_vector(packet *q, unsigned first, const path_geometry *line, const path_filter *kept,
                           segdist_frenet *out) {
     unsigned matched = lanes_with_slots(q, first);
     if (kept->has_window)
@@ -140,7 +140,7 @@ INLINE void answer_vector(packet *q, unsigned first, const polyline *line, const
         no_frenet(why_unanswered(q, first + lane), &out[q->positions[first + lane]]);
 }
 
-void WIDE(project_run)(const polyline *line, const query_run *run, const path_filter *kept,
+void WIDE(project_run)(const path_geometry *line, const query_run *run, const path_filter *kept,
                        segdist_frenet *out) {
     path_part part;
     const filter keep = filter_of_part(&part, line, kept, kept->inside[0], kept->inside[1]);

@@ -6,8 +6,8 @@
 
 /* A cut brings no segment nearer, so the nearest whole segment wins if its match is in the window. Only
  * batches know the bounds, so the other case makes a batch of one. */
-OUT_OF_LINE segdist_status project_narrowed(const polyline *line, segdist_point p, const path_filter *kept,
-                                            segdist_frenet *out) {
+OUT_OF_LINE segdist_status project_narrowed(const path_geometry *line, segdist_point p,
+                                            const path_filter *kept, segdist_frenet *out) {
     path_part part;
     best_segment best = NO_BEST_SEGMENT;
     search_from_point(&line->tree, 1, p, kept->max_distance,
@@ -22,7 +22,7 @@ OUT_OF_LINE segdist_status project_narrowed(const polyline *line, segdist_point 
     return out->segment < 0 ? SEGDIST_NO_MATCH : SEGDIST_OK;
 }
 
-segdist_status WIDE(project)(const polyline *line, segdist_point p, const path_filter *kept,
+segdist_status WIDE(project)(const path_geometry *line, segdist_point p, const path_filter *kept,
                              segdist_frenet *out) {
     if (narrows(kept))
         return project_narrowed(line, p, kept, out);

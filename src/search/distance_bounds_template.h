@@ -67,6 +67,11 @@ INLINE wide box_square_to(wide_box b, wide_point p) {
     return padded_square(point_minus(p, point_clamp(p, b)));
 }
 
+/* The coordinates of w along a unit axis and to its left, within 12u of |w| if both were rounded. */
+INLINE wide_point in_axes(wide_point w, wide_point axis) {
+    return (wide_point){wide_mul_add(w.x, axis.x, w.y * axis.y), wide_mul_add(w.y, axis.x, -w.x * axis.y)};
+}
+
 /* At most distance^2. */
 INLINE double square_floor(double distance) {
     return lesser(distance * distance * (1 - ESTIMATE_DOUBT) - ESTIMATE_FLOOR, MAX_REACH_SQUARED);

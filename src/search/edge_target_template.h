@@ -34,25 +34,19 @@ INLINE wide bound_boxes_from_edge(const void *self, wide_box given) {
     return unless_missing(given, wide_max(offset * offset, square_between_boxes(boxes, e->box_in_frame)));
 }
 
-/* A point's coordinates along the edge and across it, within 12u of its distance from the edge's start. */
-INLINE wide_point beside_edge(const edge *e, wide_point p) {
-    const wide_point w = point_minus(p, e->start);
-    return (wide_point){wide_mul_add(w.x, e->axis.x, w.y * e->axis.y),
-                        wide_mul_add(w.y, e->axis.x, -w.x * e->axis.y)};
-}
-
 INLINE wide square_to_edge(const edge *e, wide_point p) {
     return padded_square((wide_point){p.x - wide_clamp(p.x, wide_splat(0), e->length), p.y});
 }
 
-/* The clamp formula from each end, or 0 if the segment crosses the edge, all in those coordinates. With E the
+/* The clamp formula from each end, or 0 if the segment crosses the edge, all in the edge's axes. With E the
  * edge's length, the root is within 32u (D + L + E) of D, so the square is within 128u (D^2 + L^2 + E^2): the
  * doubt of a point's estimate, doubled, covers that. */
 INLINE interval bound_segments_from_edge(const void *self, wide_ends s, unsigned joined) {
     (void)joined;
     const edge *e = self;
     const wide zero = wide_splat(0);
-    const wide_point a = beside_edge(e, s.a), b = beside_edge(e, s.b), d = point_minus(b, a);
+    const wide_point a = in_axes(point_minus(s.a, e->start), e->axis),
+                     b = in_axes(point_minus(s.b, e->start), e->axis), d = point_minus(b, a);
     const wide length_squared = padded_square(d),
                inverse = wide_rough_quotient(wide_splat(1), length_squared);
     const wide_point to_start = {-a.x, -a.y}, to_end = {e->length - a.x, -a.y};

@@ -1,5 +1,5 @@
-/* The collector of the k nearest segments: a heap with the farthest at its root, in memory that the caller
- * lends. */
+/* The collector of the k nearest segments, in memory that the caller lends. A few are kept as a sorted list,
+ * and many as a heap with the farthest at its root. */
 #ifndef SEGDIST_SEARCH_K_BEST_TEMPLATE_H
 #define SEGDIST_SEARCH_K_BEST_TEMPLATE_H
 
@@ -10,19 +10,25 @@ typedef struct MAY_ALIAS ranked_segment {
     double lower, upper; /* bounds on its key */
     const leaf *leaf;
     unsigned slot; /* in the leaf */
+    int32_t line;
 } ranked_segment;
 
 typedef struct k_best {
-    char *heap;
+    char *memory;
     size_t stride, capacity, count;
+    bool one_for_each_line;
     /* Whether a segment is exactly within the caller's limit. */
     bool (*is_within_limit)(const void *context, segment_ends s);
     const void *context;
 } k_best;
 
 INLINE ranked_segment *ranked_at(const k_best *found, size_t i) {
-    return (void *)(found->heap + i * found->stride);
+    return (void *)(found->memory + i * found->stride);
 }
+
+enum { MAX_LISTED = 64 };
+
+INLINE bool is_heap(const k_best *found) { return found->capacity > MAX_LISTED && !found->one_for_each_line; }
 
 OUT_OF_LINE bool wins_near_tie(target from, const ranked_segment *x, const ranked_segment *y) {
     return winners_in_leaf(from, x->leaf, 1U << x->slot, y->leaf, y->slot) != 0;
@@ -35,7 +41,7 @@ INLINE bool ranks_before(target from, const ranked_segment *x, const ranked_segm
 }
 
 /* Replaces the root of the first `count`. */
-INLINE void sink(const k_best *found, target from, size_t count, ranked_segment next) {
+OUT_OF_LINE void sink(const k_best *found, target from, size_t count, ranked_segment next) {
     size_t hole = 0;
     for (size_t child = 1; child < count; child = 2 * hole + 1) {
         child +=
@@ -48,7 +54,7 @@ INLINE void sink(const k_best *found, target from, size_t count, ranked_segment 
     *ranked_at(found, hole) = next;
 }
 
-INLINE void offer(k_best *found, target from, ranked_segment next) {
+OUT_OF_LINE void offer_to_heap(k_best *found, target from, ranked_segment next) {
     if (found->count < found->capacity) {
         size_t hole = found->count++;
         for (; hole > 0 && ranks_before(from, ranked_at(found, (hole - 1) / 2), &next); hole = (hole - 1) / 2)
@@ -59,17 +65,65 @@ INLINE void offer(k_best *found, target from, ranked_segment next) {
     }
 }
 
+/* The newcomer takes the place of its own line's segment, or else a new place, or else the last. */
+INLINE void offer_to_list(k_best *found, target from, const ranked_segment *next) {
+    size_t hole = found->count;
+    for (size_t i = 0; found->one_for_each_line && i < found->count; i++)
+        hole = ranked_at(found, i)->line == next->line ? i : hole;
+    hole -= hole == found->capacity;
+    if (hole == found->count)
+        found->count++;
+    else if (!ranks_before(from, next, ranked_at(found, hole)))
+        return;
+    for (; hole > 0 && ranks_before(from, next, ranked_at(found, hole - 1)); hole--)
+        *ranked_at(found, hole) = *ranked_at(found, hole - 1);
+    *ranked_at(found, hole) = *next;
+}
+
+/* Lists some of a leaf's slots by their upper bounds, and returns their count. Counting each one's rank takes
+ * no branch that could be mispredicted. */
+INLINE unsigned order_slots(const measured_leaf *m, unsigned slots, uint8_t order[LEAF_SIZE]) {
+    wide keys[LEAF_VECTORS];
+    wide_bits ranks[LEAF_VECTORS];
+    UNROLLED
+    for (unsigned v = 0; v < LEAF_VECTORS; v++) {
+        keys[v] = wide_tagged(m->upper[v], LANE_NUMBERS + (uint64_t)v * LANES, LEAF_SIZE);
+        ranks[v] = bits_splat(0);
+    }
+    unsigned count = 0;
+    FOR_EACH_BIT (i, slots) {
+        const wide key = wide_splat(key_at(keys, i));
+        UNROLLED
+        for (unsigned v = 0; v < LEAF_VECTORS; v++)
+            ranks[v] = bits_add_where(wide_less(key, keys[v]), ranks[v], bits_splat(1));
+        count++;
+    }
+    uint64_t rank[LEAF_SIZE];
+    memcpy(rank, ranks, sizeof rank);
+    FOR_EACH_BIT (i, slots)
+        order[rank[i]] = (uint8_t)i;
+    return count;
+}
+
+/* Taken nearest first, most segments go at the end of the list or nowhere. */
 INLINE walk_step take_k_best(void *self, target from, const measured_leaf *m, wide *reach) {
     k_best *found = self;
+    const leaf *l = leaf_of(m);
+    uint8_t order[LEAF_SIZE];
     double limit = wide_lane(*reach, 0);
-    FOR_EACH_BIT (i, slots_within(m, *reach)) {
-        const ranked_segment next = {key_at(m->lower, i), key_at(m->upper, i), leaf_of(m), i};
-        if (next.lower > limit || (next.upper > from.inside_limit &&
-                                   !found->is_within_limit(found->context, leaf_segment(next.leaf, i))))
+    for (unsigned n = 0, count = order_slots(m, slots_within(m, *reach), order); n < count; n++) {
+        const unsigned i =
+            order[n]; // NOLINT(clang-analyzer-core.uninitialized.Assign): the ranks are 0 to count - 1
+        const ranked_segment next = {key_at(m->lower, i), key_at(m->upper, i), l, i, l->line[i]};
+        if (next.lower > limit ||
+            (next.upper > from.inside_limit && !found->is_within_limit(found->context, leaf_segment(l, i))))
             continue;
-        offer(found, from, next);
+        if (UNLIKELY(is_heap(found)))
+            offer_to_heap(found, from, next);
+        else
+            offer_to_list(found, from, &next);
         if (found->count == found->capacity)
-            limit = lesser(limit, ranked_at(found, 0)->upper);
+            limit = lesser(limit, ranked_at(found, is_heap(found) ? 0 : found->count - 1)->upper);
     }
     *reach = wide_splat(limit);
     return GO_ON;
@@ -79,9 +133,9 @@ INLINE collector k_best_collector(k_best *found) {
     return (collector){found, take_k_best, NEAREST_FIRST, false};
 }
 
-/* Turns the heap into a list, nearest first. */
+/* Leaves a list, nearest first. */
 INLINE void sort_k_best(const k_best *found, target from) {
-    for (size_t last = found->count; last-- > 1;) {
+    for (size_t last = found->count; is_heap(found) && last-- > 1;) {
         const ranked_segment farthest = *ranked_at(found, 0);
         sink(found, from, last, *ranked_at(found, last));
         *ranked_at(found, last) = farthest;

@@ -11,6 +11,8 @@
 
 enum { NODE_VECTORS = FANOUT / LANES, LEAF_VECTORS = LEAF_SIZE / LANES };
 
+#define BEYOND_REACH 1e305
+
 /* What is searched from: it measures. */
 typedef struct target {
     const void *self;
@@ -38,14 +40,16 @@ typedef struct filter {
     unsigned (*children)(const void *self, unsigned level, uint32_t node_number);
     /* Narrows a leaf's bits. A segment stays `joined` only if the one that it is joined to is kept. */
     leaf_bits (*slots)(const void *self, const tree *t, uint32_t leaf_number, leaf_bits held);
+    /* Narrows them further, by a test that is dear: it gets only those within reach. */
+    unsigned (*accepts)(const void *self, const leaf *l, unsigned slots);
 } filter;
 
-#define NO_FILTER ((filter){NULL, NULL, NULL})
+#define NO_FILTER ((filter){NULL, NULL, NULL, NULL})
 
 /* A leaf, as the target and the filter see it. */
 typedef struct measured_leaf {
     wide lower[LEAF_VECTORS],
-        upper[LEAF_VECTORS]; /* `upper` is infinite where a filter does not keep the slot */
+        upper[LEAF_VECTORS]; /* `upper` is beyond reach where a filter does not keep the slot */
     const tree *tree;
     uint32_t number;
     unsigned kept, joined;

@@ -5,8 +5,6 @@
 
 #include "search/query_template.h"
 
-#define BEYOND_REACH 1e305
-
 INLINE wide_box node_boxes(const node *n, unsigned first) {
     return (wide_box){{wide_load(n->min_x + first), wide_load(n->min_y + first)},
                       {wide_load(n->max_x + first), wide_load(n->max_y + first)}};
@@ -37,7 +35,8 @@ INLINE walk_step visit_leaf(const tree *t, uint32_t number, target from, filter 
     ASSERT(number < leaves_for(t->count));
     const leaf *l = &t->leaves[number];
     PREFETCH(l->segment), PREFETCH(l->line); /* an answer will need them */
-    leaf_bits bits = {t->flags[number].held, into.wants_only_best ? t->flags[number].joined : 0};
+    leaf_bits bits = {t->flags[number].held,
+                      into.wants_only_best && !keep.accepts ? t->flags[number].joined : 0};
     if (keep.slots)
         bits = keep.slots(keep.self, t, number, bits);
     measured_leaf m;
@@ -45,9 +44,14 @@ INLINE walk_step visit_leaf(const tree *t, uint32_t number, target from, filter 
     UNROLLED_BY_4
     for (unsigned v = 0; v < LEAF_VECTORS; v++) {
         interval key = from.bound_segments(from.self, leaf_ends(l, v * LANES), bits.joined >> v * LANES);
-        if (keep.slots)
-            key.upper = wide_select(mask_of_bits(bits.kept >> v * LANES), key.upper, wide_splat(UNBOUNDED));
         m.lower[v] = key.lower, m.upper[v] = key.upper;
+    }
+    if (keep.accepts)
+        m.kept = keep.accepts(keep.self, l, slots_within(&m, *reach));
+    if (keep.slots || keep.accepts) {
+        UNROLLED_BY_4
+        for (unsigned v = 0; v < LEAF_VECTORS; v++)
+            m.upper[v] = wide_select(mask_of_bits(m.kept >> v * LANES), m.upper[v], wide_splat(BEYOND_REACH));
     }
     return into.take(into.self, from, &m, reach);
 }
@@ -64,9 +68,10 @@ INLINE unsigned take_nearest(const wide keys[NODE_VECTORS], wide least, wide lef
 INLINE walk_step walk_nearest_first(const tree *t, target from, filter keep, collector into, wide *reach) {
     wide waiting[MAX_HEIGHT][NODE_VECTORS], keys[NODE_VECTORS];
     unsigned level = t->height;
-    uint32_t parent = 0;
+    uint32_t parent = 0, parents[MAX_HEIGHT];
     for (;;) {
         measure_node(t, --level, parent, from, keep, keys);
+        parents[level] = parent;
         UNROLLED
         for (unsigned v = 0; v < NODE_VECTORS; v++)
             keys[v] = wide_tagged(keys[v], LANE_NUMBERS + (uint64_t)v * LANES, FANOUT);
@@ -74,7 +79,7 @@ INLINE walk_step walk_nearest_first(const tree *t, target from, filter keep, col
         for (;;) {
             wide least = least_of(keys);
             if (mask_any(wide_at_most(least, *reach))) {
-                uint32_t child = parent * FANOUT + take_nearest(keys, least, waiting[level]);
+                uint32_t child = child_of(t, level, parent, take_nearest(keys, least, waiting[level]));
                 if (level > 0) {
                     parent = child;
                     break;
@@ -84,7 +89,7 @@ INLINE walk_step walk_nearest_first(const tree *t, target from, filter keep, col
             } else {
                 if (++level == t->height)
                     return GO_ON;
-                parent /= FANOUT;
+                parent = parents[level];
             }
             UNROLLED
             for (unsigned v = 0; v < NODE_VECTORS; v++)
@@ -96,22 +101,23 @@ INLINE walk_step walk_nearest_first(const tree *t, target from, filter keep, col
 /* The order owes nothing to rounding, and costs nothing to find. */
 INLINE walk_step walk_in_tree_order(const tree *t, target from, filter keep, collector into, wide *reach) {
     unsigned waiting[MAX_HEIGHT], level = t->height;
-    uint32_t parent = 0;
+    uint32_t parent = 0, parents[MAX_HEIGHT];
     for (;;) {
         wide keys[NODE_VECTORS];
         measure_node(t, --level, parent, from, keep, keys);
+        parents[level] = parent;
         unsigned children = keys_within(keys, *reach);
         if (level == 0) {
             FOR_EACH_BIT (i, children)
-                if (visit_leaf(t, parent * FANOUT + i, from, keep, into, reach) == STOP)
+                if (visit_leaf(t, child_of(t, 0, parent, i), from, keep, into, reach) == STOP)
                     return STOP;
             children = 0;
         }
-        for (; children == 0; children = waiting[level], parent /= FANOUT)
+        for (; children == 0; children = waiting[level])
             if (++level == t->height)
                 return GO_ON;
         waiting[level] = children & (children - 1);
-        parent = parent * FANOUT + lowest_bit(children);
+        parent = child_of(t, level, parents[level], lowest_bit(children));
     }
 }
 

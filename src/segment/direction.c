@@ -1,7 +1,5 @@
 #include "segment/direction.h"
 
-#include "simd/scalar.h"
-
 /* A multiple of b - a whose square neither overflows nor underflows. */
 static segdist_point moderate_difference(segdist_point a, segdist_point b) {
     segdist_point d = {b.x - a.x, b.y - a.y};

@@ -17,6 +17,20 @@ int SINGLE(dot_sign)(segdist_point a, segdist_point b, segdist_point c, segdist_
 /* The `cross` of segdist_relate, for a != b. */
 double SINGLE(cross)(segdist_point p, segdist_point a, segdist_point b);
 
+/* For segments that each pass strictly between the other's ends: the t on ab, and the point correctly
+ * rounded. */
+double SINGLE(crossing_t)(segment_ends ab, segment_ends cd);
+segdist_point SINGLE(crossing_point)(segment_ends ab, segment_ends cd);
+
+/* The exact sign of the t at which ab crosses the first, less that for the second. Neither is at ab.a. */
+int SINGLE(compare_crossings)(segment_ends ab, segment_ends first, segment_ends second);
+
+/* a + t (b - a) in the box of the ends, for t from 0 to 1 and coordinates that a search accepts. */
+segdist_point SINGLE(point_along)(segment_ends s, double t);
+
+/* The unit vector to p from its closest point, by the true geometry; zero if p is on the segment. */
+segdist_point SINGLE(normal_towards)(segdist_point p, segdist_point a, segdist_point b);
+
 /* A point and a segment that are exactly as far apart as the two segments. */
 point_and_segment SINGLE(pair_witness)(segment_ends ab, segment_ends cd);
 

@@ -22,4 +22,8 @@ INLINE segdist_status range_status(segdist_point p) {
     return is_finite_point(p) ? SEGDIST_ERROR_TOO_LARGE : SEGDIST_ERROR_NOT_FINITE;
 }
 
+INLINE segdist_status ends_status(segdist_point a, segdist_point b) {
+    return is_within_range(a) ? range_status(b) : range_status(a);
+}
+
 #endif

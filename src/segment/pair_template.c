@@ -102,23 +102,9 @@ point_and_segment SINGLE(pair_witness)(segment_ends ab, segment_ends cd) {
     return ends[nearest_end(ends, &distance)];
 }
 
-/* The t at which ab crosses cd, when each passes strictly between the other's ends. The cross products are
- * within 13u and have opposite signs, so t is within 2 * 13u * t (1 - t) + 2u < 9u. */
-static double crossing(segment_ends ab, segment_ends cd) {
-    const double a = fabs(SINGLE(cross)(ab.a, cd.a, cd.b)), span = a + fabs(SINGLE(cross)(ab.b, cd.a, cd.b));
-    if (span >= LEAST_PRODUCT && span <= GREATEST_PRODUCT)
-        return a / span;
-    return lesser(segdist__exact_crossing(ab.a, ab.b, cd.a, cd.b), 1);
-}
-
 static segdist_closest_pair pair_at_crossing(segment_ends ab, segment_ends cd) {
-    double t_ab = crossing(ab, cd), t_cd = crossing(cd, ab);
-    wide t = wide_splat(t_ab);
-    wide_point a = point_splat(ab.a), b = point_splat(ab.b);
-    /* (a - t a) + t b, as b - a could overflow. */
-    wide_point point = {wide_fma(t, b.x, wide_fma(-t, a.x, a.x)), wide_fma(t, b.y, wide_fma(-t, a.y, a.y))};
-    point = clamp_to_box(clamp_to_box(point, a, b), point_splat(cd.a), point_splat(cd.b));
-    return (segdist_closest_pair){point_lane(point, 0), point_lane(point, 0), 0, t_ab, t_cd};
+    const segdist_point point = SINGLE(crossing_point)(ab, cd);
+    return (segdist_closest_pair){point, point, 0, SINGLE(crossing_t)(ab, cd), SINGLE(crossing_t)(cd, ab)};
 }
 
 /* Ends tie at different places only on parallel segments; the first along ab is then the first of a, the

@@ -1,6 +1,7 @@
 /* The point functions, one at a time. */
 #include "segment/blank.h"
 #include "segment/closest_template.h"
+#include "segment/direction.h"
 
 INLINE double only(wide x) { return wide_lane(x, 0); }
 
@@ -108,4 +109,18 @@ segdist_status SINGLE(relate)(segdist_point p, segdist_point a, segdist_point b,
     if (out->side == SEGDIST_SIDE_ON)
         out->foot = (segdist_point){p.x + 0.0, p.y + 0.0};
     return SEGDIST_OK;
+}
+
+segdist_point SINGLE(normal_towards)(segdist_point p, segdist_point a, segdist_point b) {
+    if (SINGLE(dot_sign)(a, b, a, p) <= 0)
+        return segdist__direction(a, p);
+    if (SINGLE(dot_sign)(a, b, b, p) >= 0)
+        return segdist__direction(b, p);
+    return normal_on_side(a, b, SINGLE(side)(p, a, b));
+}
+
+segdist_point SINGLE(point_along)(segment_ends s, double t) {
+    const segdist_point d = minus(s.b, s.a);
+    const wide_point p = {wide_fma(t, d.x, s.a.x), wide_fma(t, d.y, s.a.y)};
+    return t < 1 ? point_lane(clamp_to_box(p, point_splat(s.a), point_splat(s.b)), 0) : s.b;
 }

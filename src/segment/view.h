@@ -37,6 +37,14 @@ INLINE segdist_status view_range_status(const segdist_points *view, size_t first
     return SEGDIST_OK;
 }
 
+/* For a polyline, which has one or more vertices. */
+INLINE segdist_status polyline_status(const segdist_points *vertices) {
+    if (!view_is_valid(vertices) || vertices->count == 0)
+        return SEGDIST_ERROR_ARGUMENT;
+    return vertices->count > MAX_VERTICES ? SEGDIST_ERROR_TOO_LARGE
+                                          : view_range_status(vertices, 0, vertices->count);
+}
+
 /* Whether a batch of searches has what it needs. */
 INLINE bool is_answerable(const segdist_points *queries, const void *out) {
     return view_is_valid(queries) && (out || queries->count == 0);

@@ -154,7 +154,7 @@ static void pack_part(void *parts, size_t which) { // NOLINT(misc-no-recursion):
 }
 
 void segdist__pack(tree *t, const item_reader *reader, item *items, uint32_t count, const tree_frame *shared,
-                   uint32_t threads) {
+                   bool will_grow, uint32_t threads) {
     part whole = {t, reader, items, 0, count, threads, {0, 0}};
     segdist__tree_lay_out(t, count);
     t->frame = shared ? *shared : segdist__choose_frame(ends_in_part, &whole, count);
@@ -165,5 +165,5 @@ void segdist__pack(tree *t, const item_reader *reader, item *items, uint32_t cou
     }
     if (count > 0)
         pack_part(&whole, 0);
-    segdist__tree_enclose(t, !shared);
+    segdist__tree_enclose(t, !shared && !will_grow);
 }

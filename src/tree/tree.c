@@ -23,18 +23,11 @@ uint64_t segdist__tree_size(uint32_t count) {
 void segdist__tree_lay_out(tree *t, uint32_t count) {
     uint32_t nodes[MAX_HEIGHT];
     node *next = (node *)(t->leaves + leaves_for(count));
-    t->count = count;
+    t->count = count, t->links = NULL;
     t->height = count_nodes(count, nodes);
     for (unsigned level = 0; level < t->height; next += nodes[level++])
         t->levels[level] = next;
     t->flags = (leaf_flags *)next;
-}
-
-static void set_box(node *level, uint32_t child, box b) {
-    node *parent = &level[child / FANOUT];
-    unsigned i = child % FANOUT;
-    parent->min_x[i] = b.low.x, parent->min_y[i] = b.low.y;
-    parent->max_x[i] = b.high.x, parent->max_y[i] = b.high.y;
 }
 
 INLINE double least(const double *values, unsigned count) {
@@ -68,28 +61,31 @@ static box framed_box_of(const leaf *l, const tree_frame *frame) {
     return (box){{b.low.x - margin, b.low.y - margin}, {b.high.x + margin, b.high.y + margin}};
 }
 
-static box box_of_node(const node *n) {
-    unsigned used = FANOUT;
-    while (n->min_x[used - 1] == NOWHERE)
-        used--;
-    return (box){{least(n->min_x, used), least(n->min_y, used)},
-                 {greatest(n->max_x, used), greatest(n->max_y, used)}};
+box segdist__leaf_box(const tree *t, const leaf *l) {
+    return is_plain(&t->frame) ? plain_box_of(l) : framed_box_of(l, &t->frame);
+}
+
+/* Missing children are above all others, so only the upper corner must leave them out. */
+box segdist__node_box(const node *n) {
+    box b = {{least(n->min_x, FANOUT), least(n->min_y, FANOUT)}, {-NOWHERE, -NOWHERE}};
+    for (unsigned i = 0; i < FANOUT; i++)
+        if (n->min_x[i] != NOWHERE)
+            b.high = (segdist_point){greater(b.high.x, n->max_x[i]), greater(b.high.y, n->max_y[i])};
+    return b.low.x != NOWHERE ? b : MISSING_BOX;
 }
 
 /* Sets every box, and returns the root's. */
 static box fill_nodes(const tree *t) {
     uint32_t children = leaves_for(t->count);
-    for (uint32_t child = 0; child < children; child++) {
-        const leaf *l = &t->leaves[child];
-        set_box(t->levels[0], child, is_plain(&t->frame) ? plain_box_of(l) : framed_box_of(l, &t->frame));
-    }
+    for (uint32_t child = 0; child < children; child++)
+        set_child_box(t->levels[0], child, segdist__leaf_box(t, &t->leaves[child]));
     for (unsigned level = 0; level < t->height; level++, children = parents_for(children)) {
         for (uint32_t child = 0; child < children && level > 0; child++)
-            set_box(t->levels[level], child, box_of_node(&t->levels[level - 1][child]));
+            set_child_box(t->levels[level], child, segdist__node_box(&t->levels[level - 1][child]));
         for (uint32_t child = children; child % FANOUT != 0; child++)
-            set_box(t->levels[level], child, (box){{NOWHERE, NOWHERE}, {NOWHERE, NOWHERE}});
+            set_child_box(t->levels[level], child, MISSING_BOX);
     }
-    return box_of_node(t->levels[t->height - 1]);
+    return segdist__node_box(t->levels[t->height - 1]);
 }
 
 static void fill_spare_slots(const tree *t) {
@@ -103,6 +99,13 @@ static void fill_spare_slots(const tree *t) {
                  tree_line_number(t, count - 1));
     t->flags[full_leaves].held = (uint16_t)((1U << count % LEAF_SIZE) - 1);
     t->flags[full_leaves].joined &= t->flags[full_leaves].held;
+}
+
+static double typical_leaf_side(const tree *t) {
+    double sides[3];
+    for (uint32_t i = 0; i < 3; i++)
+        sides[i] = longer_side(child_box(t->levels[0], leaves_for(t->count) / 4 * (i + 1)));
+    return clamped(sides[0], lesser(sides[1], sides[2]), greater(sides[1], sides[2])) / t->frame.scale;
 }
 
 /* The searches' bounds stop at a distance of 2^-300. */
@@ -123,8 +126,9 @@ void segdist__tree_enclose(tree *t, bool may_magnify) {
         const segdist_point from = plain ? t->centre : (segdist_point){0, 0};
         const double extent = longer_side(
             box_with((box){minus(root.low, from), minus(root.high, from)}, (segdist_point){0, 0}));
-        t->radius = extent * 2 / t->frame.scale + 0x1p-1070;
+        t->radius = greater(extent * 2, LEAST_RADIUS) / t->frame.scale + 0x1p-1070;
+        t->leaf_side = typical_leaf_side(t);
         t->plain_radius = plain ? t->radius * FAR_RADII : -1;
     }
-    ASSERT(segdist__tree_is_valid(t));
+    ASSERT(segdist__tree_is_valid(t, t->count));
 }

@@ -1,6 +1,6 @@
-/* A packed tree of segments. A segment's slot is its place in the leaves, which are
- * full but for the last. Nothing points anywhere: child i of node n is number n * FANOUT + i one level down.
- */
+/* A tree of segments. A segment's slot is its place in the leaves. As packed, the leaves are full but for the
+ * last, and nothing points anywhere: child i of node n is number n * FANOUT + i one level down. A tree that
+ * is edited has links to its children instead, and spare slots anywhere. */
 #ifndef SEGDIST_TREE_TREE_H
 #define SEGDIST_TREE_TREE_H
 
@@ -15,7 +15,7 @@ enum {
     MAX_SCANNED_LEAVES = 2 /* a tree with no more has no nodes */
 };
 
-/* Spare slots of the last leaf repeat its last segment. */
+/* Spare slots repeat a segment that the leaf holds. */
 typedef struct leaf {
     double ax[LEAF_SIZE], ay[LEAF_SIZE], bx[LEAF_SIZE], by[LEAF_SIZE];
     int32_t segment[LEAF_SIZE], line[LEAF_SIZE]; /* the caller's numbers; the lower segment wins a tie */
@@ -39,12 +39,14 @@ typedef struct leaf_flags {
 typedef struct tree {
     leaf *leaves;
     leaf_flags *flags;
-    uint32_t count; /* of segments */
+    const uint32_t *links; /* FANOUT children for each node, or NULL */
+    uint32_t count;        /* of slots, up to the last that was ever held */
     unsigned height;
     segdist_point centre;
     double plain_radius; /* how far from the centre, along an axis, a query needs no frame and is not far */
     node *levels[MAX_HEIGHT]; /* levels[0] are the parents of the leaves, levels[height - 1] is the root */
     double radius;            /* of a disc about the centre that holds every segment */
+    double leaf_side;         /* of a typical leaf's box */
     tree_frame frame;
 } tree;
 
@@ -52,6 +54,7 @@ typedef struct tree {
 
 /* From this many radii away, the squared distances to all of a tree are too alike to tell apart. */
 #define FAR_RADII 0x1p10
+#define LEAST_RADIUS 0x1p-300 /* in the frame, so that a share of it is still a normal number */
 
 INLINE double distance_from_centre(const tree *t, segdist_point p) {
     return greater(fabs(p.x - t->centre.x), fabs(p.y - t->centre.y));
@@ -62,6 +65,24 @@ INLINE bool is_plain_query(const tree *t, segdist_point p) {
 }
 
 INLINE uint32_t parents_for(uint32_t children) { return (children + FANOUT - 1) / FANOUT; }
+
+/* The levels lie one after another, from the lowest. */
+INLINE size_t node_position(const tree *t, unsigned level, uint32_t number) {
+    return (size_t)(t->levels[level] - t->levels[0]) + number;
+}
+
+INLINE uint32_t child_of(const tree *t, unsigned level, uint32_t parent, unsigned i) {
+    return UNLIKELY(t->links) ? t->links[node_position(t, level, parent) * FANOUT + i] : parent * FANOUT + i;
+}
+
+#define MISSING_BOX ((box){{NOWHERE, NOWHERE}, {NOWHERE, NOWHERE}})
+
+INLINE void set_child_box(node *level, uint32_t child, box b) {
+    node *parent = &level[child / FANOUT];
+    unsigned i = child % FANOUT;
+    parent->min_x[i] = b.low.x, parent->min_y[i] = b.low.y;
+    parent->max_x[i] = b.high.x, parent->max_y[i] = b.high.y;
+}
 
 INLINE box child_box(const node *level, uint32_t child) {
     const node *n = &level[child / FANOUT];
@@ -106,7 +127,12 @@ void segdist__tree_lay_out(tree *t, uint32_t count);
  * segments are tiny and `may_magnify`. */
 void segdist__tree_enclose(tree *t, bool may_magnify);
 
-/* Whether the boxes hold their children, and the flags and counts agree. Only with the internal checks. */
-bool segdist__tree_is_valid(const tree *t);
+/* The box around a leaf's segments, or a node's children, in the tree's frame. */
+box segdist__leaf_box(const tree *t, const leaf *l);
+box segdist__node_box(const node *n);
+
+/* Whether the boxes hold their children, and the flags agree with `held` segments. Only with the internal
+ * checks. */
+bool segdist__tree_is_valid(const tree *t, uint32_t held);
 
 #endif

@@ -55,6 +55,30 @@ FIELD(segdist_hit, t, 24, 8);
 FIELD(segdist_hit, segment, 32, 4);
 FIELD(segdist_hit, line, 36, 4);
 
+SIZE(segdist_search, 24);
+FIELD(segdist_search, struct_size, 0, 4);
+FIELD(segdist_search, flags, 4, 4);
+FIELD(segdist_search, accept, 8, 8);
+FIELD(segdist_search, context, 16, 8);
+
+SIZE(segdist_impact, 56);
+FIELD(segdist_impact, point, 0, 16);
+FIELD(segdist_impact, normal, 16, 16);
+FIELD(segdist_impact, fraction, 32, 8);
+FIELD(segdist_impact, t, 40, 8);
+FIELD(segdist_impact, segment, 48, 4);
+FIELD(segdist_impact, line, 52, 4);
+
+SIZE(segdist_contact, 72);
+FIELD(segdist_contact, on_query, 0, 16);
+FIELD(segdist_contact, on_target, 16, 16);
+FIELD(segdist_contact, normal, 32, 16);
+FIELD(segdist_contact, distance, 48, 8);
+FIELD(segdist_contact, segment, 56, 4);
+FIELD(segdist_contact, line, 60, 4);
+FIELD(segdist_contact, query_segment, 64, 4);
+FIELD(segdist_contact, reserved, 68, 4);
+
 SIZE(segdist_filter, 48);
 FIELD(segdist_filter, struct_size, 0, 4);
 FIELD(segdist_filter, flags, 4, 4);
@@ -97,3 +121,6 @@ VALUE(SEGDIST_FILTER_DISTANCE, 4);
 VALUE(SEGDIST_BEFORE_START, 1);
 VALUE(SEGDIST_PAST_END, 2);
 VALUE(SEGDIST_AT_WINDOW_EDGE, 4);
+VALUE(SEGDIST_SEARCH_DISTINCT_LINES, 1);
+VALUE(SEGDIST_SEARCH_ANY, 2);
+VALUE(SEGDIST_SEARCH_SLIDING, 4);

@@ -67,6 +67,70 @@ static void ask_index(const segdist_index *index, const segdist_points *points) 
         ask_index_singly(index, queries[i], queries[i + 1]);
 }
 
+static int32_t accept_most(void *context, size_t query, int32_t segment, int32_t line) {
+    (void)context;
+    return (query + (size_t)segment + (size_t)line) % 3 != 0;
+}
+
+static void ask_casts(const segdist_index *index, const segdist_points *from, double radius,
+                      const segdist_search *search) {
+    segdist_impact impacts[SINGLE_QUERIES];
+    const segdist_points to = segdist_points_interleaved(queries + 1, SINGLE_QUERIES);
+    require_ok(segdist_index_cast_many(index, from, &to, radius, search, impacts));
+    for (size_t i = 0; i < SINGLE_QUERIES; i++) {
+        digest_hits(&(segdist_hit){impacts[i].point, impacts[i].fraction, impacts[i].t, impacts[i].segment,
+                                   impacts[i].line},
+                    1);
+        digest_point(impacts[i].normal);
+    }
+}
+
+/* The queries that came with 1.1. They draw no random numbers, so the older hashes stay comparable. */
+static void ask_newer_queries(const segdist_index *index) {
+    const segdist_points few = segdist_points_interleaved(queries, SINGLE_QUERIES),
+                         one = segdist_points_interleaved(vertices + 2, 1);
+    segdist_search search = {sizeof search, SEGDIST_SEARCH_DISTINCT_LINES, accept_most, NULL};
+    segdist_hit hits[3 * SINGLE_QUERIES];
+    require_ok(segdist_index_search_many(index, &few, HUGE_VAL, 3, &search, hits));
+    digest_hits(hits, (size_t)3 * SINGLE_QUERIES);
+
+    const double radius = segdist_distance(vertices[0], vertices[3], vertices[3]) / 4 + 0x1p-1074;
+    search.flags = SEGDIST_SEARCH_SLIDING;
+    ask_casts(index, &few, 0, NULL);
+    ask_casts(index, &one, 0, NULL);
+    ask_casts(index, &few, radius, NULL);
+    ask_casts(index, &few, radius, &search);
+
+    for (size_t i = 0; i < 4; i++) {
+        const segdist_points edge = segdist_points_interleaved(queries + i, 2);
+        segdist_contact contact;
+        digest_integer(segdist_index_farthest(index, &edge, radius, &contact));
+        digest_hits(
+            &(segdist_hit){contact.on_query, contact.distance, 0, contact.segment, contact.query_segment}, 1);
+        digest_point(contact.normal);
+    }
+}
+
+static void ask_with_edits(size_t vertex_count, const segdist_options *options) {
+    static double lengths[MOST_VERTICES];
+    const int32_t count = (int32_t)vertex_count, offsets[] = {0, count / 3, count / 2, count};
+    const segdist_points all = segdist_points_interleaved(vertices, vertex_count);
+    require_ok(segdist_arc_lengths(&all, offsets, 3, lengths));
+    for (size_t i = 0; i < vertex_count; i++)
+        digest_double(lengths[i]);
+
+    segdist_index *index;
+    require_ok(segdist_index_create_lines(&all, offsets, 3, options, &index));
+    ask_newer_queries(index);
+    for (int32_t i = 0; i < 90; i++) {
+        require_ok(
+            segdist_index_put(index, 7 * i, i % 5, vertices[3 * i % count], vertices[(3 * i + 2) % count]));
+        digest_integer(segdist_index_remove(index, 5 * i));
+    }
+    ask_newer_queries(index);
+    segdist_index_destroy(index);
+}
+
 static void ask_indexes(size_t vertex_count, const segdist_points *points, const segdist_options *options) {
     segdist_index *index;
     segdist_points starts = segdist_points_interleaved(vertices, vertex_count - 1);
@@ -154,6 +218,8 @@ static void hash_scene(const char *scene, terrain kind, size_t vertex_count, siz
     digest_print("index", scene);
     ask_paths(vertex_count, &points, options);
     digest_print("path", scene);
+    ask_with_edits(vertex_count, options);
+    digest_print("edits", scene);
 }
 
 void hash_tree_queries(const segdist_options *options) {

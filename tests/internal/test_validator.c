@@ -12,9 +12,9 @@ enum { SEGMENTS = 300 }; /* two levels of nodes, and a last leaf with spare slot
     do {                                                                                                     \
         const __typeof__(place) right = (place);                                                             \
         (place) = (wrong);                                                                                   \
-        assert_false(segdist__tree_is_valid(t));                                                             \
+        assert_false(segdist__tree_is_valid(t, SEGMENTS));                                                   \
         (place) = right;                                                                                     \
-        assert_true(segdist__tree_is_valid(t));                                                              \
+        assert_true(segdist__tree_is_valid(t, SEGMENTS));                                                    \
     } while (0)
 
 static void each_fault_is_noticed(void **state) {

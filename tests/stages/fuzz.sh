@@ -1,7 +1,7 @@
 # Each libFuzzer target, briefly and from a fixed seed.
 needs clang libclang-rt-dev llvm "${test_libraries[@]}"
 
-fuzzers=(fuzz_segment fuzz_index fuzz_path)
+fuzzers=(fuzz_segment fuzz_index fuzz_path fuzz_search fuzz_cast fuzz_farthest fuzz_edits)
 
 build_fuzzers() {
     configure fuzz . -DSEGDIST_BUILD_TESTS=ON -DSEGDIST_BUILD_FUZZERS=ON -DCMAKE_C_COMPILER=clang \

@@ -8,68 +8,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static index_model empty_model(size_t capacity) {
-    return (index_model){NULL, 0, NEW_ARRAY(segdist_point, 2 * capacity),
-                         NEW_ARRAY(struct segment_name, capacity)};
-}
-
-static void append(index_model *model, segdist_point a, segdist_point b, size_t segment, size_t line) {
-    model->ends[2 * model->count] = a;
-    model->ends[2 * model->count + 1] = b;
-    model->names[model->count++] = (struct segment_name){(int32_t)segment, (int32_t)line};
-}
-
-static void require_built(const index_model *model, segdist_status status) {
-    report_geometry(model->ends, 2 * model->count);
-    REQUIRE(status == SEGDIST_OK);
-    REQUIRE(segdist_index_segment_count(model->index) == model->count);
-}
-
-index_model index_model_of_pairs(const segdist_point *ends, size_t count, const segdist_options *options) {
-    index_model model = empty_model(count);
-    for (size_t i = 0; i < count; i++) {
-        append(&model, ends[2 * i], ends[2 * i + 1], i, i);
-    }
-    const segdist_points a = {&ends[0].x, &ends[0].y, count, 2 * sizeof *ends, SEGDIST_F64, 0};
-    const segdist_points b = {&ends[1].x, &ends[1].y, count, 2 * sizeof *ends, SEGDIST_F64, 0};
-    require_built(&model, segdist_index_create(&a, &b, options, &model.index));
-    return model;
-}
-
-index_model index_model_of_views(const laid_out *a, const laid_out *b, const segdist_options *options) {
-    const size_t count = a->view.count != 1 ? a->view.count : b->view.count;
-    index_model model = empty_model(count);
-    for (size_t i = 0; i < count; i++) {
-        append(&model, layout_point(a, i), layout_point(b, i), i, i);
-    }
-    require_built(&model, segdist_index_create(&a->view, &b->view, options, &model.index));
-    return model;
-}
-
-index_model index_model_of_lines(const laid_out *vertices, const int32_t *offsets, size_t line_count,
-                                 const segdist_options *options) {
-    index_model model = empty_model(vertices->view.count);
-    for (size_t line = 0; line < line_count; line++) {
-        const size_t first = (size_t)offsets[line];
-        const size_t end = (size_t)offsets[line + 1];
-        if (end == first + 1) {
-            append(&model, vertices->points[first], vertices->points[first], first, line);
-        }
-        for (size_t i = first; i + 1 < end; i++) {
-            append(&model, vertices->points[i], vertices->points[i + 1], i, line);
-        }
-    }
-    require_built(&model,
-                  segdist_index_create_lines(&vertices->view, offsets, line_count, options, &model.index));
-    return model;
-}
-
-void index_model_destroy(index_model *model) {
-    segdist_index_destroy(model->index);
-    free(model->ends);
-    free(model->names);
-}
-
 /* A point is the edge from p to p, but is measured by the point functions. */
 typedef struct query {
     segdist_point p, q;
@@ -213,6 +151,33 @@ void check_k_nearest(const index_model *model, segdist_point p, double max_dista
     free(expected);
 }
 
+void check_search(const index_model *model, segdist_point p, double max_distance, size_t k,
+                  const segdist_search *search) {
+    const bool distinct = search != NULL && (search->flags & SEGDIST_SEARCH_DISTINCT_LINES);
+    index_model kept = index_model_accepted(model, search, 0);
+    size_t count = 0;
+    segdist_hit *ranked =
+        brute_force(&kept, (query){p, p, false, max_distance}, distinct ? SIZE_MAX : k, &count);
+    const guarded block = guard_create(k * sizeof(segdist_hit), GUARD_AFTER);
+    const segdist_hit *got = block.memory;
+    REQUIRE(segdist_index_search(model->index, p, max_distance, k, search, block.memory) ==
+            status_for(count));
+    size_t filled = 0;
+    for (size_t i = 0; i < count && filled < k; i++) {
+        bool repeats_a_line = false;
+        for (size_t j = 0; j < filled && distinct; j++) {
+            repeats_a_line |= got[j].line == ranked[i].line;
+        }
+        REQUIRE(repeats_a_line || same_hit(got[filled++], ranked[i]));
+    }
+    for (; filled < k; filled++) {
+        REQUIRE(same_hit(got[filled], unmatched_hit));
+    }
+    guard_destroy(block);
+    free(ranked);
+    index_model_forget(&kept);
+}
+
 static int by_segment(const void *left, const void *right) {
     const int32_t a = ((const segdist_hit *)left)->segment;
     const int32_t b = ((const segdist_hit *)right)->segment;
@@ -286,5 +251,25 @@ void check_nearest_many(const segdist_index *index, const laid_out *p, double ma
         REPORT_QUERY(p->points[i].x, p->points[i].y, max_distance, (double)i, got[i].segment, single.segment);
         REQUIRE(same_hit(got[i], status < 0 ? blank_hit : single));
     }
+    guard_destroy(block);
+}
+
+void check_search_many(const segdist_index *index, const laid_out *p, double max_distance, size_t k,
+                       const refusal *rule) {
+    const guarded block = guard_create(p->view.count * k * sizeof(segdist_hit), GUARD_AFTER);
+    const segdist_hit *got = block.memory;
+    const segdist_search search = search_with(rule);
+    REQUIRE(segdist_index_search_many(index, &p->view, max_distance, k, &search, block.memory) == SEGDIST_OK);
+    segdist_hit *single = NEW_ARRAY(segdist_hit, k);
+    for (size_t i = 0; i < p->view.count; i++) {
+        const refusal own = refusal_for_element(rule, i);
+        const segdist_search alone = search_with(&own);
+        const segdist_status status =
+            segdist_index_search(index, p->points[i], max_distance, k, &alone, single);
+        for (size_t j = 0; j < k; j++) {
+            REQUIRE(same_hit(got[i * k + j], status < 0 ? blank_hit : single[j]));
+        }
+    }
+    free(single);
     guard_destroy(block);
 }

@@ -189,6 +189,13 @@ static void check_intersection(const inputs *given, const true_pair *truth) {
         REQUIRE(same_point(piece[0], blank_point) && same_point(piece[1], blank_point));
         return;
     }
+    if (exact_compare(truth->on_ab.t, truth->last_on_ab.t) == 0) {
+        const segdist_point rounded = {exact_round(truth->on_ab.point.x), exact_round(truth->on_ab.point.y)};
+        segdist_closest_pair pair;
+        REQUIRE(segdist_pair_closest(ends[0], ends[1], ends[2], ends[3], &pair) == SEGDIST_OK);
+        REQUIRE(equal_points(piece[0], rounded) && equal_points(pair.on_ab, rounded) &&
+                equal_points(pair.on_cd, rounded));
+    }
     require_point(given, PAIR_POINT, piece[0], truth->on_ab.point);
     require_point(given, PAIR_POINT, piece[1], truth->last_on_ab.point);
     REQUIRE(equal_points(piece[0], piece[1]) == (exact_compare(truth->on_ab.t, truth->last_on_ab.t) == 0));

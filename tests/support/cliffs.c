@@ -20,7 +20,7 @@ static void scatter_queries(scene *s, size_t count, double side) {
 
 /* Winding lines of 16 segments, each about as long as the spacing of as many scattered points. */
 static void add_roads(scene *s, size_t count, double side) {
-    const double step = side / sqrt((double)count);
+    const double step = side / sqrt(fmax((double)count, 1));
     segdist_point at = {0, 0};
     double heading = 0;
     for (size_t i = 0; i < count; i++) {
@@ -227,6 +227,43 @@ static void tiny_map(scene *s, bool hard, size_t size) {
     scatter_queries(s, QUERIES / 10, SIDE);
 }
 
+/* From a tile's centre through its corner, where four walls tie. */
+static void tile_diagonals(scene *s, bool hard, size_t size) {
+    const int side = 2 * (int)(sqrt((double)size / 2.5) / 2);
+    add_tiles(s, side);
+    for (size_t i = 0; i < QUERIES; i++) {
+        const segdist_point tile = anywhere(s, side), start = {floor(tile.x) + 0.5, floor(tile.y) + 0.5};
+        scene_add_query(s, start);
+        scene_add_query(s, xy(start.x + 9, start.y + (hard ? 9 : draw_real(&s->random, 1, 8))));
+    }
+}
+
+/* Rows that are one apart. A hard move runs along the middle between two for a while, and the others cross
+ * them. */
+static void corridors(scene *s, bool hard, size_t size) {
+    const int side = (int)sqrt((double)size);
+    for (int i = 0; i < side * side; i++) {
+        const int row = i / side;
+        scene_add_segment(s, xy(i % side, row), xy(i % side + 1, row));
+    }
+    for (size_t i = 0; i < QUERIES / 4; i++) {
+        const segdist_point at = anywhere(s, side - 9), start = {at.x, floor(at.y) + 0.5};
+        scene_add_query(s, start);
+        scene_add_query(s, xy(start.x + 8, start.y + (hard ? 0 : 3)));
+    }
+}
+
+static void moves_over_long_rows(scene *s, bool hard, size_t size) {
+    for (size_t i = 0; i < size && hard; i++) {
+        scene_add_segment(s, xy(0, (double)i), xy((double)size, (double)i));
+    }
+    add_roads(s, hard ? 0 : size, (double)size);
+    for (size_t i = 0; i < QUERIES; i++) {
+        scene_add_query(s, anywhere(s, (double)size));
+        scene_add_query(s, anywhere(s, (double)size));
+    }
+}
+
 const cliff cliffs[] = {
     {"32 scattered points in a batch, among full rows", "a loop", full_rows, NEAREST_MANY, NEAREST, 1.5},
     {"the same on a path", "a loop", full_rows, PROJECT_MANY, PROJECT, 1.5},
@@ -254,6 +291,13 @@ const cliff cliffs[] = {
     {"a heading that a zigzag never has", "no filter", staircase, PROJECT, PROJECT, 20},
     {"an index built with flush-to-zero", "one built normally", mostly_on_an_axis, NEAREST, NEAREST, 1.5},
     {"roads at a scale of 1e-200", "one such segment", tiny_map, NEAREST, NEAREST, 5},
+    {"centres of tiles, 4 distinct lines", "random points", tile_centres, FOUR_LINES, FOUR_LINES, 4},
+    {"rays through the corners of tiles", "other rays", tile_diagonals, RAY, RAY, 4},
+    {"discs at the corners of tiles", "other discs", tile_diagonals, DISC, DISC, 4},
+    {"rays along parallel walls", "across them", corridors, RAY, RAY, 4},
+    {"the farthest point along parallel walls", "across them", corridors, FARTHEST, FARTHEST, 10},
+    {"rays over full rows", "over roads", moves_over_long_rows, RAY, RAY, 4},
+    {"discs over full rows", "over roads", moves_over_long_rows, DISC, DISC, 4},
 };
 const size_t cliff_count = COUNT_OF(cliffs);
 

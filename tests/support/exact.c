@@ -79,7 +79,16 @@ exact exact_sqrt(exact a) {
     return result;
 }
 
-double exact_round(exact a) { return mpfr_get_d(as_float(a), MPFR_RNDN); }
+/* Rounding to ROOT_BITS first can land on a tie. A step back towards the truth keeps its side of one. */
+double exact_round(exact a) {
+    mpfr_ptr value = as_float(a);
+    const int excess = mpfr_cmp_q(value, a);
+    const double nearest = mpfr_get_d(value, MPFR_RNDN);
+    (excess > 0 ? mpfr_nextbelow : mpfr_nextabove)(value);
+    const double stepped_back = mpfr_get_d(value, MPFR_RNDN);
+    (excess > 0 ? mpfr_nextabove : mpfr_nextbelow)(value);
+    return excess != 0 && mpfr_min_prec(value) <= 54 ? stepped_back : nearest;
+}
 
 int exact_sign(exact a) { return mpq_sgn(a); }
 

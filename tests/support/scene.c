@@ -86,7 +86,8 @@ void scene_destroy(scene *s) {
 
 static size_t points_for(question asked) {
     static const size_t counts[] = {
-        [NEAREST_TO_EDGE] = 2, [ON_SEGMENT] = 3, [PAIR_DISTANCE] = 4, [PAIR_CLOSEST] = 4};
+        [NEAREST_TO_EDGE] = 2, [RAY] = 2,           [DISC] = 2,        [FARTHEST] = 2,
+        [ON_SEGMENT] = 3,      [PAIR_DISTANCE] = 4, [PAIR_CLOSEST] = 4};
     return counts[asked] > 0 ? counts[asked] : 1;
 }
 
@@ -98,6 +99,8 @@ static segdist_status ask_one(const scene *s, size_t i) {
     const segdist_point *q = s->queries.points + i;
     void *out = s->answers;
     size_t found = 0;
+    static const segdist_search distinct = {sizeof distinct, SEGDIST_SEARCH_DISTINCT_LINES, NULL, NULL};
+    const double unit = s->where->axis.x;
     switch (s->question) {
     case NEAREST:
         return segdist_index_nearest(s->index, *q, INFINITY, out);
@@ -105,6 +108,14 @@ static segdist_status ask_one(const scene *s, size_t i) {
         return segdist_index_k_nearest(s->index, *q, INFINITY, 8, out, &found);
     case NEAREST_TO_EDGE:
         return segdist_index_nearest_to_segment(s->index, q[0], q[1], INFINITY, out);
+    case FOUR_LINES:
+        return segdist_index_search(s->index, *q, INFINITY, 4, &distinct, out);
+    case RAY:
+    case DISC:
+        return segdist_index_cast(s->index, q[0], q[1], s->question == DISC ? unit / 4 : 0, NULL, out);
+    case FARTHEST:
+        return segdist_index_farthest(s->index, &(segdist_points){&q->x, &q->y, 2, sizeof *q, SEGDIST_F64, 0},
+                                      0, out);
     case PROJECT:
         return segdist_path_project(s->path, *q, s->filter.flags ? &s->filter : NULL, out);
     case ON_SEGMENT:

@@ -11,7 +11,11 @@ typedef enum question {
     NEAREST_MANY,
     EIGHT_NEAREST,
     NEAREST_TO_EDGE, /* two query points each */
-    PROJECT,         /* on a path through all the ends in turn */
+    FOUR_LINES,
+    RAY, /* two each, as for the next two */
+    DISC,
+    FARTHEST,
+    PROJECT, /* on a path through all the ends in turn */
     PROJECT_MANY,
     ON_SEGMENT,    /* three points each: p, a and b */
     PAIR_DISTANCE, /* four each */

@@ -1,14 +1,14 @@
 #include "trials.h"
 
-#include "check_index.h"
 #include "check_path.h"
 #include "check_segment.h"
+#include "trial_sizes.h"
 #include "values.h"
 
 #include <float.h>
 #include <math.h>
 
-enum { MOST_ELEMENTS = 40, MOST_VERTICES = 300, QUERY_COUNT = 20, CHECKED_QUERIES = 3 };
+enum { MOST_ELEMENTS = 40 };
 
 laid_out draw_layout(source *from, const segdist_point *points, size_t count) {
     const size_t layout = draw_one_in(from, 2) ? draw_below(from, LAYOUT_COUNT) : 0;
@@ -74,7 +74,7 @@ void trial_segment(source *from) {
 }
 
 /* Mostly small, for speed, but often enough past the size at which a scan gives way to a tree. */
-static size_t draw_vertex_count(source *from) {
+size_t draw_vertex_count(source *from) {
     static const size_t limits[] = {3, 6, 12, 24, 24, 80, 80, MOST_VERTICES};
     const size_t count = 1 + draw_below(from, DRAW_FROM(from, limits));
     /* A fuzzer gets no more than it has bytes to shape, which keeps short inputs quick. */
@@ -82,63 +82,11 @@ static size_t draw_vertex_count(source *from) {
     return count < affordable ? count : affordable;
 }
 
-static laid_out draw_query_batch(source *from, segdist_point *queries) {
+laid_out draw_query_batch(source *from, segdist_point *queries) {
     if (draw_one_in(from, 3)) {
         spoil_points(from, COORDINATE_LIMIT, 5, queries, QUERY_COUNT);
     }
     return draw_layout(from, queries, draw_below(from, QUERY_COUNT + 1));
-}
-
-static index_model draw_lines(source *from, const segdist_point *scene, size_t count) {
-    int32_t offsets[MOST_VERTICES + 1] = {(int32_t)draw_below(from, 2)};
-    const int longest = draw_one_in(from, 2) ? 4 : 40;
-    size_t line_count = 0;
-    for (; line_count < MOST_VERTICES && (size_t)offsets[line_count] < count; line_count++) {
-        const int32_t end = offsets[line_count] + draw_integer(from, 0, longest);
-        offsets[line_count + 1] = end < (int32_t)count ? end : (int32_t)count;
-    }
-    laid_out vertices = draw_layout(from, scene, count);
-    const index_model model = index_model_of_lines(&vertices, offsets, line_count, NULL);
-    layout_destroy(&vertices);
-    return model;
-}
-
-/* Picking with replacement gives shared vertices, twins and reversed twins. */
-static index_model draw_loose_segments(source *from, const segdist_point *scene, size_t count) {
-    segdist_point ends[2][MOST_VERTICES];
-    for (size_t i = 0; i < count; i++) {
-        const size_t first = draw_below(from, count);
-        const size_t reversed = draw_below(from, 2);
-        ends[reversed][i] = scene[first];
-        ends[1 - reversed][i] = scene[draw_one_in(from, 4) ? draw_below(from, count) : (first + 1) % count];
-    }
-    laid_out a = draw_layout(from, ends[0], draw_one_in(from, 10) ? 1 : count);
-    laid_out b = draw_layout(from, ends[1], draw_one_in(from, 10) ? 1 : count);
-    const index_model model = index_model_of_views(&a, &b, NULL);
-    layout_destroy(&a);
-    layout_destroy(&b);
-    return model;
-}
-
-void trial_index(source *from) {
-    segdist_point scene[MOST_VERTICES + QUERY_COUNT];
-    const size_t count = draw_vertex_count(from);
-    segdist_point *queries = scene + count;
-    draw_scene(from, COORDINATE_LIMIT, scene, count + QUERY_COUNT);
-    if (draw_one_in(from, 8)) {
-        draw_scene(from, COORDINATE_LIMIT, queries, QUERY_COUNT);
-    }
-    index_model model =
-        draw_one_in(from, 2) ? draw_lines(from, scene, count) : draw_loose_segments(from, scene, count);
-    for (size_t i = 0; i < CHECKED_QUERIES; i++) {
-        check_index_queries(&model, from, queries[i], queries[i + 1]);
-    }
-    segdist_hit first;
-    (void)segdist_index_nearest(model.index, queries[0], INFINITY, &first);
-    laid_out batch = draw_query_batch(from, queries);
-    check_nearest_many(model.index, &batch, draw_limit(from, first.distance));
-    layout_destroy(&batch);
-    index_model_destroy(&model);
 }
 
 static double draw_arc_length(source *from, const path_model *model, double matched) {

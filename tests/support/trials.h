@@ -4,6 +4,7 @@
 #define TESTS_TRIALS_H
 
 #include "hard_input.h"
+#include "index_model.h"
 #include "path_model.h"
 
 void trial_point_in(source *from, family kind);
@@ -13,6 +14,10 @@ void trial_pair(source *from);
 void trial_batch(source *from);
 void trial_segment(source *from); /* one of the three above */
 void trial_index(source *from);
+void trial_search(source *from);
+void trial_cast(source *from);
+void trial_farthest(source *from);
+void trial_edits(source *from);
 void trial_scene_path(source *from);
 void trial_lattice_path(source *from);
 void trial_path(source *from); /* one of the two above */
@@ -22,6 +27,10 @@ void check_path_queries(const path_model *model, source *from, segdist_point p);
 
 /* A valid filter whose limits tend to fall on vertices, headings and the `unfiltered` match. */
 segdist_filter draw_filter(source *from, const path_model *model, segdist_frenet unfiltered);
+
+/* One put or removal, with ends among the points. It may fail for want of memory. */
+void draw_edit(index_model *model, source *from, const segdist_point *points, size_t count,
+               size_t removal_eighths);
 
 laid_out draw_layout(source *from, const segdist_point *points, size_t count);
 

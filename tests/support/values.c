@@ -11,6 +11,8 @@ const segdist_closest_point blank_closest = {{NAN, NAN}, NAN, NAN};
 const segdist_line_relation blank_relation = {{NAN, NAN}, NAN, NAN, NAN, SEGDIST_SIDE_UNDEFINED, 0};
 const segdist_hit blank_hit = {{NAN, NAN}, NAN, NAN, -1, -1};
 const segdist_hit unmatched_hit = {{NAN, NAN}, INFINITY, NAN, -1, -1};
+const segdist_impact blank_impact = {{NAN, NAN}, {NAN, NAN}, NAN, NAN, -1, -1};
+const segdist_impact unmatched_impact = {{NAN, NAN}, {NAN, NAN}, INFINITY, NAN, -1, -1};
 const segdist_frenet blank_frenet = {{NAN, NAN}, NAN, NAN, NAN, NAN, -1, 0};
 const segdist_frenet unmatched_frenet = {{NAN, NAN}, INFINITY, NAN, NAN, NAN, -1, 0};
 
@@ -32,6 +34,12 @@ bool same_relation(segdist_line_relation a, segdist_line_relation b) {
 bool same_hit(segdist_hit a, segdist_hit b) {
     return same_point(a.point, b.point) && same_bits(a.distance, b.distance) && same_bits(a.t, b.t) &&
            a.segment == b.segment && a.line == b.line;
+}
+
+bool same_impact(segdist_impact a, segdist_impact b) {
+    return same_point(a.normal, b.normal) &&
+           same_hit((segdist_hit){a.point, a.fraction, a.t, a.segment, a.line},
+                    (segdist_hit){b.point, b.fraction, b.t, b.segment, b.line});
 }
 
 bool same_frenet(segdist_frenet a, segdist_frenet b) {

@@ -19,6 +19,7 @@ bool same_point(segdist_point a, segdist_point b);
 bool same_closest(segdist_closest_point a, segdist_closest_point b);
 bool same_relation(segdist_line_relation a, segdist_line_relation b);
 bool same_hit(segdist_hit a, segdist_hit b);
+bool same_impact(segdist_impact a, segdist_impact b);
 bool same_frenet(segdist_frenet a, segdist_frenet b);
 
 /* As numbers: -0 equals +0. */
@@ -29,6 +30,7 @@ extern const segdist_point blank_point;
 extern const segdist_closest_point blank_closest;
 extern const segdist_line_relation blank_relation;
 extern const segdist_hit blank_hit, unmatched_hit;
+extern const segdist_impact blank_impact, unmatched_impact;
 extern const segdist_frenet blank_frenet, unmatched_frenet;
 
 double largest_magnitude(const segdist_point *points, size_t count);

@@ -1,5 +1,6 @@
 #include "workload.h"
 
+#include "refusal.h"
 #include "report.h"
 #include "values.h"
 
@@ -25,6 +26,12 @@ workload workload_create(const segdist_point *vertices, size_t count, const segd
     const int32_t offsets[] = {0, (int32_t)count};
     REQUIRE(segdist_segment_create(vertices[0], vertices[1], options, &work.segment) == SEGDIST_OK);
     REQUIRE(segdist_index_create_lines(&view, offsets, 1, options, &work.index) == SEGDIST_OK);
+    REQUIRE(segdist_index_create_lines(&view, offsets, 1, options, &work.edited) == SEGDIST_OK);
+    for (int32_t i = 0; i < 40; i++) {
+        REQUIRE(segdist_index_put(work.edited, 2 * i, i, vertices[(size_t)i * 7 % count],
+                                  vertices[(size_t)i % count]) == SEGDIST_OK);
+        REQUIRE(segdist_index_remove(work.edited, 3 * i + 1) >= 0);
+    }
     for (uint32_t flags = 0; flags < COUNT_OF(work.paths); flags++) {
         REQUIRE(segdist_path_create(&view, flags, options, &work.paths[flags]) == SEGDIST_OK);
     }
@@ -34,6 +41,7 @@ workload workload_create(const segdist_point *vertices, size_t count, const segd
 void workload_destroy(const workload *work) {
     segdist_segment_destroy(work->segment);
     segdist_index_destroy(work->index);
+    segdist_index_destroy(work->edited);
     for (size_t i = 0; i < COUNT_OF(work->paths); i++) {
         segdist_path_destroy(work->paths[i]);
     }
@@ -66,6 +74,10 @@ uint64_t run_free_functions(const segdist_point *points, size_t count, segdist_f
     void *out = scratch;
     const size_t n = count - 2;
     const segdist_points p = segdist_points_interleaved(points + 2, n);
+    const segdist_points all = segdist_points_interleaved(points, count);
+    if (segdist_arc_lengths(&all, (const int32_t[]){0, (int32_t)count}, 1, out) == SEGDIST_OK) {
+        mix(&hash, out, count * sizeof(double));
+    }
     const double tolerances[] = {segdist_distance(points[2], points[0], points[1]), INFINITY};
     for (size_t one_segment = 0; one_segment < 2; one_segment++) {
         const segdist_points a = segdist_points_interleaved(points, one_segment ? 1 : n);
@@ -106,6 +118,22 @@ static void run_index(uint64_t *hash, const segdist_index *index, segdist_point 
                sizeof found);
     REQUIRE(segdist_index_k_nearest(index, p, INFINITY, COUNT_OF(hits), hits, &found) == SEGDIST_OK);
     mix(hash, hits, found * sizeof hits[0]);
+
+    const refusal distinct = {SEGDIST_SEARCH_DISTINCT_LINES, 2, 0}, sliding = {SEGDIST_SEARCH_SLIDING, 2, 0};
+    const segdist_search searches[] = {search_with(&distinct), search_with(&sliding)};
+    mix_result(hash, segdist_index_search(index, p, INFINITY, COUNT_OF(hits), &searches[0], hits), hits,
+               sizeof hits);
+    const double radius = distance < COORDINATE_LIMIT ? distance : COORDINATE_LIMIT;
+    segdist_impact impact;
+    mix_result(hash, segdist_index_cast(index, p, q, 0, NULL, &impact), &impact, sizeof impact);
+    mix_result(hash, segdist_index_cast(index, p, p, 0, NULL, &impact), &impact, sizeof impact);
+    mix_result(hash, segdist_index_cast(index, q, p, radius, NULL, &impact), &impact, sizeof impact);
+    mix_result(hash, segdist_index_cast(index, p, q, radius, radius > 0 ? &searches[1] : NULL, &impact),
+               &impact, sizeof impact);
+    const segdist_point ends[] = {p, q};
+    const segdist_points edge = segdist_points_interleaved(ends, 2);
+    segdist_contact contact;
+    mix_result(hash, segdist_index_farthest(index, &edge, distance, &contact), &contact, sizeof contact);
 }
 
 static segdist_filter filter_on(const segdist_path *path, uint32_t flags) {
@@ -126,7 +154,7 @@ uint64_t run_single_queries(const workload *work, const segdist_point *points, s
     uint64_t hash = 0;
     for (size_t i = 0; i < count; i++) {
         run_segment(&hash, work->segment, points[i]);
-        run_index(&hash, work->index, points[i], points[(i + 1) % count]);
+        run_index(&hash, i % 4 < 3 ? work->index : work->edited, points[i], points[(i + 1) % count]);
         run_path(&hash, work->paths[i % COUNT_OF(work->paths)], points[i], (uint32_t)(1 + i % 7));
     }
     return hash;
@@ -141,6 +169,12 @@ uint64_t run_batches(const workload *work, const segdist_point *points, size_t c
     const segdist_points few = segdist_points_interleaved(points, count < 200 ? count : 200);
     mix_result(&hash, segdist_index_nearest_many(work->index, &p, INFINITY, out), out,
                count * sizeof(segdist_hit));
+    const segdist_points half = segdist_points_interleaved(points, count / 2),
+                         first = segdist_points_interleaved(points, 1);
+    mix_result(&hash, segdist_index_search_many(work->edited, &half, INFINITY, 2, NULL, out), out,
+               count / 2 * 2 * sizeof(segdist_hit));
+    mix_result(&hash, segdist_index_cast_many(work->index, &first, &half, 0, NULL, out), out,
+               half.count * sizeof(segdist_impact));
     for (size_t i = 0; i < COUNT_OF(work->paths); i++) {
         static const uint32_t flags[] = {0, SEGDIST_FILTER_WINDOW, 7};
         const segdist_path *path = work->paths[i];

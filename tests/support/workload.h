@@ -7,7 +7,7 @@
 
 typedef struct workload {
     segdist_segment *segment;
-    segdist_index *index;
+    segdist_index *index, *edited;
     segdist_path *paths[3]; /* by their flags */
 } workload;
 

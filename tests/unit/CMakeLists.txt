@@ -18,8 +18,9 @@ function(add_test_program topic)
 endfunction()
 
 foreach(topic IN ITEMS
-    allocation base batch classic cliffs fenv index index_arguments index_shapes known_faults options pair path
-    path_arguments path_rules point replay same_bits stack thread_failure threads)
+    allocation base batch cast classic cliffs edits fenv index index_arguments index_shapes known_faults
+    known_index_faults options pair path path_arguments path_rules point replay same_bits search stack
+    thread_failure threads)
   add_test_program(${topic})
   foreach(isa IN LISTS instruction_sets)
     add_test(NAME ${topic}.${isa} COMMAND test_${topic})
@@ -34,8 +35,10 @@ foreach(request IN ITEMS unknown portable avx2 avx512 neon)
   set_tests_properties(dispatch.${request} PROPERTIES ENVIRONMENT SEGDIST_ISA=${request})
 endforeach()
 
-add_test_program(large)
-add_test(NAME large COMMAND test_large)
-set_tests_properties(large PROPERTIES LABELS large SKIP_RETURN_CODE ${skip_code})
+foreach(topic IN ITEMS endurance large)
+  add_test_program(${topic})
+  add_test(NAME ${topic} COMMAND test_${topic})
+  set_tests_properties(${topic} PROPERTIES LABELS large SKIP_RETURN_CODE ${skip_code})
+endforeach()
 
 add_subdirectory(../internal internal)

@@ -1,6 +1,8 @@
 /* The answers on small versions of the scenes that could be slow, against exact brute force. */
 #include "harness.h"
 
+#include "check_cast.h"
+#include "check_farthest.h"
 #include "check_index.h"
 #include "check_path.h"
 #include "check_segment.h"
@@ -12,8 +14,16 @@ static void check_index_scene(const scene *s, source *from, const laid_out *batc
     index_model model = index_model_of_pairs(s->ends.points, s->ends.count / 2, NULL);
     for (size_t n = 0; n < scaled(CHECKED_QUERIES) && n < s->queries.count; n++) {
         const size_t i = n == 0 ? s->queries.count / 4 * 2 : draw_below(from, s->queries.count) / 2 * 2;
-        check_index_queries(&model, from, s->queries.points[i],
-                            s->queries.points[(i + 1) % s->queries.count]);
+        const segdist_point ends[] = {s->queries.points[i], s->queries.points[(i + 1) % s->queries.count]};
+        laid_out edge = layout_create(ends, 2, 0, GUARD_AFTER);
+        if (s->question == RAY || s->question == DISC) {
+            (void)check_cast(&model, ends[0], ends[1], s->question == DISC ? s->where->axis.x / 4 : 0, NULL);
+        } else if (s->question == FARTHEST) {
+            (void)check_farthest(&model, &edge, 0);
+        } else {
+            check_index_queries(&model, from, ends[0], ends[1]);
+        }
+        layout_destroy(&edge);
     }
     check_nearest_many(model.index, batch, INFINITY);
     index_model_destroy(&model);

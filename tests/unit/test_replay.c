@@ -1,4 +1,4 @@
-/* Replays the fuzzers' inputs that once failed, which are kept in tests/fuzz/kept/TARGET. */
+/* Replays a minimised corpus of each fuzzer, and any input that once failed, from tests/fuzz/kept/TARGET. */
 #include "harness.h"
 
 #include "trials.h"
@@ -28,11 +28,19 @@ TEST(index_inputs) { replay(KEPT_INPUTS "/index/*", trial_index); }
 
 TEST(path_inputs) { replay(KEPT_INPUTS "/path/*", trial_path); }
 
+TEST(search_inputs) { replay(KEPT_INPUTS "/search/*", trial_search); }
+
+TEST(cast_inputs) { replay(KEPT_INPUTS "/cast/*", trial_cast); }
+
+TEST(farthest_inputs) { replay(KEPT_INPUTS "/farthest/*", trial_farthest); }
+
+TEST(edits_inputs) { replay(KEPT_INPUTS "/edits/*", trial_edits); }
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(segment_inputs),
-        cmocka_unit_test(index_inputs),
-        cmocka_unit_test(path_inputs),
+        cmocka_unit_test(segment_inputs), cmocka_unit_test(index_inputs), cmocka_unit_test(path_inputs),
+        cmocka_unit_test(search_inputs),  cmocka_unit_test(cast_inputs),  cmocka_unit_test(farthest_inputs),
+        cmocka_unit_test(edits_inputs),
     };
     return RUN_TESTS(tests);
 }

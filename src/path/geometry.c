@@ -1,22 +1,12 @@
-#include "path/polyline.h"
+#include "path/geometry.h"
 
+#include "segment/arc_length.h"
 #include "segment/direction.h"
 #include "segment/view.h"
 
-uint64_t segdist__polyline_size(uint32_t vertex_count) {
+uint64_t segdist__geometry_size(uint32_t vertex_count) {
     return segdist__tree_size(vertex_count) + (uint64_t)most_nodes_for(vertex_count) * sizeof(node_headings) +
            ((uint64_t)vertex_count + 1) * (sizeof(double) + sizeof(bool));
-}
-
-/* Lengths are summed at this scale, where none is subnormal and the longest path does not overflow. */
-#define MAGNIFIED 0x1p600
-
-static double magnified_length(segdist_point d) {
-    double square = d.x * d.x + d.y * d.y;
-    if (LIKELY(square > 0x1p-900))
-        return sqrt(square) * MAGNIFIED;
-    d.x *= MAGNIFIED, d.y *= MAGNIFIED;
-    return sqrt(d.x * d.x + d.y * d.y);
 }
 
 /* Whether u . v is positive beyond doubt: the margin is far above any rounding or underflow. */
@@ -27,7 +17,7 @@ static bool is_shallow_turn(segdist_point u, segdist_point v) {
 
 static segment_ends segment_in_slot(const void *t, uint32_t slot) { return tree_segment(t, slot); }
 
-void segdist__polyline_trace(polyline *line, const segdist_points *vertices) {
+void segdist__geometry_trace(path_geometry *line, const segdist_points *vertices) {
     const segdist_points view = *vertices;
     const tree t = line->tree;
     const uint32_t vertex_count = (uint32_t)view.count, end = vertex_count + line->closed;
@@ -36,7 +26,8 @@ void segdist__polyline_trace(polyline *line, const segdist_points *vertices) {
     bool *shallow_turn = line->shallow_turn = (void *)(arc + vertex_count + 1);
 
     uint32_t count = 0;
-    double sum = 0, lost = 0, length = arc[0] = 0;
+    arc_length so_far = {0, 0, 0};
+    arc[0] = 0;
     segment_ends s = {.b = view_point(&view, 0)};
     segdist_point previous = {0, 0};
     for (uint32_t next = 1; next < end; next++) {
@@ -47,18 +38,14 @@ void segdist__polyline_trace(polyline *line, const segdist_points *vertices) {
         shallow_turn[count] = is_shallow_turn(previous, d);
         previous = d;
         tree_put(&t, count++, s, (int32_t)next - 1, 0);
-        /* A compensated sum, so that the error does not grow with the number of vertices. */
-        double step = magnified_length(d), larger = greater(sum, step), smaller = lesser(sum, step);
-        sum += step;
-        lost += smaller - (sum - larger);
-        arc[count] = length = greater((sum + lost) * (1 / MAGNIFIED), length);
+        arc[count] = add_step(&so_far, d);
     }
     if (count == 0) {
         tree_put(&t, count++, (segment_ends){view_point(&view, 0), view_point(&view, 0)}, 0, 0);
         arc[count] = 0;
     }
     shallow_turn[0] = shallow_turn[count] = false;
-    line->length = length;
+    line->length = so_far.length;
     segdist__tree_lay_out(&line->tree, count);
     for (uint32_t number = 0; number < leaves_for(count); number++)
         line->tree.flags[number].joined = number > 0 ? UINT16_MAX : UINT16_MAX - 1;
@@ -67,14 +54,14 @@ void segdist__polyline_trace(polyline *line, const segdist_points *vertices) {
     segdist__bound_headings(&line->tree, line->headings);
 }
 
-uint32_t segdist__polyline_slot_at(const polyline *line, double s) {
+uint32_t segdist__geometry_slot_at(const path_geometry *line, double s) {
     uint32_t slot = 0;
     for (uint32_t left = line->tree.count; left > 1; left -= left / 2)
         slot += line->arc[slot + left / 2] <= s ? left / 2 : 0;
     return slot;
 }
 
-double segdist__polyline_wrap(const polyline *line, double s) {
+double segdist__geometry_wrap(const path_geometry *line, double s) {
     if (s < 0 || s >= line->length)
         s = fmod(s, line->length);
     if (s < 0)
@@ -87,7 +74,7 @@ static double interpolate(double a, double b, double along, double length) {
     return clamped(a + along * ((b - a) / length), lesser(a, b), greater(a, b)) + 0.0;
 }
 
-segdist_point segdist__polyline_point_at(const polyline *line, uint32_t slot, double s, double *t) {
+segdist_point segdist__geometry_point_at(const path_geometry *line, uint32_t slot, double s, double *t) {
     segment_ends ends = tree_segment(&line->tree, slot);
     double start = line->arc[slot], end = line->arc[slot + 1];
     if (s <= start || s >= end) {
@@ -100,13 +87,13 @@ segdist_point segdist__polyline_point_at(const polyline *line, uint32_t slot, do
                            interpolate(ends.a.y, ends.b.y, s - start, end - start)};
 }
 
-segdist_pose segdist__polyline_pose_at(const polyline *line, double s, double l) {
+segdist_pose segdist__geometry_pose_at(const path_geometry *line, double s, double l) {
     if (line->closed && line->length > 0)
-        s = segdist__polyline_wrap(line, s);
+        s = segdist__geometry_wrap(line, s);
     double on_path = clamped(s, 0, line->length), beyond = line->extended ? s - on_path : 0, t;
-    uint32_t slot = segdist__polyline_slot_at(line, s);
+    uint32_t slot = segdist__geometry_slot_at(line, s);
     segment_ends ends = tree_segment(&line->tree, slot);
-    segdist_point base = segdist__polyline_point_at(line, slot, on_path, &t);
+    segdist_point base = segdist__geometry_point_at(line, slot, on_path, &t);
     segdist_point u = line->length > 0 ? segdist__direction(ends.a, ends.b) : (segdist_point){1, 0};
     return (segdist_pose){{base.x + (beyond * u.x - l * u.y) + 0.0, base.y + (beyond * u.y + l * u.x) + 0.0},
                           segdist__heading(ends.a, ends.b)};

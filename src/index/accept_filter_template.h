@@ -1,0 +1,22 @@
+/* The caller's `accept`, as the filter of a search. */
+#ifndef SEGDIST_INDEX_ACCEPT_FILTER_TEMPLATE_H
+#define SEGDIST_INDEX_ACCEPT_FILTER_TEMPLATE_H
+
+#include "index/kernels.h"
+#include "search/query_template.h"
+
+OUT_OF_LINE unsigned accepted_slots(const void *self, const leaf *l, unsigned slots) {
+    const element_search *asked = self;
+    unsigned accepted = 0;
+    FOR_EACH_BIT (i, slots)
+        accepted |= (unsigned)(asked->search->accept(asked->search->context, asked->position, l->segment[i],
+                                                     l->line[i]) != 0)
+                    << i;
+    return accepted;
+}
+
+INLINE filter accept_filter(const element_search *asked) {
+    return (filter){asked, NULL, NULL, asked->search->accept ? accepted_slots : NULL};
+}
+
+#endif

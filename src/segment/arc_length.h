@@ -1,0 +1,32 @@
+/* The length of a polyline so far. */
+#ifndef SEGDIST_SEGMENT_ARC_LENGTH_H
+#define SEGDIST_SEGMENT_ARC_LENGTH_H
+
+#include "simd/scalar.h"
+
+/* Lengths are summed at this scale, where none is subnormal and the longest path does not overflow. */
+#define MAGNIFIED 0x1p600
+
+INLINE double magnified_length(segdist_point d) {
+    double square = d.x * d.x + d.y * d.y;
+    if (LIKELY(square > 0x1p-900))
+        return sqrt(square) * MAGNIFIED;
+    d.x *= MAGNIFIED, d.y *= MAGNIFIED;
+    return sqrt(d.x * d.x + d.y * d.y);
+}
+
+/* A compensated sum, so that the error does not grow with the number of vertices. Starts as all zeros. */
+typedef struct arc_length {
+    double sum, lost, length;
+} arc_length;
+
+/* Adds the step d, and returns the length, which never decreases. */
+INLINE double add_step(arc_length *arc, segdist_point d) {
+    const double step = magnified_length(d), larger = greater(arc->sum, step),
+                 smaller = lesser(arc->sum, step);
+    arc->sum += step;
+    arc->lost += smaller - (arc->sum - larger);
+    return arc->length = greater((arc->sum + arc->lost) * (1 / MAGNIFIED), arc->length);
+}
+
+#endif

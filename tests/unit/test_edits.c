@@ -1,0 +1,143 @@
+/* Histories of edits against a plain list. */
+#include "harness.h"
+
+#include "allocator.h"
+#include "check_cast.h"
+#include "check_farthest.h"
+#include "check_index.h"
+#include "shapes.h"
+#include "trials.h"
+
+TEST(hard_histories_match_brute_force) { repeat_trial(trial_edits, 41, 150); }
+
+static void check_every_query(const index_model *model, source *from, const segdist_point *near,
+                              size_t count) {
+    enum { QUERIES = 40 };
+    segdist_point *points =
+        make_queries(from, draw_one_in(from, 2) ? CLUSTERED : SHUFFLED, near, count, QUERIES);
+    check_index_queries(model, from, points[0], points[1]);
+    check_search(model, points[2], INFINITY, 3, NULL);
+    (void)check_cast(model, points[3], points[4], 0, NULL);
+    laid_out batch = layout_create(points, QUERIES, 0, GUARD_AFTER),
+             one = layout_create(points, 1, 0, GUARD_AFTER);
+    check_nearest_many(model->index, &batch, INFINITY);
+    (void)check_farthest(model, &one, 0);
+    layout_destroy(&batch);
+    layout_destroy(&one);
+    free(points);
+}
+
+/* Each shape grows from nothing to a tree of several levels, and is then emptied and used again. */
+TEST(growth_from_empty_and_back) {
+    const int32_t count = (int32_t)scaled(300) + 300;
+    source from = source_seeded(42);
+    for (shape kind = 0; kind < SHAPE_COUNT; kind++) {
+        segdist_point *ends = make_shape(&from, kind, (size_t)count);
+        index_model model = index_model_of_pairs(ends, 0, NULL);
+        for (int32_t step = 0; step < 2 * count + 20; step++) {
+            const int32_t i = step % count;
+            const segdist_status status =
+                step / count == 1
+                    ? index_model_remove(&model, i)
+                    : index_model_put(&model, i, i / 5, ends[2 * (size_t)i], ends[2 * (size_t)i + 1]);
+            assert_int_equal(status, SEGDIST_OK);
+            if (step == count - 1 || step == count + count / 2 || step == 2 * count - 1 ||
+                step == 2 * count + 19) {
+                check_every_query(&model, &from, ends, 2 * (size_t)count);
+            }
+        }
+        index_model_destroy(&model);
+        free(ends);
+    }
+}
+
+/* A packed tree whose root is full, upright and turned: the first insertion splits every level. */
+TEST(a_full_tree_takes_insertions) {
+    enum { COUNT = 4096 };
+    source from = source_seeded(43);
+    const shape kinds[] = {ROUTE, LONG_DIAGONALS};
+    for (size_t k = 0; k < COUNT_OF(kinds); k++) {
+        segdist_point *ends = make_shape(&from, kinds[k], COUNT);
+        index_model model = index_model_of_pairs(ends, COUNT, NULL);
+        for (size_t i = 0; i < scaled(1200); i++) {
+            draw_edit(&model, &from, ends, (size_t)2 * COUNT, 1);
+        }
+        check_every_query(&model, &from, ends, (size_t)2 * COUNT);
+        index_model_destroy(&model);
+        free(ends);
+    }
+}
+
+/* The second segment leaves their shared vertex to the first, until that one goes or moves. */
+TEST(a_vertex_outlives_the_earlier_segment) {
+    const segdist_point ends[] = {{0, 0}, {1, 0}, {1, 0}, {1, 9}, {1, 0}, {0, 0}, {4, 0}, {4, 9}};
+    const segdist_point p = {2, -1};
+    index_model model = index_model_of_pairs(ends, 4, NULL);
+    const int32_t winners[] = {0, 1, 0, 1, 2};
+    for (size_t step = 0; step < COUNT_OF(winners); step++) {
+        if (step == 1 || step == 4) {
+            assert_int_equal(index_model_remove(&model, step == 4), SEGDIST_OK);
+        } else if (step > 1) {
+            assert_int_equal(index_model_put(&model, 0, 0, ends[0], step == 2 ? ends[1] : xy(0, 5)),
+                             SEGDIST_OK);
+        }
+        segdist_hit hit;
+        assert_int_equal(segdist_index_nearest(model.index, p, INFINITY, &hit), SEGDIST_OK);
+        assert_int_equal(hit.segment, winners[step]);
+    }
+    index_model_destroy(&model);
+}
+
+/* Each allocation is refused in turn, until an edit needs none that is. */
+TEST(a_failed_edit_changes_nothing) {
+    enum { COUNT = 100 };
+    source from = source_seeded(44);
+    test_allocator allocator = {0};
+    const segdist_options options = allocator_options(&allocator, 1);
+    segdist_point *ends = make_shape(&from, TWINS, COUNT);
+    index_model model = index_model_of_pairs(ends, COUNT, &options);
+    allocator_refuse(&allocator, 0, 1);
+    assert_int_equal(index_model_remove(&model, 3), SEGDIST_ERROR_NO_MEMORY);
+    for (size_t step = 0; step < 400; step++) {
+        for (size_t granted = 0, refusals = SIZE_MAX; allocator.refusals != refusals; granted++) {
+            refusals = allocator.refusals;
+            allocator_refuse(&allocator, granted, 1);
+            draw_edit(&model, &from, ends, (size_t)2 * COUNT, 3);
+            assert_int_equal(segdist_index_memory(model.index), allocator.live_bytes);
+            if (allocator.refusals > refusals) {
+                check_index_queries(&model, &from, ends[step % COUNT], ends[step % COUNT + 9]);
+            }
+        }
+    }
+    assert_true(allocator.refusals > 5);
+    index_model_destroy(&model);
+    require_all_released(&allocator);
+    free(ends);
+}
+
+TEST(bad_edits_are_reported) {
+    const segdist_point ends[] = {{0, 0}, {1, 0}};
+    index_model model = index_model_of_pairs(ends, 1, NULL);
+    assert_int_equal(segdist_index_put(NULL, 0, 0, ends[0], ends[1]), SEGDIST_ERROR_ARGUMENT);
+    assert_int_equal(segdist_index_remove(NULL, 0), SEGDIST_ERROR_ARGUMENT);
+    assert_int_equal(index_model_put(&model, -1, 0, ends[0], ends[1]), SEGDIST_ERROR_ARGUMENT);
+    assert_int_equal(index_model_put(&model, 0, -1, ends[0], ends[1]), SEGDIST_ERROR_ARGUMENT);
+    assert_int_equal(index_model_put(&model, 0, 0, xy(NAN, 0), ends[1]), SEGDIST_ERROR_NOT_FINITE);
+    assert_int_equal(index_model_put(&model, 0, 0, ends[0], xy(0, -2e100)), SEGDIST_ERROR_TOO_LARGE);
+    assert_int_equal(index_model_remove(&model, -1), SEGDIST_ERROR_ARGUMENT);
+    assert_int_equal(index_model_remove(&model, 1), SEGDIST_NO_MATCH);
+    check_nearest(&model, xy(3, 3), INFINITY);
+    index_model_destroy(&model);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(hard_histories_match_brute_force),
+        cmocka_unit_test(growth_from_empty_and_back),
+        cmocka_unit_test(a_full_tree_takes_insertions),
+        cmocka_unit_test(a_vertex_outlives_the_earlier_segment),
+        cmocka_unit_test(a_failed_edit_changes_nothing),
+        cmocka_unit_test(bad_edits_are_reported),
+    };
+    return RUN_TESTS(tests);
+}
