@@ -6,7 +6,7 @@ find_package(benchmark REQUIRED)
 
 # Baselines and peers get the best code this processor can run; the library is built as it ships.
 check_c_compiler_flag(-march=native BENCH_HAVE_MARCH_NATIVE)
-add_compile_options(-O3 -fno-math-errno $<$<BOOL:${BENCH_HAVE_MARCH_NATIVE}>:-march=native> -Wall -Wextra)
+add_compile_options(-O3 -fno-math-errno -fno-trapping-math $<$<BOOL:${BENCH_HAVE_MARCH_NATIVE}>:-march=native> -Wall -Wextra)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF) # would inline the baselines and drop their unused work
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_CXX_STANDARD 17)
@@ -40,8 +40,11 @@ add_executable(segdist_bench
   searchers/segdist.c
   suites/accuracy.c
   suites/batch.c
+  suites/casts.c
   suites/cliffs.c
   suites/contest.c
+  suites/edits.c
+  suites/farthest.c
   suites/hard.c
   suites/index_queries.c
   suites/latency.c
@@ -74,6 +77,8 @@ find_package(Boost CONFIG QUIET)
 add_peer(BOOST searchers/boost.cpp Boost::headers)
 find_package(GEOS 3.10 CONFIG QUIET)
 add_peer(GEOS searchers/geos.c GEOS::geos_c)
+find_package(embree 3 CONFIG QUIET)
+add_peer(EMBREE searchers/embree.c embree)
 find_package(CGAL CONFIG QUIET)
 add_peer(CGAL searchers/cgal.cpp CGAL::CGAL)
 # CGAL asks for -frounding-math for its interval arithmetic, which plain doubles do not use.

@@ -25,16 +25,28 @@ double class_segment_distance(const class_segment *segment, segdist_point p) {
     return fabs(dx * segment->direction.y - dy * segment->direction.x);
 }
 
+/* Constants would let the compiler turn the clamp into branches, which random points mispredict. */
+double clamp_low = 0, clamp_high = 1;
+
+static inline double clamped_distance(segdist_point p, segdist_point a, segdist_point b, double low,
+                                      double high) {
+    const double dx = b.x - a.x, dy = b.y - a.y, wx = p.x - a.x, wy = p.y - a.y;
+    double t = (wx * dx + wy * dy) / (dx * dx + dy * dy);
+    t = t > low ? t : low; /* which also takes the NaN of a segment of no length */
+    t = t < high ? t : high;
+    return sqrt((wx - t * dx) * (wx - t * dx) + (wy - t * dy) * (wy - t * dy));
+}
+
 double textbook_distance(segdist_point p, segdist_point a, segdist_point b) {
-    const double dx = b.x - a.x;
-    const double dy = b.y - a.y;
-    const double length_squared = dx * dx + dy * dy;
-    double t = length_squared > 0 ? ((p.x - a.x) * dx + (p.y - a.y) * dy) / length_squared : 0;
-    t = t < 0 ? 0 : t;
-    t = t > 1 ? 1 : t;
-    const double gap_x = p.x - (a.x + t * dx);
-    const double gap_y = p.y - (a.y + t * dy);
-    return sqrt(gap_x * gap_x + gap_y * gap_y);
+    return clamped_distance(p, a, b, clamp_low, clamp_high);
+}
+
+void textbook_distances(const segdist_point *restrict points, size_t count, segdist_point a, segdist_point b,
+                        double *restrict distances) {
+    const double low = clamp_low, high = clamp_high;
+    for (size_t i = 0; i < count; i++) {
+        distances[i] = clamped_distance(points[i], a, b, low, high);
+    }
 }
 
 void add_coordinates(const segdist_point *restrict points, size_t count, double *restrict sums) {

@@ -14,8 +14,12 @@ typedef struct class_segment {
 void class_segment_construct(class_segment *segment, segdist_point a, segdist_point b);
 double class_segment_distance(const class_segment *segment, segdist_point p);
 
-/* Projects on the line, clamps t to [0, 1] and measures to that point. */
+/* Projects on the line, clamps t to [0, 1] and measures to that point, without a branch. */
 double textbook_distance(segdist_point p, segdist_point a, segdist_point b);
+
+/* The same for many points, in a loop that the compiler vectorises. */
+void textbook_distances(const segdist_point *restrict points, size_t count, segdist_point a, segdist_point b,
+                        double *restrict distances);
 
 /* The memory traffic of a batch without its arithmetic. */
 void add_coordinates(const segdist_point *restrict points, size_t count, double *restrict sums);

@@ -23,4 +23,8 @@ station scan_distances(const scanned_line *line, segdist_point p);
 /* The same scan tuned: squared distances, inlined. */
 station scan_squares(const scanned_line *line, segdist_point p);
 
+/* The same for many points, in a loop that the compiler vectorises. */
+void scan_squares_vectorised(const scanned_line *line, const segdist_point *points, size_t count,
+                             station *out);
+
 #endif

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #ifdef BENCH_HAVE_MALLINFO2
 #include <malloc.h>
 #endif
@@ -121,3 +122,9 @@ static int compare_doubles(const void *left, const void *right) {
 }
 
 void sort_doubles(double *values, size_t count) { qsort(values, count, sizeof *values, compare_doubles); }
+
+double clock_ns(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
+}

@@ -29,6 +29,9 @@ double random_between(double low, double high);
 size_t random_below(size_t limit);
 segdist_point random_around(segdist_point centre, double reach); /* in a square */
 
+/* A steady clock, for timing single calls. */
+double clock_ns(void);
+
 void sort_doubles(double *values, size_t count);
 
 segdist_point point_between(segdist_point a, segdist_point b, double t);

@@ -127,3 +127,10 @@ void map_free(map *lines) {
     free(lines->a);
     free(lines->b);
 }
+
+segdist_index *map_index(const map *lines, const segdist_options *options) {
+    const segdist_points vertices = segdist_points_interleaved(lines->vertices, lines->vertex_count);
+    segdist_index *index = NULL;
+    require_ok(segdist_index_create_lines(&vertices, lines->offsets, lines->line_count, options, &index));
+    return index;
+}

@@ -21,6 +21,7 @@ typedef struct map {
 map map_load(const char *source);
 map map_longest_line(const map *whole);         /* the one with most vertices */
 map map_turned(const map *lines, double angle); /* about its first vertex */
+segdist_index *map_index(const map *lines, const segdist_options *options);
 void map_free(map *lines);
 
 /* To make a map: start from all zeros, add each line's vertices and end it, then finish. */

@@ -1,4 +1,5 @@
 /* Stands in for the peers that are not installed. */
+#include "searchers/embree.h"
 #include "searchers/searcher.h"
 
 #ifndef BENCH_HAVE_BOOST
@@ -9,4 +10,7 @@ const searcher *const geos_peer = NULL;
 #endif
 #ifndef BENCH_HAVE_CGAL
 const searcher *const cgal_peer = NULL;
+#endif
+#ifndef BENCH_HAVE_EMBREE
+const ray_tracer *const embree_peer = NULL;
 #endif

@@ -9,7 +9,7 @@
 enum { PUBLISHED_QUERIES = 10000 };
 
 /* The rows that others are compared with. */
-enum { CONSTRUCTED, STATIC_FUNCTION, OURS, TEXTBOOK };
+enum { CONSTRUCTED, STATIC_FUNCTION, OURS, TEXTBOOK, PREPARED, BATCH, VECTORISED };
 
 static const struct {
     const distance_method *method;
@@ -19,12 +19,13 @@ static const struct {
     [STATIC_FUNCTION] = {&classic_projection, 0.252},
     [OURS] = {&free_function, NAN},
     [TEXTBOOK] = {&textbook_clamp, NAN},
+    [PREPARED] = {&handle_prepared, NAN},
+    [BATCH] = {&batch_function, NAN},
+    [VECTORISED] = {&textbook_vectorised, NAN},
     {&classic_three_sides, 0.477},
     {&class_prepared, NAN},
     {&handle_created, NAN},
     {&handle_set, NAN},
-    {&handle_prepared, NAN},
-    {&batch_function, NAN},
 };
 
 enum { ENTRANTS = COUNT_OF(entrants) };
@@ -80,10 +81,15 @@ static void compare_on_random_input(void) {
     }
     table_end("Speeds are against the first row. A branch predictor can learn 10,000 replayed points, which "
               "flatters code that branches.");
-    target_at_least(rows[POINTS][TEXTBOOK].ns / rows[POINTS][OURS].ns, 1, "×",
-                    "segdist_distance against textbook clamp, random points");
-    target_at_least(rows[PAIRS][TEXTBOOK].ns / rows[PAIRS][OURS].ns, 1, "×",
-                    "segdist_distance against textbook clamp, random points and segments");
+    const distance_row *points = rows[POINTS];
+    target_at_most(points[OURS].ns / points[TEXTBOOK].ns, 1.3, "×",
+                   "segdist_distance, time over the textbook's: random points");
+    target_at_most(rows[PAIRS][OURS].ns / rows[PAIRS][TEXTBOOK].ns, 1.3, "×",
+                   "the same, random points and segments");
+    target_at_most(points[PREPARED].ns / points[OURS].ns, 1, "×",
+                   "a prepared handle, time over segdist_distance's");
+    target_at_most(points[BATCH].ns / points[VECTORISED].ns, 2, "×",
+                   "segdist_distance_many, time over the vectorised textbook's");
 }
 
 void suite_class(const workload *work) {

@@ -57,6 +57,10 @@ static void run_textbook(const triples *input, double *out) {
     for_each_triple(input, out, textbook_distance);
 }
 
+static void run_vectorised(const triples *input, double *out) {
+    textbook_distances(input->p, input->point_count, *input->a, *input->b, out);
+}
+
 static void run_sum(const triples *input, double *out) { add_coordinates(input->p, input->point_count, out); }
 
 static void run_created(const triples *input, double *out) { for_each_triple(input, out, create_and_query); }
@@ -99,6 +103,8 @@ const distance_method class_constructed = {"class constructed and queried", run_
                                            PLAIN_ROUNDING, false};
 const distance_method class_prepared = {"class prepared once", run_class_prepared, PLAIN_ROUNDING, true};
 const distance_method textbook_clamp = {"textbook clamp", run_textbook, PLAIN_ROUNDING, false};
+const distance_method textbook_vectorised = {"textbook clamp, vectorised", run_vectorised, PLAIN_ROUNDING,
+                                             true};
 const distance_method coordinate_sum = {"x plus y", run_sum, NAN, false};
 const distance_method handle_created = {"handle created, queried and destroyed", run_created, 0, false};
 const distance_method handle_set = {"handle set and queried", run_set, 0, false};

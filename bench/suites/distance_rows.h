@@ -13,7 +13,8 @@ typedef struct distance_method {
     bool needs_one_segment;
 } distance_method;
 
-extern const distance_method class_constructed, class_prepared, textbook_clamp, coordinate_sum;
+extern const distance_method class_constructed, class_prepared, textbook_clamp, textbook_vectorised,
+    coordinate_sum;
 extern const distance_method handle_created, handle_set, handle_prepared;
 extern const distance_method free_function, classic_projection, classic_three_sides, batch_function;
 

@@ -8,11 +8,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { NEIGHBOURS = 8, MOST_WITHIN = 1024, POINTS = QUERY_COUNT / 2 };
+enum { NEIGHBOURS = 8, LINES = 4, MOST_WITHIN = 1024, POINTS = QUERY_COUNT / 2 };
 
 typedef struct subject {
     segdist_index *index;
     double reach; /* the radius of `within`, and the length of the query segment */
+    size_t line_count;
 } subject;
 
 /* Each gives the distance to the nearest segment that it found, for the check. */
@@ -26,6 +27,14 @@ static double query_k_nearest(const subject *in, segdist_point p) {
     segdist_hit hits[NEIGHBOURS];
     size_t found = 0;
     require_ok(segdist_index_k_nearest(in->index, p, INFINITY, NEIGHBOURS, hits, &found));
+    return hits[0].distance;
+}
+
+static double query_lines(const subject *in, segdist_point p) {
+    static const segdist_search distinct = {sizeof distinct, SEGDIST_SEARCH_DISTINCT_LINES, NULL, NULL};
+    segdist_hit hits[LINES];
+    require_ok(segdist_index_search(in->index, p, INFINITY, in->line_count < LINES ? in->line_count : LINES,
+                                    &distinct, hits));
     return hits[0].distance;
 }
 
@@ -50,13 +59,14 @@ static double query_segment(const subject *in, segdist_point p) {
     return hit.distance;
 }
 
-enum { NEAREST, K_NEAREST, WITHIN, TO_SEGMENT, KINDS };
+enum { NEAREST, K_NEAREST, DISTINCT, WITHIN, TO_SEGMENT, KINDS };
 
 static const struct {
     const char *name;
     double (*query)(const subject *in, segdist_point p);
 } kinds[KINDS] = {{"nearest", query_nearest},
                   {"k_nearest", query_k_nearest},
+                  {"4 distinct lines", query_lines},
                   {"within", query_within},
                   {"nearest_to_segment", query_segment}};
 
@@ -102,20 +112,17 @@ static void compare_kinds(const map *lines, const subject *in, query_pattern pat
     table_text("%s", lines->name);
     table_text("%s", pattern_name(pattern));
     for (size_t kind = 0; kind < KINDS; kind++) {
-        table_time(rows[kind].ns, rows[NEAREST].ns);
+        if (kind == NEAREST) {
+            table_figure(rows[kind].ns, " ns");
+        } else {
+            table_figure(rows[kind].ns / rows[NEAREST].ns, "×");
+        }
         if (!isnan(rows[kind].ns + rows[NEAREST].ns)) {
             check_row(kind, rows[kind].distances, rows[NEAREST].distances, in->reach);
         }
     }
     free(rows);
     free(batch.points);
-}
-
-static segdist_index *create_index(const map *lines, const segdist_options *options) {
-    const segdist_points vertices = segdist_points_interleaved(lines->vertices, lines->vertex_count);
-    segdist_index *index = NULL;
-    require_ok(segdist_index_create_lines(&vertices, lines->offsets, lines->line_count, options, &index));
-    return index;
 }
 
 typedef struct ledger {
@@ -143,7 +150,7 @@ static void report_memory(const workload *work) {
     for (const map *lines = work->maps; lines < work->maps + work->map_count; lines++) {
         ledger bytes = {0};
         const segdist_options options = {sizeof options, 1, counted_allocate, counted_release, &bytes};
-        segdist_index *index = create_index(lines, &options);
+        segdist_index *index = map_index(lines, &options);
         const double held = (double)segdist_index_memory(index) / (double)lines->segment_count;
         const double peak = (double)bytes.peak / (double)lines->segment_count;
         segdist_index_destroy(index);
@@ -160,19 +167,19 @@ static void report_memory(const workload *work) {
 }
 
 void suite_index_queries(const workload *work) {
-    table_begin("Index queries, ns each");
+    table_begin("Index queries, as multiples of the time of nearest");
     table_columns("Map|Queries");
     for (size_t kind = 0; kind < KINDS; kind++) {
         table_columns(kinds[kind].name);
     }
     for (const map *lines = work->maps; lines < work->maps + work->map_count; lines++) {
-        const subject in = {create_index(lines, NULL), 2 * median_segment_length(lines)};
+        const subject in = {map_index(lines, NULL), 2 * median_segment_length(lines), lines->line_count};
         for (query_pattern pattern = 0; pattern < PATTERN_COUNT; pattern++) {
             compare_kinds(lines, &in, pattern);
         }
         segdist_index_destroy(in.index);
     }
-    table_end("Speeds are against nearest. k is 8; the radius and the query segment are twice as long as the "
+    table_end("k is 8; the radius and the query segment are twice as long as the "
               "map's median segment.");
     report_memory(work);
 }

@@ -6,15 +6,8 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum { PASSES = 5 };
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
-}
 
 /* Each query's least time over several passes, which leaves out interrupts but not the misses of a pass.
  * Without an index it times the clock alone. */
@@ -22,11 +15,11 @@ static void time_each(const segdist_index *index, const queries *batch, double *
     for (int pass = 0; pass < PASSES; pass++) {
         for (size_t i = 0; i < batch->count; i++) {
             segdist_hit hit;
-            const double start = now();
+            const double start = clock_ns();
             if (index) {
                 segdist_index_nearest(index, batch->points[i], INFINITY, &hit);
             }
-            const double taken = now() - start;
+            const double taken = clock_ns() - start;
             ns[i] = pass == 0 ? taken : fmin(ns[i], taken);
         }
     }
@@ -56,9 +49,7 @@ void suite_latency(const workload *work) {
     table_begin("The time of one segdist_index_nearest, ns");
     table_columns("Map|Queries|Mean|99.9th percentile|Slowest");
     for (const map *lines = work->maps; lines < work->maps + work->map_count; lines++) {
-        const segdist_points vertices = segdist_points_interleaved(lines->vertices, lines->vertex_count);
-        segdist_index *index = NULL;
-        require_ok(segdist_index_create_lines(&vertices, lines->offsets, lines->line_count, NULL, &index));
+        segdist_index *index = map_index(lines, NULL);
         for (query_pattern pattern = 0; pattern < PATTERN_COUNT; pattern++) {
             add_row(lines, index, pattern);
         }

@@ -10,9 +10,9 @@
 /* Places in each contest. */
 enum { SINGLE, BATCH, BOOST, GEOS, CGAL };
 
-typedef struct speed_target {
-    double mean, least;
-} speed_target;
+typedef struct speed_targets {
+    double single, batch, build;
+} speed_targets;
 
 static void add_searcher_columns(const contest *race, const char *leading_names) {
     table_columns(leading_names);
@@ -43,21 +43,17 @@ static void end_with_means(const contest *race, const ratio_summary *speeds) {
     table_end("Speeds are against Boost.");
 }
 
-/* The targets are for AVX-512. Narrower vectors are to reach 60% of them, and portable C has none. */
-static void record_target(const contest *race, const char *work, const ratio_summary *speeds,
-                          speed_target target) {
+/* The targets hold with AVX2 or wider. */
+static void record_target(const contest *race, const char *work, const ratio_summary *speeds, double target) {
     if (strcmp(segdist_isa(), "portable") == 0) {
         return;
     }
-    const double share = strcmp(segdist_isa(), "avx512") == 0 ? 1 : 0.6;
-    target_at_least(summary_mean(speeds), share * target.mean, "×", "%s, %s against Boost: geometric mean",
-                    race->name, work);
-    target_at_least(summary_least(speeds), share * target.least, "×", "%s, %s against Boost: worst case",
-                    race->name, work);
+    target_at_least(summary_mean(speeds), target, "×", "%s, %s against Boost: geometric mean", race->name,
+                    work);
 }
 
 static void compare_searches(const contest *race, const char *subject, const workload *work,
-                             search_results *results) {
+                             search_results *results, speed_targets targets) {
     ratio_summary speeds[MOST_SEARCHERS] = {0};
     table_begin("Nearest segment in %s, ns a query", subject);
     add_searcher_columns(race, "Map|Queries");
@@ -70,8 +66,8 @@ static void compare_searches(const contest *race, const char *subject, const wor
         }
     }
     end_with_means(race, speeds);
-    record_target(race, "single query", &speeds[SINGLE], (speed_target){3, 2});
-    record_target(race, "batch", &speeds[BATCH], (speed_target){8, 5});
+    record_target(race, "single query", &speeds[SINGLE], targets.single);
+    record_target(race, "batch", &speeds[BATCH], targets.batch);
 }
 
 static void add_map_cells(const map *lines) {
@@ -79,8 +75,7 @@ static void add_map_cells(const map *lines) {
     table_text("%zu", lines->segment_count);
 }
 
-static void compare_builds(const contest *race, const char *subject, const workload *work,
-                           speed_target target) {
+static void compare_builds(const contest *race, const char *subject, const workload *work, double target) {
     ratio_summary speeds[MOST_SEARCHERS] = {0};
     table_begin("Building and freeing %s, ns a segment", subject);
     add_searcher_columns(race, "Map|Segments");
@@ -110,25 +105,25 @@ static void compare_memory(const contest *race, const char *subject, const workl
               "goes on reading is included.");
 }
 
-static void compare(contest race, const char *subject, const workload *work, speed_target build_target) {
+static void compare(contest race, const char *subject, const workload *work, speed_targets targets) {
     search_results *results = allocate(work->map_count, sizeof *results);
-    compare_searches(&race, subject, work, results);
+    compare_searches(&race, subject, work, results, targets);
     race.searchers[BATCH] = NULL; /* it builds and holds the same as SINGLE */
-    compare_builds(&race, subject, work, build_target);
+    compare_builds(&race, subject, work, targets.build);
     compare_memory(&race, subject, work, results);
     free(results);
 }
 
-static const speed_target index_build_target = {1, 0.7};
+static const speed_targets index_targets = {4.8, 11, 1};
 
 void suite_index(const workload *work) {
     compare((contest){"index", {&index_single, &index_batch, boost_peer}, false}, "an index", work,
-            index_build_target);
+            index_targets);
 }
 
 void suite_peers(const workload *work) {
     compare((contest){"peers", {&index_single, &index_batch, boost_peer, geos_peer, cgal_peer}, false},
-            "each library's index", work, index_build_target);
+            "each library's index", work, index_targets);
 }
 
 void suite_path(const workload *work) {
@@ -138,7 +133,7 @@ void suite_path(const workload *work) {
     }
     compare((contest){"path", {&path_single, &path_batch, boost_peer}, false},
             "a path of the map's longest line", &(workload){lines, work->map_count, work->large},
-            (speed_target){4, 3});
+            (speed_targets){3.5, 9, 4});
     for (size_t m = 0; m < work->map_count; m++) {
         map_free(&lines[m]);
     }

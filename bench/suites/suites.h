@@ -14,6 +14,9 @@ typedef struct workload {
 
 void suite_class(const workload *work);
 void suite_on_segment(const workload *work);
+void suite_casts(const workload *work);
+void suite_edits(const workload *work);
+void suite_farthest(const workload *work);
 void suite_cliffs(const workload *work);
 void suite_latency(const workload *work);
 void suite_hard(const workload *work);

@@ -77,7 +77,7 @@ INLINE walk_step take_into_shortlist(void *self, target from, const measured_lea
 INLINE void prepare_shortlist(const tree *t, shortlist *list) {
     ASSERT(list->count > 0 && list->count <= MAX_SHORTLIST);
     for (unsigned lane = 1; lane < LANES; lane++)
-        list->slots[list->count - 1 + lane] = list->slots[0];
+        list->slots[list->count - 1 + lane] = 0;
     wide longest = wide_splat(0);
     for (uint32_t i = 0; i < list->count; i += LANES) {
         const wide_ends s = gather_ends(t, list->slots + i);

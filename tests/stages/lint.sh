@@ -1,6 +1,6 @@
 # Formatting and static analysis of all the project's code, and the library's warnings as errors.
 needs clang clang-format clang-tidy cppcheck shellcheck mypy python3-numpy libsdl2-dev "${test_libraries[@]}" \
-    g++ libbenchmark-dev libboost-dev libgeos-dev libcgal-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+    g++ libbenchmark-dev libboost-dev libgeos-dev libcgal-dev libembree-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 
 code=(.ci bench cmake docs include src tests)
 
