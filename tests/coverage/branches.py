@@ -1,4 +1,4 @@
-"""Reports the coverage of src/, and fails if an exact stage has a branch or a block that no test reaches.
+"""Reports the coverage of src/, and fails if the exact arithmetic, a search or a tree has code that no test reaches.
 
 Reads `llvm-cov export` on standard input. The kernels are compiled once for each instruction set, and code
 counts as reached if any of its copies is. A safety limit that no input can reach is excused by the comment
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
-EXACT_STAGES = ("src/exact/", "src/kernels/point.h", "src/kernels/closest.h", "src/kernels/single/")
+GATED = ("src/exact/", "src/segment/", "src/tree/", "src/search/", "src/index/", "src/path/")
 CODE_REGION = 0
 
 Place = tuple[str, int, int, str]  # file, line, column, and "true", "false" or "code"
@@ -53,17 +53,17 @@ def report(title: str, visits: Counter[Place], prefixes: tuple[str, ...]) -> lis
 
 def main() -> int:
     visits = count_visits(json.load(sys.stdin))
-    for prefix in EXACT_STAGES:
+    for prefix in GATED:
         if not any(place[0].startswith(prefix) for place in visits):
             print(f"no code was measured in {prefix}")
             return 1
     missed = report("the library", visits, ("src/",))
-    missed_in_exact_stages = report("the exact stages", visits, EXACT_STAGES)
-    for place in sorted(missed, key=lambda place: place in missed_in_exact_stages):
+    missed_in_gated = report("the exact arithmetic, searches and trees", visits, GATED)
+    for place in sorted(missed, key=lambda place: place in missed_in_gated):
         name, line, column, outcome = place
-        severity = "error" if place in missed_in_exact_stages else "note"
+        severity = "error" if place in missed_in_gated else "note"
         print(f"{name}:{line}:{column}: {severity}: never {'run' if outcome == 'code' else outcome}")
-    return 1 if missed_in_exact_stages else 0
+    return 1 if missed_in_gated else 0
 
 
 if __name__ == "__main__":

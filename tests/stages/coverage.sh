@@ -1,11 +1,12 @@
-# The unit tests take every branch of the exact stages both ways. The log lists what they miss elsewhere.
+# The unit tests take every branch of the exact arithmetic, the searches and the trees both ways, in a build
+# without assertions. The log lists what they miss elsewhere.
 needs clang libclang-rt-dev llvm python3 "${test_libraries[@]}"
 
 profiles=$build/coverage/profiles
 export LLVM_PROFILE_FILE=$profiles/%m.profraw
 rm -rf "$profiles"
 
-exact_stages_are_covered() {
+gated_code_is_covered() {
     llvm-profdata merge "$profiles"/*.profraw -o "$profiles/merged"
     llvm-cov export "$build/coverage/src/libsegdist.so" --instr-profile="$profiles/merged" --skip-expansions |
         python3 tests/coverage/branches.py
@@ -15,5 +16,5 @@ prerequisite "the unit tests build" build_unit_tests coverage -DCMAKE_C_COMPILER
     -DCMAKE_C_FLAGS='-O1 -fno-inline -fprofile-instr-generate -fcoverage-mapping'
 # Some counts are differences of others, so one lost in a race between threads would invent a visit.
 prerequisite "the unit tests pass" run_unit_tests coverage 0.1 -E 'thread|same_bits|allocation|stack'
-check "every branch of the exact stages" exact_stages_are_covered
+check "every branch of the exact arithmetic, searches and trees" gated_code_is_covered
 show '^coverage of'
