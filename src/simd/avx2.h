@@ -52,7 +52,7 @@ INLINE unsigned mask_bits(wide_mask mask) { return (unsigned)_mm256_movemask_pd(
 /* Given the intrinsic, GCC first compares the mask with zero. */
 INLINE wide wide_select(wide_mask mask, wide a, wide b) {
     wide chosen;
-    __asm__("vblendvpd %1, %2, %3, %0" : "=x"(chosen) : "x"(mask), "x"(a), "x"(b));
+    __asm__("vblendvpd {%1, %2, %3, %0|%0, %3, %2, %1}" : "=x"(chosen) : "x"(mask), "x"(a), "x"(b));
     return chosen;
 }
 

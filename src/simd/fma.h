@@ -1,7 +1,7 @@
 /* One lane on x86 with FMA, for the single queries; it has no loads and no searches. Its masks stay in vector
  * registers, because a compiler would turn plain comparisons into branches that random points mispredict.
  * They are written in assembly, as the intrinsics would first spend an operation on the register's unused
- * half. */
+ * half. The braces give the operands in both orders, {AT&T|Intel}, since -masm chooses between them. */
 #ifndef SEGDIST_SIMD_FMA_H
 #define SEGDIST_SIMD_FMA_H
 
@@ -20,7 +20,7 @@ INLINE wide wide_mul_add(wide a, wide b, wide c) { return wide_fma(a, b, c); }
 #define DEFINE_COMPARISON(name, instruction)                                                                 \
     INLINE wide_mask name(wide a, wide b) {                                                                  \
         wide_mask holds;                                                                                     \
-        __asm__(instruction " %2, %1, %0" : "=x"(holds) : "x"(a), "x"(b));                                   \
+        __asm__(instruction " {%2, %1, %0|%0, %1, %2}" : "=x"(holds) : "x"(a), "x"(b));                      \
         return holds;                                                                                        \
     }
 DEFINE_COMPARISON(wide_less, "vcmplt_oqsd")
@@ -32,7 +32,7 @@ INLINE wide_mask mask_of_bits(unsigned bits) { return _mm_cvtsi64_si128(-(long l
 
 INLINE wide wide_select(wide_mask mask, wide a, wide b) {
     wide chosen;
-    __asm__("vblendvpd %1, %2, %3, %0" : "=x"(chosen) : "x"(mask), "x"(a), "x"(b));
+    __asm__("vblendvpd {%1, %2, %3, %0|%0, %3, %2, %1}" : "=x"(chosen) : "x"(mask), "x"(a), "x"(b));
     return chosen;
 }
 
