@@ -1,8 +1,21 @@
 cmake_minimum_required(VERSION 3.21)
 project(segdist VERSION 1.0.0 DESCRIPTION "Exact and fast point-to-segment queries" LANGUAGES C)
 
+option(SEGDIST_BUILD_SHARED "Build the shared library" ON)
+option(SEGDIST_BUILD_STATIC "Build the static library" ON)
+option(SEGDIST_INSTALL "Add the rules that install the library" ON)
 option(SEGDIST_BUILD_TESTS "Build the tests and examples (needs cmocka, GMP and MPFR)" OFF)
 option(SEGDIST_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark, GMP and MPFR)" OFF)
+
+if(NOT SEGDIST_BUILD_SHARED AND NOT SEGDIST_BUILD_STATIC)
+  message(FATAL_ERROR "Turn on SEGDIST_BUILD_SHARED, SEGDIST_BUILD_STATIC or both.")
+endif()
+if((SEGDIST_BUILD_TESTS OR SEGDIST_BUILD_BENCHMARKS) AND NOT (SEGDIST_BUILD_SHARED AND SEGDIST_BUILD_STATIC))
+  message(FATAL_ERROR "The tests and benchmarks need both SEGDIST_BUILD_SHARED and SEGDIST_BUILD_STATIC.")
+endif()
+
+# Our files reuse private names, so they cannot be merged. A parent project's own targets keep its setting.
+set(CMAKE_UNITY_BUILD OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -10,8 +23,13 @@ endif()
 
 include(cmake/CompileOptions.cmake)
 add_subdirectory(src)
-segdist_link_options(segdist)
-include(cmake/Install.cmake)
+if(SEGDIST_BUILD_SHARED)
+  segdist_link_options(segdist)
+  include(cmake/Exports.cmake)
+endif()
+if(SEGDIST_INSTALL)
+  include(cmake/Install.cmake)
+endif()
 
 if(SEGDIST_BUILD_TESTS OR SEGDIST_BUILD_BENCHMARKS)
   include(cmake/Oracle.cmake)

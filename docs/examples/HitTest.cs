@@ -20,7 +20,8 @@ struct Hit
 
 sealed class SegmentIndex : SafeHandle
 {
-    const string Library = "segdist";
+    // Windows adds ".dll" but no "lib", so the name has it.
+    const string Library = "libsegdist";
     const int Ok = 0;
 
     // segdist_points. Type 0 is double.

@@ -4,12 +4,7 @@
 
 #include <stdint.h>
 
-#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
-#error "libsegdist's error bounds need IEEE arithmetic: build it without -ffast-math"
-#endif
-#if defined(__FLT_EVAL_METHOD__) && __FLT_EVAL_METHOD__ == 2
-#error "libsegdist's error bounds need doubles rounded as doubles: on 32-bit x86 add -msse2 -mfpmath=sse"
-#endif
+#include "platform/requirements.h"
 
 /* Not forced at -O0 or with -fno-inline, where each inlined copy would keep stack slots of its own. */
 #if !defined(__NO_INLINE__)

@@ -1,41 +1,9 @@
-#define _DEFAULT_SOURCE /* madvise */
 #include "platform/options.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#if defined(_WIN32)
-#include <malloc.h>
-#define aligned_alloc(alignment, size) _aligned_malloc(size, alignment)
-#define aligned_free _aligned_free
-#else
-#define aligned_free free
-#endif
-
-#if defined(__linux__)
-#include <sys/mman.h>
-
-/* Faulting in small pages would take two thirds of the time of building a large path. */
-static void prefer_huge_pages(void *block, size_t size) {
-    const size_t page = (size_t)2 << 20, before_first = -(uintptr_t)block % page;
-    if (block && size >= 2 * page)
-        madvise((char *)block + before_first, (size - before_first) / page * page, MADV_HUGEPAGE);
-}
-#else
-static void prefer_huge_pages(void *block, size_t size) { (void)block, (void)size; }
-#endif
-
-static void *allocate_from_heap(void *context, size_t size, size_t alignment) {
-    (void)context;
-    void *block = aligned_alloc(alignment, size);
-    prefer_huge_pages(block, size);
-    return block;
-}
-
-static void release_to_heap(void *context, void *block, size_t size, size_t alignment) {
-    (void)context, (void)size, (void)alignment;
-    aligned_free(block);
-}
+#include "platform/heap.h"
+#include "platform/threads.h"
 
 bool segdist__read_sized(const void *given, size_t first_release_size, void *known, size_t known_size) {
     uint32_t size;
@@ -58,8 +26,8 @@ bool segdist__read_options(const segdist_options *given, segdist_options *option
     if (!options->allocate != !options->release)
         return false;
     if (!options->allocate) {
-        options->allocate = allocate_from_heap;
-        options->release = release_to_heap;
+        options->allocate = segdist__heap_allocate;
+        options->release = segdist__heap_release;
     }
     if (options->threads == 0)
         options->threads = 1;
@@ -74,10 +42,17 @@ static size_t rounded_up(uint64_t size, size_t alignment) {
 void *segdist__allocate(const segdist_options *options, uint64_t size, size_t alignment) {
     if (size > PTRDIFF_MAX)
         return NULL;
-    return options->allocate(options->context, rounded_up(size, alignment), alignment);
+    /* The caller's allocator may reach a cancellation point, which would leak the blocks that we hold. */
+    int cancellation = segdist__suspend_cancellation();
+    void *block = options->allocate(options->context, rounded_up(size, alignment), alignment);
+    segdist__restore_cancellation(cancellation);
+    return block;
 }
 
 void segdist__release(const segdist_options *options, void *block, uint64_t size, size_t alignment) {
-    if (block)
-        options->release(options->context, block, rounded_up(size, alignment), alignment);
+    if (!block)
+        return;
+    int cancellation = segdist__suspend_cancellation();
+    options->release(options->context, block, rounded_up(size, alignment), alignment);
+    segdist__restore_cancellation(cancellation);
 }

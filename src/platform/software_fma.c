@@ -1,78 +1,63 @@
+/* Error-free sums and products of doubles, after Boldo and Melquiond's emulation by rounding to odd. */
 #include "platform/software_fma.h"
 
-#include <math.h>
 #include <stdbool.h>
-#include <stdint.h>
 #include <string.h>
 
-__extension__ typedef unsigned __int128 uint128;
+#include "platform/compiler.h"
+#include "platform/integer_fma.h"
 
-/* The value magnitude * 2^exponent, with a sign. */
-typedef struct scaled {
-    uint128 magnitude;
-    int exponent;
-    bool negative;
-} scaled;
+/* The value high + low. */
+typedef struct two_doubles {
+    double high, low;
+} two_doubles;
 
-/* x is finite and not zero; the magnitude has exactly 53 bits. */
-static scaled unpack(double x) {
-    int exponent;
-    double fraction = frexp(fabs(x), &exponent);
-    return (scaled){(uint64_t)(fraction * 0x1p53), exponent - 53, x < 0};
+INLINE uint64_t to_bits(double x) {
+    uint64_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
 }
 
-/* Bits that fall off set the lowest bit, which is all that rounding needs to know of them. */
-static uint128 shift_right_sticky(uint128 value, int count) {
-    if (count >= 128)
-        return value != 0;
-    uint128 kept = value >> count;
-    return kept | (kept << count != value);
+/* Whether 2^low <= |x| < 2^high. It compares integers, so NaN raises nothing. */
+INLINE bool has_exponent(double x, int low, int high) {
+    return (uint32_t)(to_bits(x) >> 52 & 0x7ff) - (uint32_t)(1023 + low) < (uint32_t)(high - low);
 }
 
-static int bit_length(uint128 value) {
-    uint64_t high = (uint64_t)(value >> 64);
-    return high ? 128 - __builtin_clzll(high) : 64 - __builtin_clzll((uint64_t)value);
+/* Veltkamp's split, into halves of 26 bits whose products are exact. */
+INLINE two_doubles halves(double x) {
+    double scaled = x * (0x1p27 + 1), high = scaled - (scaled - x);
+    return (two_doubles){high, x - high};
 }
 
-/* To nearest, ties to even. The magnitude is not zero. */
-static double round_to_double(scaled value) {
-    int top = value.exponent + bit_length(value.magnitude);
-    if (top > 1024)
-        return value.negative ? -HUGE_VAL : HUGE_VAL;
-    int last_place = top - 53 > -1074 ? top - 53 : -1074;
-    int excess = last_place - 2 - value.exponent;
-    uint64_t quarters =
-        (uint64_t)(excess > 0 ? shift_right_sticky(value.magnitude, excess) : value.magnitude << -excess);
-    uint64_t units = (quarters + 1 + (quarters >> 2 & 1)) >> 2;
-    /* The leading bit, and any carry from rounding, add themselves to the exponent field. */
-    uint64_t bits = (uint64_t)value.negative << 63 | (((uint64_t)(last_place + 1074) << 52) + units);
-    double result;
-    memcpy(&result, &bits, sizeof result);
-    return result;
+/* Dekker's product. */
+INLINE two_doubles exact_product(double x, double y) {
+    two_doubles a = halves(x), b = halves(y);
+    double product = x * y;
+    return (two_doubles){product,
+                         a.high * b.high - product + a.high * b.low + a.low * b.high + a.low * b.low};
+}
+
+/* Knuth's sum. */
+INLINE two_doubles exact_sum(double x, double y) {
+    double sum = x + y, y_kept = sum - x;
+    return (two_doubles){sum, (x - (sum - y_kept)) + (y - y_kept)};
 }
 
 double segdist__software_fma(double x, double y, double z) {
-    if (!isfinite(x) || !isfinite(y) || x == 0 || y == 0)
-        return x * y + z;
-    if (!isfinite(z))
-        return z;
-    if (z == 0)
-        return x * y;
+    /* In this range nothing below overflows, and no product has a bit under 2^-1004. */
+    if (UNLIKELY(!has_exponent(x, -450, 450) || !has_exponent(y, -450, 450) || !has_exponent(z, -1023, 1000)))
+        return x == 0 || y == 0 ? x * y + z : segdist__integer_fma(x, y, z);
 
-    /* Both terms end just under 2^126 with 20 or more zeros below, so aligning them drops bits only when
-     * they are too far apart to cancel. */
-    scaled a = unpack(x), b = unpack(y), c = unpack(z);
-    scaled product = {a.magnitude * b.magnitude << 20, a.exponent + b.exponent - 20,
-                      a.negative != b.negative};
-    scaled addend = {c.magnitude << 73, c.exponent - 73, c.negative};
-    int exponent = product.exponent > addend.exponent ? product.exponent : addend.exponent;
-    uint128 p = shift_right_sticky(product.magnitude, exponent - product.exponent);
-    uint128 q = shift_right_sticky(addend.magnitude, exponent - addend.exponent);
+    two_doubles product = exact_product(x, y), head = exact_sum(product.high, z);
+    two_doubles tail = exact_sum(head.low, product.low);
 
-    if (product.negative == addend.negative)
-        return round_to_double((scaled){p + q, exponent, product.negative});
-    if (p == q)
-        return 0;
-    return round_to_double(p > q ? (scaled){p - q, exponent, product.negative}
-                                 : (scaled){q - p, exponent, addend.negative});
+    /* The answer is head.high + tail.high + tail.low. If the last is not 0, the tail is within two steps of
+     * the head's last place. Leaving it out then matters only if tail.high makes a tie, for which that has
+     * at most three bits. One step towards tail.low breaks the tie the right way. */
+    uint64_t bits = to_bits(tail.high);
+    if (UNLIKELY(((uint32_t)bits == 0) & (tail.low != 0))) {
+        bits = (tail.high < 0) == (tail.low < 0) ? bits + 1 : bits - 1;
+        memcpy(&tail.high, &bits, sizeof bits);
+    }
+    return head.high + tail.high;
 }

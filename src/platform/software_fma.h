@@ -1,8 +1,8 @@
-/* A correctly rounded fused multiply-add in integer arithmetic, for MinGW, whose fma() rounds more than once.
- */
+/* x * y + z, rounded once, for processors that have no such instruction. */
 #ifndef SEGDIST_PLATFORM_SOFTWARE_FMA_H
 #define SEGDIST_PLATFORM_SOFTWARE_FMA_H
 
+/* Finite arguments raise neither FE_INVALID nor FE_DIVBYZERO. */
 double segdist__software_fma(double x, double y, double z);
 
 #endif

@@ -1,7 +1,43 @@
+#define _POSIX_C_SOURCE 200809L /* signal masks */
 #include "platform/threads.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
+
+#if defined(__ANDROID__) || defined(__wasi__) /* neither can cancel a thread */
+int segdist__suspend_cancellation(void) { return 0; }
+void segdist__restore_cancellation(int state) { (void)state; }
+#else
+int segdist__suspend_cancellation(void) {
+    int state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+    return state;
+}
+
+void segdist__restore_cancellation(int state) { pthread_setcancelstate(state, &state); }
+#endif
+
+#if defined(_WIN32) || defined(__wasi__) /* neither has signal masks */
+static int start_helper(pthread_t *helper, void *(*run)(void *), void *argument) {
+    return pthread_create(helper, NULL, run, argument);
+}
+#else
+#include <signal.h>
+
+/* A thread inherits its creator's mask, so the helper never runs a handler that was meant for the program's
+ * threads. Faults stay unblocked: a blocked one would kill the process without running its handler. */
+static int start_helper(pthread_t *helper, void *(*run)(void *), void *argument) {
+    static const int faults[] = {SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
+    sigset_t blocked, callers;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
+        sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_BLOCK, &blocked, &callers);
+    int error = pthread_create(helper, NULL, run, argument);
+    pthread_sigmask(SIG_SETMASK, &callers, NULL);
+    return error;
+}
+#endif
 
 enum { MAX_HELPERS = 127 };
 
@@ -22,14 +58,21 @@ static void *drain(void *argument) {
     }
 }
 
+/* Cancelled in the join, the caller would leave the helpers working on its stack. */
+static void join_helper(pthread_t helper) {
+    int cancellation = segdist__suspend_cancellation();
+    pthread_join(helper, NULL);
+    segdist__restore_cancellation(cancellation);
+}
+
 void segdist__parallel_for(uint32_t threads, size_t task_count, parallel_task *run, void *context) {
     task_queue queue = {run, context, task_count, 0};
     pthread_t helpers[MAX_HELPERS];
     size_t started = 0;
     while (started + 1 < threads && started + 1 < task_count && started < MAX_HELPERS &&
-           pthread_create(&helpers[started], NULL, drain, &queue) == 0)
+           start_helper(&helpers[started], drain, &queue) == 0)
         started++;
     drain(&queue);
     while (started > 0)
-        pthread_join(helpers[--started], NULL);
+        join_helper(helpers[--started]);
 }

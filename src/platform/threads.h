@@ -8,7 +8,12 @@
 typedef void parallel_task(void *context, size_t task);
 
 /* Runs tasks 0 to task_count - 1 on at most `threads` threads, the caller's among them, and waits for all.
- * The threads take tasks as they come free, so one that fails to start only slows the rest. */
+ * The threads take tasks as they come free, so one that fails to start only slows the rest. It is not a
+ * cancellation point. */
 void segdist__parallel_for(uint32_t threads, size_t task_count, parallel_task *run, void *context);
+
+/* A request to cancel this thread stays pending between the two. The second takes what the first returned. */
+int segdist__suspend_cancellation(void);
+void segdist__restore_cancellation(int state);
 
 #endif

@@ -36,10 +36,14 @@ INLINE wide wide_load_floats(const void *from) {
     return (double)x;
 }
 
-#if defined(__MINGW32__)
-INLINE wide wide_fma(wide a, wide b, wide c) { return segdist__software_fma(a, b, c); }
+/* Without the instruction, the C library's fma is very slow, and MinGW's rounds twice. Clang does not define
+ * __FP_FAST_FMA, so the targets are named too. */
+#if defined(__FP_FAST_FMA) || defined(__FMA__) || defined(__aarch64__) || defined(__powerpc64__) ||          \
+    defined(__s390x__) || (defined(__riscv_flen) && __riscv_flen >= 64) ||                                   \
+    (defined(__ARM_FEATURE_FMA) && defined(__ARM_FP) && (__ARM_FP & 8))
+INLINE wide wide_fma(wide a, wide b, wide c) { return __builtin_fma(a, b, c); }
 #else
-INLINE wide wide_fma(wide a, wide b, wide c) { return fma(a, b, c); }
+INLINE wide wide_fma(wide a, wide b, wide c) { return segdist__software_fma(a, b, c); }
 #endif
 INLINE wide wide_mul_add(wide a, wide b, wide c) { return a * b + c; }
 
