@@ -5,7 +5,7 @@ root=$PWD
 build=$root/build
 logs=$build/logs
 jobs=$(getconf _NPROCESSORS_ONLN)
-export CMAKE_BUILD_PARALLEL_LEVEL=$jobs CTEST_PARALLEL_LEVEL=$jobs
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$jobs} CTEST_PARALLEL_LEVEL=$jobs
 unset SEGDIST_ISA
 rm -rf "$logs"
 mkdir -p "$logs"
@@ -80,8 +80,8 @@ fail() {
     return 1
 }
 
-# configure NAME SOURCE [CMAKE_ARGUMENT...] sets up build/NAME.
-configure() { cmake -G Ninja -B "$build/$1" -S "${@:2}"; }
+# configure NAME SOURCE [CMAKE_ARGUMENT...] sets up build/NAME, for Ninja unless $generator names another.
+configure() { cmake -G "${generator:-Ninja}" -B "$build/$1" -S "${@:2}"; }
 
 compile() { cmake --build "$build/$1" --target "${@:2}"; }
 

@@ -2,7 +2,15 @@
 cmake_minimum_required(VERSION 3.21)
 project(segdist_bits LANGUAGES C)
 
+# Options that a target inherits come after its own.
+if(INHERITED_OPTIONS)
+  add_library(parent_options INTERFACE IMPORTED)
+  target_compile_options(parent_options INTERFACE "SHELL:${INHERITED_OPTIONS}")
+  link_libraries(parent_options)
+endif()
+
 add_subdirectory(../.. segdist)
+set(CMAKE_UNITY_BUILD OFF)
 
 add_library(hash_objects OBJECT digest.c input.c main.c segment_queries.c tree_queries.c)
 target_include_directories(hash_objects PRIVATE ../../include)

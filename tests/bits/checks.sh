@@ -34,3 +34,11 @@ processor_runs() {
     local -A macro=([portable]=__x86_64__ [avx2]=__AVX2__ [avx512]=__AVX512DQ__)
     [[ $(gcc -march=native -dM -E - </dev/null) == *"${macro[$1]}"* ]]
 }
+
+# compare_build NAME [CMAKE_ARGUMENT...]
+compare_build() {
+    check "$1 builds" build_hash "$@"
+    # shellcheck disable=SC2181 # see check
+    (($? == 0)) || return 0
+    check_x86_isas "$1" "$build/bits/$1/hash"
+}

@@ -7,11 +7,15 @@
 #include <string.h>
 
 static int usage(void) {
-    fputs("usage: hash ISA THREADS [--reset-fenv]\n", stderr);
+    fputs("usage: hash ISA THREADS [--reset-fenv]\n       hash --isa\n", stderr);
     return EXIT_FAILURE;
 }
 
 int main(int argc, char **argv) {
+    if (argc == 2 && strcmp(argv[1], "--isa") == 0) {
+        puts(segdist_isa());
+        return EXIT_SUCCESS;
+    }
     /* The documented remedy for a program that is itself linked with -ffast-math. */
     if (argc == 4 && strcmp(argv[3], "--reset-fenv") == 0)
         fesetenv(FE_DFL_ENV);

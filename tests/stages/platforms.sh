@@ -1,0 +1,83 @@
+# The hash on more processors, C libraries, compilers and optimisation levels; the link for macOS; an old CMake.
+# It is slow and takes tools from conda-forge, so `tests/run all` leaves it out. It needs micromamba.
+needs gcc-arm-linux-gnueabihf libc6-dev-armhf-cross gcc-riscv64-linux-gnu libc6-dev-riscv64-cross \
+    gcc-i686-linux-gnu libc6-dev-i386-cross musl-tools qemu-user nodejs llvm make
+. tests/abi/checks.sh
+. tests/bits/checks.sh
+. tests/package/checks.sh
+
+tools=$build/tools
+
+# conda_environment NAME PACKAGE...
+conda_environment() {
+    test -d "$tools/$1/bin" || micromamba create --yes --prefix "$tools/$1" --override-channels -c conda-forge "${@:2}"
+}
+
+install_tools() {
+    conda_environment zig zig=0.15
+    conda_environment cmake cmake=3.22
+    conda_environment newest gcc_linux-64 clang
+}
+
+# on_linux TRIPLE EMULATOR FLAGS
+on_linux() {
+    build_hash "$1" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR="${1%%-*}" -DCMAKE_C_COMPILER="$1-gcc" \
+        -DCMAKE_C_FLAGS="-O2 $3" -DCMAKE_EXE_LINKER_FLAGS=-static -DSEGDIST_BUILD_SHARED=OFF
+    same_bits portable 3 "$2" "$build/bits/$1/hash"
+}
+
+riscv_uses_its_fma() {
+    local symbols
+    symbols=$(llvm-nm --undefined-only "$build/bits/riscv64-linux-gnu/segdist/src/libsegdist.a")
+    diff /dev/null <(grep -wE 'fma|segdist__software_fma' <<<"$symbols")
+}
+
+# with_zig TARGET SYSTEM PROCESSOR [CMAKE_ARGUMENT...]
+with_zig() {
+    local -x CC="$tools/zig/bin/zig cc -target $1" ZIG_GLOBAL_CACHE_DIR=$tools/zig-cache
+    build_hash "$1" -DCMAKE_SYSTEM_NAME="$2" -DCMAKE_SYSTEM_PROCESSOR="$3" \
+        -DCMAKE_AR="$(command -v llvm-ar)" -DCMAKE_RANLIB="$(command -v llvm-ranlib)" "${@:4}"
+}
+
+# WASI starts no threads, so the caller does all the work.
+on_webassembly() {
+    with_zig wasm32-wasi Generic wasm32 -DCMAKE_C_FLAGS=-O2 -DSEGDIST_BUILD_SHARED=OFF
+    same_bits portable 3 node --experimental-wasi-unstable-preview1 tests/bits/run_wasi.mjs "$build/bits/wasm32-wasi/hash"
+}
+
+# links_for_macos TARGET PROCESSOR. Zig's linker adds two symbols of its own to every library.
+links_for_macos() {
+    with_zig "$1" Darwin "$2" -DCMAKE_C_FLAGS='-O0 -fno-sanitize=undefined' \
+        -DCMAKE_INSTALL_NAME_TOOL="$(llvm-config --bindir)/llvm-install-name-tool"
+    llvm-nm --extern-only --defined-only --just-symbol-name "$build/bits/$1/segdist/src/libsegdist.dylib" |
+        sed 's/^_//' | grep -vxE '__dso_handle|_mh_dylib_header' | exports_are_the_declared_functions
+}
+
+# In a copy, as the README's commands build in build/release.
+with_old_cmake() {
+    local copy=$build/old-cmake
+    rm -rf "$copy"
+    mkdir "$copy"
+    cp -r CMakeLists.txt CMakePresets.json README.md cmake docs include pkgconfig src "$copy"
+    cd "$copy" || return
+    local -x PATH=$tools/cmake/bin:$PATH CMAKE_BUILD_TYPE=Debug
+    readme_demo_runs
+    cmake --install build/release --prefix "$copy/installed"
+}
+
+prerequisite "the tools install" install_tools
+prerequisite "the x86-64 reference" make_reference
+check "WebAssembly" on_webassembly
+check "macOS on Arm links, with the same exports" links_for_macos aarch64-macos arm64
+check "macOS on x86-64 links, with the same exports" links_for_macos x86_64-macos x86_64
+check "32-bit Arm" on_linux arm-linux-gnueabihf qemu-arm ''
+check "64-bit RISC-V" on_linux riscv64-linux-gnu qemu-riscv64 ''
+check "RISC-V uses its fma instruction" riscv_uses_its_fma
+check "i686 with SSE2" on_linux i686-linux-gnu qemu-i386 '-msse2 -mfpmath=sse'
+check "the README's commands with CMake 3.22" with_old_cmake
+
+compare_build musl-Os -DCMAKE_C_COMPILER=musl-gcc -DCMAKE_C_FLAGS=-Os
+compare_build gcc-Og -DCMAKE_C_COMPILER=gcc -DCMAKE_C_FLAGS=-Og
+compare_build newest-gcc -DCMAKE_C_COMPILER="$tools/newest/bin/x86_64-conda-linux-gnu-gcc" -DCMAKE_C_FLAGS=-O3
+compare_build newest-clang -DCMAKE_C_COMPILER="$tools/newest/bin/clang" -DCMAKE_C_FLAGS=-O3
+compare_build gcc-O1 -DCMAKE_C_COMPILER=gcc -DCMAKE_C_FLAGS=-O1
