@@ -36,6 +36,10 @@ if(processor MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   segdist_objects(avx2 SOURCES ${wide_kernels} OPTIONS -DSEGDIST_SIMD_AVX2 -mavx2 -mfma ${no_pairing})
   segdist_objects(avx512 SOURCES ${wide_kernels}
     OPTIONS -DSEGDIST_SIMD_AVX512 -mavx512f -mavx512dq -mavx512vl -mfma ${no_pairing})
+  # In these releases 512-bit vectors are a feature of their own, which `zig cc` leaves off.
+  if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION MATCHES "^(18|19|20)\\.")
+    target_compile_options(segdist_avx512_objects PRIVATE -mevex512)
+  endif()
 elseif(processor MATCHES "^(aarch64|arm64|ARM64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   set(available_kernels -DSEGDIST_HAS_NEON_KERNELS)
   segdist_objects(neon SOURCES ${wide_kernels} OPTIONS -DSEGDIST_SIMD_NEON ${no_pairing})

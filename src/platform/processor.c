@@ -7,12 +7,12 @@
 /* __builtin_cpu_supports reports nothing for a vendor that the compiler's runtime does not know, and Clang's
  * cpuid.h does not assemble with -masm=intel. */
 typedef struct cpuid_leaf {
-    uint32_t eax, ebx, ecx, edx;
+    uint32_t eax, ebx, ecx;
 } cpuid_leaf;
 
 static cpuid_leaf cpuid(uint32_t number) {
     cpuid_leaf leaf;
-    __asm__("cpuid" : "=a"(leaf.eax), "=b"(leaf.ebx), "=c"(leaf.ecx), "=d"(leaf.edx) : "a"(number), "c"(0));
+    __asm__("cpuid" : "=a"(leaf.eax), "=b"(leaf.ebx), "=c"(leaf.ecx) : "a"(number), "c"(0) : "rdx");
     return leaf;
 }
 
@@ -46,4 +46,4 @@ static unsigned vector_sets(void) { return 1U << ISA_NEON; }
 static unsigned vector_sets(void) { return 0; }
 #endif
 
-unsigned segdist__runnable_instruction_sets(void) { return 1U << ISA_PORTABLE | vector_sets(); }
+unsigned segdist__runnable_instruction_sets(void) { return vector_sets() + (1U << ISA_PORTABLE); }

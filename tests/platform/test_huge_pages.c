@@ -3,6 +3,7 @@
 
 #include "shapes.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -24,18 +25,18 @@ TEST(no_advice_outlives_a_path) {
     if (access("/sys/kernel/mm/transparent_hugepage", F_OK) != 0) {
         skip();
     }
+    /* Has malloc keep large blocks in its heap, as it comes to do in a long-running program. */
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, -1);
     source from = source_seeded(172);
     segdist_point *route = make_route(&from, COUNT);
     const segdist_points vertices = segdist_points_interleaved(route, COUNT);
     const size_t before = advised_mappings();
-    /* Once glibc has unmapped a large block, it serves the next from its heap. */
-    for (int round = 0; round < 3; round++) {
-        segdist_path *path = NULL;
-        assert_int_equal(segdist_path_create(&vertices, 0, NULL, &path), SEGDIST_OK);
-        assert_true(advised_mappings() > before);
-        segdist_path_destroy(path);
-        assert_int_equal(advised_mappings(), before);
-    }
+    segdist_path *path = NULL;
+    assert_int_equal(segdist_path_create(&vertices, 0, NULL, &path), SEGDIST_OK);
+    assert_true(advised_mappings() > before);
+    segdist_path_destroy(path);
+    assert_int_equal(advised_mappings(), before);
     free(route);
 }
 
