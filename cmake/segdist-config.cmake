@@ -1,3 +1,5 @@
 include(CMakeFindDependencyMacro)
-find_dependency(Threads)
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "WASI")
+  find_dependency(Threads)
+endif()
 include(${CMAKE_CURRENT_LIST_DIR}/segdist-targets.cmake)

@@ -1,4 +1,8 @@
-find_package(Threads REQUIRED)
+set(system_libraries m)
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "WASI")
+  find_package(Threads REQUIRED)
+  list(PREPEND system_libraries Threads::Threads)
+endif()
 include(sources.cmake)
 
 # SEGDIST_INTERNAL_CHECKS is private to tests/run: such a library counts its work, and aborts if an assertion fails.
@@ -47,7 +51,7 @@ endif()
 
 segdist_objects(api
   SOURCES ${api_sources}
-  OPTIONS ${available_kernels} ${no_pairing} -fno-semantic-interposition)
+  OPTIONS ${available_kernels} ${no_pairing} $<$<NOT:$<PLATFORM_ID:Darwin,WASI>>:-fno-semantic-interposition>)
 list(APPEND common_sources
   platform/heap.c platform/integer_fma.c platform/options.c platform/processor.c platform/software_fma.c
   platform/threads.c)
@@ -61,7 +65,7 @@ function(segdist_library name type)
   add_library(segdist::${name} ALIAS ${name})
   set_target_properties(${name} PROPERTIES OUTPUT_NAME segdist)
   target_include_directories(${name} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_link_libraries(${name} PRIVATE Threads::Threads m)
+  target_link_libraries(${name} PRIVATE ${system_libraries})
 endfunction()
 
 if(SEGDIST_BUILD_STATIC)

@@ -1,5 +1,4 @@
 /* Choosing the instruction set. */
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,17 +18,13 @@ static const kernel_table *const tables[ISA_COUNT] = {
 #endif
 };
 
-static void choose(void) {
+const kernel_table *segdist__choose_kernels(void) {
     const char *wanted = getenv("SEGDIST_ISA");
     const kernel_table *chosen = NULL;
     FOR_EACH_BIT (isa, segdist__runnable_instruction_sets())
         if (tables[isa] && !(chosen && wanted && strcmp(wanted, chosen->isa) == 0))
             chosen = tables[isa];
-    atomic_store(&segdist__chosen_kernels, chosen);
-}
-
-const kernel_table *segdist__choose_kernels(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, choose);
-    return atomic_load(&segdist__chosen_kernels);
+    /* Of threads that race here, the first decides. */
+    const kernel_table *earlier = NULL;
+    return atomic_compare_exchange_strong(&segdist__chosen_kernels, &earlier, chosen) ? chosen : earlier;
 }

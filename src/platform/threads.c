@@ -17,7 +17,15 @@ int segdist__suspend_cancellation(void) {
 void segdist__restore_cancellation(int state) { pthread_setcancelstate(state, &state); }
 #endif
 
-#if defined(_WIN32) || defined(__wasi__) /* neither has signal masks */
+#if defined(__wasi__) /* has no threads */
+void segdist__parallel_for(uint32_t threads, size_t task_count, parallel_task *run, void *context) {
+    (void)threads;
+    for (size_t task = 0; task < task_count; task++)
+        run(context, task);
+}
+#else
+
+#if defined(_WIN32) /* has no signal masks */
 static int start_helper(pthread_t *helper, void *(*run)(void *), void *argument) {
     return pthread_create(helper, NULL, run, argument);
 }
@@ -76,3 +84,5 @@ void segdist__parallel_for(uint32_t threads, size_t task_count, parallel_task *r
     while (started > 0)
         join_helper(helpers[--started]);
 }
+
+#endif

@@ -41,7 +41,7 @@ with_zig() {
 
 # WASI starts no threads, so the caller does all the work.
 on_webassembly() {
-    with_zig wasm32-wasi Generic wasm32 -DCMAKE_C_FLAGS=-O2 -DSEGDIST_BUILD_SHARED=OFF
+    with_zig wasm32-wasi WASI wasm32 -DCMAKE_C_FLAGS=-O2 -DSEGDIST_BUILD_SHARED=OFF
     same_bits portable 3 node --experimental-wasi-unstable-preview1 tests/bits/run_wasi.mjs "$build/bits/wasm32-wasi/hash"
 }
 
