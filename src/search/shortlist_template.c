@@ -181,6 +181,7 @@ OUT_OF_LINE uint32_t search_from_list(const tree *t, point_group group, segdist_
     /* With more than these, the points are as quickly searched one by one. */
     shortlist list;
     list.count = 0, list.leaves_left = group.count + 4;
+    list.slots[0] = 0; /* GCC cannot tell that the search always finds one */
     list.capacity = LANES * 24 < MAX_SHORTLIST ? LANES * 24 : MAX_SHORTLIST;
     neighbourhood around;
     if (search(t, 1, neighbourhood_target(&around, centre, half, nearest), keep ? *keep : NO_FILTER,
