@@ -1,4 +1,8 @@
-find_package(Threads REQUIRED)
+set(system_libraries m)
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "WASI")
+  find_package(Threads REQUIRED)
+  list(PREPEND system_libraries Threads::Threads)
+endif()
 include(sources.cmake)
 
 # SEGDIST_INTERNAL_CHECKS is private to tests/run: such a library counts its work, and aborts if an assertion fails.
@@ -6,7 +10,8 @@ if(SEGDIST_INTERNAL_CHECKS)
   add_compile_definitions(SEGDIST_INTERNAL_CHECKS)
 endif()
 
-set(objects)
+set(objects "")
+set(available_kernels "")
 function(segdist_objects name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;OPTIONS")
   set(target segdist_${name}_objects)
@@ -20,40 +25,58 @@ endfunction()
 # Points arrive in registers, a coordinate each. The vectoriser would pair them up through memory.
 set(no_pairing -fno-tree-slp-vectorize)
 
+# A universal macOS build lists several, and so gets only the portable kernels.
+if(APPLE AND CMAKE_OSX_ARCHITECTURES)
+  set(processor "${CMAKE_OSX_ARCHITECTURES}")
+else()
+  set(processor "${CMAKE_SYSTEM_PROCESSOR}")
+endif()
+
 # The kernels, once for each vocabulary in simd/. Only they get instruction-set flags.
 segdist_objects(portable SOURCES ${single_kernels} ${wide_kernels} OPTIONS ${no_pairing})
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+if(processor MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   set(available_kernels -DSEGDIST_HAS_X86_KERNELS)
   segdist_objects(fma SOURCES ${single_kernels} ${shared_kernels} OPTIONS -DSEGDIST_SIMD_FMA -mavx2 -mfma ${no_pairing})
   segdist_objects(avx2 SOURCES ${wide_kernels} OPTIONS -DSEGDIST_SIMD_AVX2 -mavx2 -mfma ${no_pairing})
   segdist_objects(avx512 SOURCES ${wide_kernels}
     OPTIONS -DSEGDIST_SIMD_AVX512 -mavx512f -mavx512dq -mavx512vl -mfma ${no_pairing})
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+  # In these releases 512-bit vectors are a feature of their own, which `zig cc` leaves off.
+  if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION MATCHES "^(18|19|20)\\.")
+    target_compile_options(segdist_avx512_objects PRIVATE -mevex512)
+  endif()
+elseif(processor MATCHES "^(aarch64|arm64|ARM64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   set(available_kernels -DSEGDIST_HAS_NEON_KERNELS)
   segdist_objects(neon SOURCES ${wide_kernels} OPTIONS -DSEGDIST_SIMD_NEON ${no_pairing})
 endif()
 
 segdist_objects(api
   SOURCES ${api_sources}
-  OPTIONS ${available_kernels} ${no_pairing} -fno-semantic-interposition)
-segdist_objects(common SOURCES ${common_sources} platform/options.c platform/processor.c platform/threads.c)
-
-if(MINGW)
-  target_sources(segdist_common_objects PRIVATE platform/software_fma.c)
-endif()
+  OPTIONS ${available_kernels} ${no_pairing} $<$<NOT:$<PLATFORM_ID:Darwin,WASI>>:-fno-semantic-interposition>)
+list(APPEND common_sources
+  platform/heap.c platform/integer_fma.c platform/options.c platform/processor.c platform/software_fma.c
+  platform/threads.c)
 if(SEGDIST_INTERNAL_CHECKS)
-  target_sources(segdist_common_objects PRIVATE platform/checks.c tree/validate.c)
+  list(APPEND common_sources platform/checks.c tree/validate.c)
 endif()
+segdist_objects(common SOURCES ${common_sources})
 
-add_library(segdist SHARED ${objects})
-add_library(segdist_static STATIC ${objects})
-foreach(library IN ITEMS segdist segdist_static)
-  add_library(segdist::${library} ALIAS ${library})
-  set_target_properties(${library} PROPERTIES OUTPUT_NAME segdist)
-  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_link_libraries(${library} PRIVATE Threads::Threads m)
-endforeach()
+function(segdist_library name type)
+  add_library(${name} ${type} ${objects})
+  add_library(segdist::${name} ALIAS ${name})
+  set_target_properties(${name} PROPERTIES OUTPUT_NAME segdist)
+  target_include_directories(${name} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${name} PRIVATE ${system_libraries})
+endfunction()
 
-set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/segdist.map)
-set_target_properties(segdist PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1 LINK_DEPENDS ${version_script})
-target_link_options(segdist PRIVATE LINKER:--version-script=${version_script})
+if(SEGDIST_BUILD_STATIC)
+  segdist_library(segdist_static STATIC)
+endif()
+if(SEGDIST_BUILD_SHARED)
+  segdist_library(segdist SHARED)
+  set_target_properties(segdist PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
+else()
+  # segdist::segdist links in every build.
+  add_library(segdist INTERFACE)
+  add_library(segdist::segdist ALIAS segdist)
+  target_link_libraries(segdist INTERFACE segdist_static)
+endif()
