@@ -1,57 +1,98 @@
-/* An SDL2 window of segments, in which the one under the pointer turns orange. */
+/* An SDL2 window on a large drawing. The segment under the pointer turns orange, and its ends can be dragged.
+ */
 #include <segdist/index.h>
 
 #define SDL_MAIN_HANDLED
 #include <SDL.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { WIDTH = 640, HEIGHT = 480, SEGMENT_COUNT = 5, NO_SEGMENT = -1 };
+enum { WIDTH = 640, HEIGHT = 480, NONE = -1, MOST_VISIBLE = 4096 };
 
-static const segdist_point starts[SEGMENT_COUNT] = {{80, 80}, {80, 140}, {160, 160}, {160, 400}, {480, 420}};
-static const segdist_point ends[SEGMENT_COUNT] = {{560, 80}, {80, 420}, {400, 400}, {560, 160}, {580, 300}};
+/* Five strokes, and a wavy line of 200,000 segments that runs on far beyond the window. */
+enum { STROKE_VERTICES = 10, VERTEX_COUNT = STROKE_VERTICES + 200001, LINE_COUNT = 6 };
+static const int32_t offsets[LINE_COUNT + 1] = {0, 2, 4, 6, 8, STROKE_VERTICES, VERTEX_COUNT};
+static const segdist_point strokes[STROKE_VERTICES] = {{80, 80},   {560, 80},  {80, 140},  {80, 420},
+                                                       {160, 160}, {400, 400}, {160, 400}, {560, 160},
+                                                       {480, 420}, {580, 300}};
+static segdist_point vertices[VERTEX_COUNT];
 static const double pick_radius = 8; /* pixels */
 
 static const SDL_Color background = {16, 20, 28, SDL_ALPHA_OPAQUE};
 static const SDL_Color grey = {160, 170, 180, SDL_ALPHA_OPAQUE};
 static const SDL_Color orange = {255, 140, 0, SDL_ALPHA_OPAQUE};
 
-static int segment_under(const segdist_index *index, segdist_point pointer) {
-    segdist_hit hit;
-    return segdist_index_nearest(index, pointer, pick_radius, &hit) == SEGDIST_OK ? hit.segment : NO_SEGMENT;
+typedef struct editor {
+    segdist_index *index;
+    segdist_hit hovered;
+    int32_t dragged; /* a vertex of the hovered line */
+} editor;
+
+/* A segment has the number of its first vertex, so a vertex belongs to at most two. */
+static bool move_vertex(const editor *e, segdist_point to) {
+    const int32_t line = e->hovered.line;
+    vertices[e->dragged] = to;
+    for (int32_t i = e->dragged - 1; i <= e->dragged; i++) {
+        if (i >= offsets[line] && i + 1 < offsets[line + 1] &&
+            segdist_index_put(e->index, i, line, vertices[i], vertices[i + 1]) != SEGDIST_OK) {
+            SDL_OutOfMemory();
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool handle(editor *e, const SDL_Event *event) {
+    if (event->type == SDL_MOUSEMOTION) {
+        const segdist_point pointer = {event->motion.x, event->motion.y};
+        if (e->dragged != NONE)
+            return move_vertex(e, pointer);
+        segdist_index_nearest(e->index, pointer, pick_radius, &e->hovered);
+    } else if (event->type == SDL_MOUSEBUTTONDOWN && e->hovered.segment != NONE) {
+        e->dragged = e->hovered.segment + (e->hovered.t > 0.5);
+    } else if (event->type == SDL_MOUSEBUTTONUP) {
+        e->dragged = NONE;
+    } else if (event->type == SDL_WINDOWEVENT && event->window.event == SDL_WINDOWEVENT_LEAVE &&
+               e->dragged == NONE) {
+        e->hovered.segment = NONE;
+    }
+    return true;
 }
 
 static bool set_colour(SDL_Renderer *renderer, SDL_Color colour) {
     return SDL_SetRenderDrawColor(renderer, colour.r, colour.g, colour.b, colour.a) == 0;
 }
 
-static bool draw(SDL_Renderer *renderer, int hovered) {
+/* The index also says which few segments can be in the window. */
+static bool draw(SDL_Renderer *renderer, const editor *e) {
+    static segdist_hit visible[MOST_VISIBLE];
+    size_t count;
+    segdist_index_within(e->index, (segdist_point){WIDTH / 2.0, HEIGHT / 2.0}, hypot(WIDTH, HEIGHT) / 2,
+                         MOST_VISIBLE, visible, &count);
     bool ok = set_colour(renderer, background) && SDL_RenderClear(renderer) == 0;
-    for (int i = 0; ok && i < SEGMENT_COUNT; i++)
-        ok = set_colour(renderer, i == hovered ? orange : grey) &&
-             SDL_RenderDrawLine(renderer, (int)starts[i].x, (int)starts[i].y, (int)ends[i].x,
-                                (int)ends[i].y) == 0;
+    for (size_t i = 0; ok && i < count && i < MOST_VISIBLE; i++) {
+        const segdist_point *ends = &vertices[visible[i].segment];
+        ok =
+            set_colour(renderer, visible[i].segment == e->hovered.segment ? orange : grey) &&
+            SDL_RenderDrawLine(renderer, (int)ends[0].x, (int)ends[0].y, (int)ends[1].x, (int)ends[1].y) == 0;
+    }
     SDL_RenderPresent(renderer);
     return ok;
 }
 
-/* Runs until the window is closed, or gives false if SDL fails. */
-static bool handle_events(SDL_Renderer *renderer, const segdist_index *index) {
-    int hovered = NO_SEGMENT;
+/* Runs until the window is closed, or gives false if something fails. */
+static bool handle_events(SDL_Renderer *renderer, segdist_index *index) {
+    editor e = {index, {.segment = NONE}, NONE};
     SDL_Event event;
-    while (draw(renderer, hovered) && SDL_WaitEvent(&event)) {
+    while (draw(renderer, &e) && SDL_WaitEvent(&event) && handle(&e, &event))
         if (event.type == SDL_QUIT)
             return true;
-        if (event.type == SDL_MOUSEMOTION)
-            hovered = segment_under(index, (segdist_point){event.motion.x, event.motion.y});
-        if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_LEAVE)
-            hovered = NO_SEGMENT;
-    }
     return false;
 }
 
-static bool show_window(const segdist_index *index) {
+static bool show_window(segdist_index *index) {
     SDL_Window *window = NULL;
     SDL_Renderer *renderer = NULL;
     SDL_SetMainReady();
@@ -73,10 +114,12 @@ static bool show_window(const segdist_index *index) {
 }
 
 int main(void) {
-    const segdist_points a = segdist_points_interleaved(starts, SEGMENT_COUNT);
-    const segdist_points b = segdist_points_interleaved(ends, SEGMENT_COUNT);
+    for (int i = 0; i < VERTEX_COUNT; i++)
+        vertices[i] = i < STROKE_VERTICES ? strokes[i]
+                                          : (segdist_point){20.0 * (i - STROKE_VERTICES), 455 + 15 * sin(i)};
+    const segdist_points drawing = segdist_points_interleaved(vertices, VERTEX_COUNT);
     segdist_index *index = NULL;
-    const segdist_status status = segdist_index_create(&a, &b, NULL, &index);
+    const segdist_status status = segdist_index_create_lines(&drawing, offsets, LINE_COUNT, NULL, &index);
     if (status != SEGDIST_OK) {
         fprintf(stderr, "hover: %s\n", segdist_status_message(status));
         return EXIT_FAILURE;

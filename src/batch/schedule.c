@@ -65,7 +65,7 @@ static bool is_worth_sorting(const tree *t, const segdist_points *points, box *a
     const double side = longer_side(*area), leaf_side = t->leaf_side;
     if (side <= leaf_side / 2)
         return false;
-    double evenly_spread = side * sqrt(NEIGHBOURS / (double)points->count);
+    double evenly_spread = side * sqrt((double)NEIGHBOURS / (double)points->count);
     double close = greater(lesser(2 * leaf_side, side / 8), evenly_spread);
     size_t close_count = 0;
     for (size_t sample = 0; sample < SAMPLES; sample++)

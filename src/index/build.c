@@ -29,7 +29,7 @@ static bool build_trees(segdist_index *index, const build_input *input, const it
     const item_reader reader = {input, ends_of_item, fill_leaf};
     tree *trees = index->trees;
     trees[PRIMARY].leaves = (void *)block, trees[DUPLICATES].leaves = (void *)(block + primary_size);
-    segdist__pack(&trees[PRIMARY], &reader, list->items, list->primary, NULL, false, threads);
+    segdist__pack(&trees[PRIMARY], &reader, list->items, list->primary, NULL, true, threads);
     segdist__pack(&trees[DUPLICATES], &reader, list->items + list->primary, duplicates, &trees[PRIMARY].frame,
                   false, threads);
     return true;

@@ -52,7 +52,7 @@ static void note_slot(void *table, int32_t segment, uint32_t slot) {
 }
 
 /* Packs every segment into one new tree with room for edits. False if the allocator refuses. */
-static bool repack(segdist_index *index) {
+static bool repack(segdist_index *index, bool may_magnify) {
     const segdist_options *options = &index->options;
     const uint32_t count = index->count, edits = count / EDITS_DIVISOR + LEAST_EDITS;
     const uint32_t table_size = count + edits + (count + edits) / 2;
@@ -70,8 +70,8 @@ static bool repack(segdist_index *index) {
     }
     list_held(index, items);
     tree fresh = {.leaves = (void *)block};
-    segdist__pack(&fresh, &(item_reader){index->trees, ends_of_old, fill_from_old}, items, count, NULL, true,
-                  options->threads);
+    segdist__pack(&fresh, &(item_reader){index->trees, ends_of_old, fill_from_old}, items, count, NULL,
+                  may_magnify, options->threads);
     segdist__release(options, items, items_size, CACHE_LINE);
 
     editor *e = (void *)(block + tree_size);
@@ -140,7 +140,7 @@ segdist_status segdist__index_put(segdist_index *index, int32_t segment, int32_t
     tree *t = &index->trees[PRIMARY];
     const bool is_ready =
         index->editor && index->editor->edits_left > 0 && segdist__has_room(t, &index->editor->room);
-    if (!is_ready && !repack(index))
+    if ((!is_ready && !repack(index, true)) || (!fits_frame(t, s) && !repack(index, false)))
         return SEGDIST_ERROR_NO_MEMORY;
     editor *e = index->editor;
     const uint32_t slot = slot_of(index, segment);
@@ -156,7 +156,7 @@ segdist_status segdist__index_put(segdist_index *index, int32_t segment, int32_t
 
 /* Once the index has a table of slots, a removal does not need the repack that is due. */
 segdist_status segdist__index_remove(segdist_index *index, int32_t segment) {
-    if ((!index->editor || index->editor->edits_left == 0) && !repack(index) && !index->editor)
+    if ((!index->editor || index->editor->edits_left == 0) && !repack(index, true) && !index->editor)
         return SEGDIST_ERROR_NO_MEMORY;
     editor *e = index->editor;
     const slot_entry *entry = entry_for(&e->slots, segment);

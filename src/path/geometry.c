@@ -15,7 +15,25 @@ static bool is_shallow_turn(segdist_point u, segdist_point v) {
     return x + y > fabs(y) * 0x1p-40 + 0x1p-900;
 }
 
-static segment_ends segment_in_slot(const void *t, uint32_t slot) { return tree_segment(t, slot); }
+/* A path's runs of 2^shift slots. */
+typedef struct runs {
+    const tree *tree;
+    unsigned shift;
+} runs;
+
+static segment_ends chord_of_run(const void *context, uint32_t position) {
+    const runs *r = context;
+    return (segment_ends){tree_segment(r->tree, position << r->shift).a,
+                          tree_segment(r->tree, ((position + 1) << r->shift) - 1).b};
+}
+
+/* Each box holds a run, so short segments can make long slanted boxes too, as in the rows of a field. */
+static tree_frame frame_for(const tree *t) {
+    tree_frame frame = PLAIN_FRAME;
+    for (runs r = {t, 0}; t->count >> r.shift > FANOUT && is_plain(&frame); r.shift += FANOUT_BITS)
+        frame = segdist__choose_frame(chord_of_run, &r, t->count >> r.shift);
+    return frame;
+}
 
 void segdist__geometry_trace(path_geometry *line, const segdist_points *vertices) {
     const segdist_points view = *vertices;
@@ -49,7 +67,7 @@ void segdist__geometry_trace(path_geometry *line, const segdist_points *vertices
     segdist__tree_lay_out(&line->tree, count);
     for (uint32_t number = 0; number < leaves_for(count); number++)
         line->tree.flags[number].joined = number > 0 ? UINT16_MAX : UINT16_MAX - 1;
-    line->tree.frame = segdist__choose_frame(segment_in_slot, &line->tree, count);
+    line->tree.frame = frame_for(&line->tree);
     segdist__tree_enclose(&line->tree, true);
     segdist__bound_headings(&line->tree, line->headings);
 }

@@ -2,9 +2,11 @@
 
 enum { SECTOR_SHIFT = 27, SECTORS = 32, ANGLE_MARGIN = 1024 /* about a millionth of a radian */ };
 
-/* The distance round the diamond |x| + |y| = 1, which takes one division. d is not zero. */
-INLINE int32_t angle_of(double dx, double dy) {
-    return (int32_t)(copysign(1 - dx / (fabs(dx) + fabs(dy)), dy) * (0x1p30 - 1));
+/* The distance round the diamond |x| + |y| = 1, which takes one division. d is not zero. It
+ * starts half a sector on, so that the axes and diagonals lie in the middle of theirs. */
+INLINE uint32_t angle_of(double dx, double dy) {
+    return (uint32_t)(int32_t)(copysign(1 - dx / (fabs(dx) + fabs(dy)), dy) * (0x1p30 - 1)) +
+           (1U << (SECTOR_SHIFT - 1));
 }
 
 static uint32_t sectors_of_arc(uint32_t first, uint32_t width) {
@@ -15,8 +17,8 @@ static uint32_t sectors_of_arc(uint32_t first, uint32_t width) {
 }
 
 heading_set segdist__headings_between(segdist_point from, segdist_point to) {
-    const uint32_t first = (uint32_t)angle_of(from.x, from.y) - ANGLE_MARGIN;
-    const uint32_t width = (uint32_t)angle_of(to.x, to.y) + ANGLE_MARGIN - first;
+    const uint32_t first = angle_of(from.x, from.y) - ANGLE_MARGIN;
+    const uint32_t width = angle_of(to.x, to.y) + ANGLE_MARGIN - first;
     return (heading_set){first, width, sectors_of_arc(first, width)};
 }
 
@@ -26,7 +28,7 @@ INLINE int32_t turn_between(uint32_t from, uint32_t to) { return (int32_t)(to - 
 static heading_set headings_of_leaf(const leaf *l) {
     uint32_t angles[LEAF_SIZE];
     for (unsigned i = 0; i < LEAF_SIZE; i++)
-        angles[i] = (uint32_t)angle_of(l->bx[i] - l->ax[i], l->by[i] - l->ay[i]);
+        angles[i] = angle_of(l->bx[i] - l->ax[i], l->by[i] - l->ay[i]);
     const uint32_t middle = angles[LEAF_SIZE / 2];
     int32_t least = 0, most = 0;
     for (unsigned i = 0; i < LEAF_SIZE; i++) {

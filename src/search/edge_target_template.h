@@ -9,7 +9,7 @@
 typedef struct edge {
     segment_ends ends;
     wide_point start, axis; /* the axis is the edge's direction, times the scale */
-    wide length, slack;     /* at that scale */
+    wide length;            /* at that scale */
     /* In the tree's frame. */
     wide_point start_in_frame, normal_in_frame;
     wide_box box_in_frame;
@@ -38,9 +38,10 @@ INLINE wide square_to_edge(const edge *e, wide_point p) {
     return padded_square((wide_point){p.x - wide_clamp(p.x, wide_splat(0), e->length), p.y});
 }
 
-/* The clamp formula from each end, or 0 if the segment crosses the edge, all in the edge's axes. With E the
- * edge's length, the root is within 32u (D + L + E) of D, so the square is within 128u (D^2 + L^2 + E^2): the
- * doubt of a point's estimate, doubled, covers that. */
+/* The clamp formula from each end, or 0 if the segment crosses the edge, all in the edge's axes. With S^2 the
+ * sum of the squares of the segment's length and of its distance from the edge's start, the root is within
+ * 32u D + 64u S of D. For the square that is 128u (D^2 + D S), and D S is at most either (D^2 + S^2) / 2 or
+ * 2^25 D^2 + S^2 / 2^27. The second is the tighter where the edge starts very far away. */
 INLINE interval bound_segments_from_edge(const void *self, wide_ends s, unsigned joined) {
     (void)joined;
     const edge *e = self;
@@ -63,9 +64,10 @@ INLINE interval bound_segments_from_edge(const void *self, wide_ends s, unsigned
     const wide_mask crosses = (wide_less(a.y, zero) ^ wide_less(b.y, zero)) & wide_less(zero, along) &
                               wide_less(along, e->length * (above + below));
     square = wide_select(crosses, zero, square);
-    return interval_around(
-        square, wide_mul_add(square, wide_splat(ESTIMATE_DOUBT),
-                             wide_mul_add(length_squared, wide_splat(2 * ESTIMATE_DOUBT), e->slack)));
+    const wide size = length_squared + padded_square(a);
+    return interval_around(square,
+                           wide_min(slack_for(square + size),
+                                    wide_mul_add(square, wide_splat(0x1p-20), slack_for(size * 0x1p-26))));
 }
 
 /* In which of the `lanes` the ends of s are strictly on either side of the line of r. */
@@ -116,6 +118,9 @@ OUT_OF_LINE comparison compare_from_edge(const void *self, const leaf *l, unsign
 /* For ends that differ. */
 INLINE target edge_target(edge *e, const tree *t, segment_ends ends, double max_distance) {
     const tree_frame *frame = &t->frame;
+    if (distance_from_centre(t, ends.a) >
+        2 * (t->radius + distance_from_centre(t, ends.b))) /* errors grow from the start */
+        ends = (segment_ends){ends.b, ends.a};
     double scale = frame->scale;
     if (scale > 1) { /* the edge too must stay in range */
         const double extent = greater(distance_from_centre(t, ends.a), distance_from_centre(t, ends.b));
@@ -132,7 +137,6 @@ INLINE target edge_target(edge *e, const tree *t, segment_ends ends, double max_
                 .start = point_splat(ends.a),
                 .axis = point_splat(axis),
                 .length = wide_splat(length),
-                .slack = 2.0 * slack_for(wide_splat(length * length)),
                 .start_in_frame = point_splat(a),
                 .normal_in_frame = point_splat(quarter_turn(turned_into(frame, u))),
                 .box_in_frame = {{around.low.x - margin, around.low.y - margin},
@@ -143,6 +147,7 @@ INLINE target edge_target(edge *e, const tree *t, segment_ends ends, double max_
                     bound_boxes_from_edge,
                     bound_segments_from_edge,
                     compare_from_edge,
+                    NULL,
                     square_floor(max_distance * scale),
                     square_bound(max_distance * scale)};
 }

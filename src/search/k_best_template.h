@@ -114,7 +114,11 @@ INLINE walk_step take_k_best(void *self, target from, const measured_leaf *m, wi
     for (unsigned n = 0, count = order_slots(m, slots_within(m, *reach), order); n < count; n++) {
         const unsigned i =
             order[n]; // NOLINT(clang-analyzer-core.uninitialized.Assign): the ranks are 0 to count - 1
-        const ranked_segment next = {key_at(m->lower, i), key_at(m->upper, i), l, i, l->line[i]};
+        ranked_segment next = {key_at(m->lower, i), key_at(m->upper, i), l, i, l->line[i]};
+        if (UNLIKELY(next.lower < next.upper / 2) && from.measure) {
+            const interval key = from.measure(from.self, leaf_segment(l, i));
+            next.lower = wide_lane(key.lower, 0), next.upper = wide_lane(key.upper, 0);
+        }
         if (next.lower > limit ||
             (next.upper > from.inside_limit && !found->is_within_limit(found->context, leaf_segment(l, i))))
             continue;

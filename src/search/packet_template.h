@@ -6,7 +6,7 @@
 #include "search/shortlist_template.h"
 #include "segment/closest_template.h"
 
-enum { PACKET_SIZE = 128 };
+enum { PACKET_SIZE = MAX_GROUP };
 
 /* How the packets of one run are being searched, which each passes on to the next. */
 typedef struct grouping {

@@ -33,6 +33,11 @@ static interval bound_segments_in_frame(const void *self, wide_ends s, unsigned 
                          point_times(point_minus(s.b, s.a), from->scale), fold_of(joined));
 }
 
+static interval measure_in_frame(const void *self, segment_ends s) {
+    const framed_point *from = self;
+    return square_of_distance(&from->p, s, wide_lane(from->scale, 0));
+}
+
 static target framed_target(framed_point *from, const tree_frame *frame, segdist_point p,
                             double max_distance) {
     *from = (framed_point){point_splat(p), point_splat(in_frame(frame, p, frame->scale)),
@@ -41,6 +46,7 @@ static target framed_target(framed_point *from, const tree_frame *frame, segdist
                     bound_boxes_in_frame,
                     bound_segments_in_frame,
                     WIDE(compare_from_point),
+                    measure_in_frame,
                     square_floor(max_distance * frame->scale),
                     square_bound(max_distance * frame->scale)};
 }
@@ -113,6 +119,7 @@ static target far_target(far_point *from, const tree *t, segdist_point p, double
                     bound_boxes_from_afar,
                     bound_segments_from_afar,
                     WIDE(compare_from_point),
+                    NULL,
                     least + radius * (2 - FAR_DOUBT),
                     most + radius * (2 + 1 / FAR_RADII)};
 }

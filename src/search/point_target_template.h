@@ -13,6 +13,14 @@ INLINE interval bound_segments_from_point(const void *self, wide_ends s, unsigne
     return estimate_from(point_minus(*p, s.a), point_minus(s.b, s.a), fold_of(joined));
 }
 
+INLINE interval square_of_distance(const wide_point *p, segment_ends s, double scale) {
+    const double distance = SINGLE(distance)(point_lane(*p, 0), s.a, s.b), step = 0x1p-1072;
+    return (interval){wide_splat(square_floor(greater(distance - step, 0) * scale)),
+                      wide_splat(square_bound((distance + step) * scale))};
+}
+
+INLINE interval measure_from_point(const void *p, segment_ends s) { return square_of_distance(p, s, 1); }
+
 /* For any target that begins with its wide_point. */
 comparison WIDE(compare_from_point)(const void *p, const leaf *l, unsigned slots, const segment_ends *rival);
 
@@ -22,6 +30,7 @@ INLINE target point_target(const wide_point *p, double max_distance) {
                     bound_boxes_from_point,
                     bound_segments_from_point,
                     WIDE(compare_from_point),
+                    measure_from_point,
                     square_floor(max_distance),
                     square_bound(max_distance)};
 }

@@ -24,6 +24,8 @@ typedef struct target {
     interval (*bound_segments)(const void *self, wide_ends s, unsigned joined);
     /* The exact order of some of a leaf's segments against a rival. */
     comparison (*compare)(const void *self, const leaf *l, unsigned slots, const segment_ends *rival);
+    /* Tight bounds on one segment's key, where its length makes the others loose. May be NULL. */
+    interval (*measure)(const void *self, segment_ends s);
     /* The caller's limit lies between these keys. */
     double inside_limit, reach;
 } target;

@@ -2,7 +2,7 @@
 
 #include "search/point_target_template.h"
 
-/* The target: every point p within (rx, ry) of a centre c, whose own nearest point q is D away.
+/* The target: every point p within (rx, ry) of a centre c, given some point q of a segment, D from c.
  *   Another point v is as near to p as q is only if |c - v|^2 - D^2 <= 2 (p - c) . (v - q), and so only if
  * that is at most 2 rx |vx - qx| + 2 ry |vy - qy|. With r = |(rx, ry)|, it is also at most (D + 2r)^2 - D^2.
  * The lesser of the two is v's allowance. Its key is |c - v|^2 less that, and the reach is D^2. */
@@ -175,13 +175,12 @@ INLINE box box_of_group(point_group group) {
                  point_lane((wide_point){-wide_least(-high.x), -wide_least(-high.y)}, 0)};
 }
 
-/* Apart, so that the list is not on the stack during the search from the centre. */
+/* Apart, so that the list is not on the stack during the first search. */
 OUT_OF_LINE uint32_t search_from_list(const tree *t, point_group group, segdist_point centre,
                                       segdist_point half, segment_ends nearest, const filter *keep) {
     /* With more than these, the points are as quickly searched one by one. */
     shortlist list;
     list.count = 0, list.leaves_left = group.count + 4;
-    list.slots[0] = 0; /* GCC cannot tell that the search always finds one */
     list.capacity = LANES * 24 < MAX_SHORTLIST ? LANES * 24 : MAX_SHORTLIST;
     neighbourhood around;
     if (search(t, 1, neighbourhood_target(&around, centre, half, nearest), keep ? *keep : NO_FILTER,
@@ -193,8 +192,19 @@ OUT_OF_LINE uint32_t search_from_list(const tree *t, point_group group, segdist_
     return list.count;
 }
 
+/* The centre itself could be far slower to search from than any of the points, as in the middle of a lap. */
+INLINE segdist_point most_central(point_group group, segdist_point centre) {
+    wide least = wide_splat(BEYOND_REACH);
+    for (unsigned i = 0; i < group.count; i += LANES)
+        least =
+            wide_min(least, wide_tagged(padded_square(point_minus(points_at(group, i), point_splat(centre))),
+                                        LANE_NUMBERS + i, MAX_GROUP));
+    const unsigned i = tag_of(wide_lane(wide_least(least), 0), MAX_GROUP);
+    return (segdist_point){group.x[i], group.y[i]};
+}
+
 uint32_t WIDE(search_group)(const tree *t, point_group group, double max_distance, const filter *keep) {
-    ASSERT(group.count > 0 && group.count % LANES == 0);
+    ASSERT(group.count > 0 && group.count <= MAX_GROUP && group.count % LANES == 0);
     const box area = box_of_group(group);
     if (!is_plain_query(t, area.low) || !is_plain_query(t, area.high))
         return TOO_SPREAD_OUT;
@@ -202,7 +212,8 @@ uint32_t WIDE(search_group)(const tree *t, point_group group, double max_distanc
                         half = {greater(area.high.x - centre.x, centre.x - area.low.x) * (1 + ESTIMATE_DOUBT),
                                 greater(area.high.y - centre.y, centre.y - area.low.y) *
                                     (1 + ESTIMATE_DOUBT)};
-    const uint32_t nearest = WIDE(nearest_slot)(t, centre, max_distance + half.x + half.y, keep);
+    const uint32_t nearest =
+        WIDE(nearest_slot)(t, most_central(group, centre), max_distance + 2 * (half.x + half.y), keep);
     if (nearest == NO_SLOT) {
         for (unsigned i = 0; i < group.count; i++)
             group.slots[i] = NO_SLOT;

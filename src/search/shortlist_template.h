@@ -5,7 +5,7 @@
 
 #include "search/tie_break_template.h"
 
-enum { MAX_SHORTLIST = 128 };
+enum { MAX_GROUP = 128, MAX_SHORTLIST = 128 };
 
 /* Points by coordinate, in whole vectors, with room for the slot of each one's nearest segment. */
 typedef struct point_group {

@@ -18,6 +18,15 @@ INLINE double lesser(double x, double y) { return x < y ? x : y; }
 INLINE double greater(double x, double y) { return x > y ? x : y; }
 INLINE double clamped(double x, double low, double high) { return lesser(greater(x, low), high); }
 
+/* Keeps the first `count` values sorted as it adds one, without a branch. */
+INLINE void insert_sorted(double *sorted, uint32_t count, double next) {
+    for (uint32_t i = 0; i < count; i++) {
+        double held = sorted[i];
+        sorted[i] = lesser(held, next), next = greater(next, held);
+    }
+    sorted[count] = next;
+}
+
 INLINE bool same_point(segdist_point p, segdist_point q) { return p.x == q.x && p.y == q.y; }
 INLINE bool is_finite_point(segdist_point p) { return isfinite(p.x) && isfinite(p.y); }
 

@@ -55,12 +55,6 @@ static box box_of(const tree *t, unsigned level, uint32_t child) {
     return t->flags[child].held != 0 ? segdist__leaf_box(t, &t->leaves[child]) : MISSING_BOX;
 }
 
-static void cover(tree *t, segment_ends s) {
-    const double reach = 2 * greater(distance_from_centre(t, s.a), distance_from_centre(t, s.b));
-    t->radius = greater(t->radius, reach);
-    t->plain_radius = is_plain(&t->frame) ? t->radius * FAR_RADII : -1;
-}
-
 void segdist__make_editable(tree *t, edit_room *room, uint32_t edits) {
     plan_capacity(t->count, edits, room->capacity);
     memset(room->used, 0, sizeof room->used);
@@ -73,12 +67,6 @@ void segdist__make_editable(tree *t, edit_room *room, uint32_t edits) {
         room->places[level] = next;
     t->flags = memmove(next, t->flags, leaves_for(t->count) * sizeof(leaf_flags));
 
-    if (t->height == 0) { /* it had no boxes, and so no extent */
-        t->radius = LEAST_RADIUS, t->leaf_side = 0;
-        t->centre = t->count > 0 ? tree_segment(t, 0).a : (segdist_point){0, 0};
-        for (uint32_t slot = 0; slot < t->count; slot++)
-            cover(t, tree_segment(t, slot));
-    }
     room->used[0] = leaves_for(t->count);
     t->count = room->used[0] * LEAF_SIZE;
     for (t->height = 0; t->height == 0 || room->used[t->height] > 1; t->height++) {
@@ -90,6 +78,7 @@ void segdist__make_editable(tree *t, edit_room *room, uint32_t edits) {
             attach(t, room, level, child, child, box_of(t, level, child));
         }
     }
+    segdist__tree_measure(t);
 }
 
 /* An insertion takes at most one leaf and one node on each level, the root's parent included. A level that
@@ -102,7 +91,7 @@ bool segdist__has_room(const tree *t, const edit_room *room) {
 }
 
 /* Renews the boxes from a child's own up to the root, as far as they change. */
-static void refit(const tree *t, const edit_room *room, unsigned level, uint32_t child) {
+static void refit(tree *t, const edit_room *room, unsigned level, uint32_t child) {
     for (; level < t->height; level++) {
         const uint32_t place = room->places[level][child];
         const box before = child_box(t->levels[level], place), after = box_of(t, level, child);
@@ -111,6 +100,7 @@ static void refit(const tree *t, const edit_room *room, unsigned level, uint32_t
         set_child_box(t->levels[level], place, after);
         child = place / FANOUT;
     }
+    segdist__tree_measure(t);
 }
 
 static void fill_spare_slots(const tree *t, uint32_t number) {
@@ -225,8 +215,8 @@ static uint32_t new_leaf(tree *t, edit_room *room) {
 }
 
 static box box_in_frame(const tree *t, segment_ends s) {
-    const segdist_point a = in_frame(&t->frame, s.a, 1);
-    return box_with((box){a, a}, in_frame(&t->frame, s.b, 1));
+    const segdist_point a = in_frame(&t->frame, s.a, t->frame.scale);
+    return box_with((box){a, a}, in_frame(&t->frame, s.b, t->frame.scale));
 }
 
 /* Moves half of a full leaf's segments to a new leaf, and returns the one of the two that suits b. */
@@ -267,7 +257,7 @@ static uint32_t choose_leaf(tree *t, edit_room *room, box b, slot_listener *move
 
 void segdist__tree_insert(tree *t, edit_room *room, segment_ends s, int32_t segment, int32_t line,
                           slot_listener *moved, void *context) {
-    ASSERT(t->frame.scale == 1 && segdist__has_room(t, room));
+    ASSERT(fits_frame(t, s) && segdist__has_room(t, room));
     const uint32_t number = choose_leaf(t, room, box_in_frame(t, s), moved, context);
     leaf_flags *flags = &t->flags[number];
     const bool was_empty = flags->held == 0;
@@ -278,5 +268,4 @@ void segdist__tree_insert(tree *t, edit_room *room, segment_ends s, int32_t segm
         fill_spare_slots(t, number);
     moved(context, segment, number * LEAF_SIZE + i);
     refit(t, room, 0, number);
-    cover(t, s);
 }

@@ -22,10 +22,15 @@ void segdist__make_editable(tree *t, edit_room *room, uint32_t edits);
 
 bool segdist__has_room(const tree *t, const edit_room *room);
 
+/* A magnified frame has no place for a segment that is not tiny. */
+INLINE bool fits_frame(const tree *t, segment_ends s) {
+    return greater(distance_from_centre(t, s.a), distance_from_centre(t, s.b)) * t->frame.scale < 1e101;
+}
+
 /* Told of the new slot of each segment that an insertion puts or moves. */
 typedef void slot_listener(void *context, int32_t segment, uint32_t slot);
 
-/* The tree must have room. The new segment is not `joined`. */
+/* The tree must have room, and a frame that fits. The new segment is not `joined`. */
 void segdist__tree_insert(tree *t, edit_room *room, segment_ends s, int32_t segment, int32_t line,
                           slot_listener *moved, void *context);
 

@@ -29,15 +29,6 @@ static segment_ends ends_in_part(const void *context, uint32_t position) {
     return whole->reader->ends(whole->reader->context, &whole->items[whole->first + position]);
 }
 
-/* Keeps the first `count` values sorted as it adds one, without a branch. */
-static void insert_sorted(double *sorted, uint32_t count, double next) {
-    for (uint32_t i = 0; i < count; i++) {
-        double held = sorted[i];
-        sorted[i] = lesser(held, next), next = greater(next, held);
-    }
-    sorted[count] = next;
-}
-
 /* The median of a sample, which a few long segments do not sway. */
 static void measure_extent(part *whole) {
     double sorted[2][EXTENT_SAMPLES];
@@ -154,7 +145,7 @@ static void pack_part(void *parts, size_t which) { // NOLINT(misc-no-recursion):
 }
 
 void segdist__pack(tree *t, const item_reader *reader, item *items, uint32_t count, const tree_frame *shared,
-                   bool will_grow, uint32_t threads) {
+                   bool may_magnify, uint32_t threads) {
     part whole = {t, reader, items, 0, count, threads, {0, 0}};
     segdist__tree_lay_out(t, count);
     t->frame = shared ? *shared : segdist__choose_frame(ends_in_part, &whole, count);
@@ -165,5 +156,5 @@ void segdist__pack(tree *t, const item_reader *reader, item *items, uint32_t cou
     }
     if (count > 0)
         pack_part(&whole, 0);
-    segdist__tree_enclose(t, !shared && !will_grow);
+    segdist__tree_enclose(t, may_magnify);
 }

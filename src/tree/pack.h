@@ -21,8 +21,8 @@ typedef struct item_reader {
 
 /* Packs the items' segments, whose coordinates are in range, into the memory at t->leaves, and reorders the
  * items on the way. The tree is the same for any number of threads. Trees that are searched together need one
- * frame: `shared` gives it, or is NULL for the first. A tree that will grow is not magnified. */
+ * frame: `shared` gives it, or is NULL for the first. Only the first may be magnified. */
 void segdist__pack(tree *t, const item_reader *reader, item *items, uint32_t count, const tree_frame *shared,
-                   bool will_grow, uint32_t threads);
+                   bool may_magnify, uint32_t threads);
 
 #endif

@@ -108,6 +108,15 @@ static double typical_leaf_side(const tree *t) {
     return clamped(sides[0], lesser(sides[1], sides[2]), greater(sides[1], sides[2])) / t->frame.scale;
 }
 
+void segdist__tree_measure(tree *t) {
+    const box root = segdist__node_box(t->levels[t->height - 1]);
+    const bool plain = is_plain(&t->frame), is_empty = root.low.x == NOWHERE;
+    t->centre = plain && !is_empty ? box_centre(root) : t->frame.origin;
+    const double extent = longer_side(plain || is_empty ? root : box_with(root, (segdist_point){0, 0}));
+    t->radius = greater(extent * 2, LEAST_RADIUS) / t->frame.scale + 0x1p-1070;
+    t->plain_radius = plain ? t->radius * FAR_RADII : -1;
+}
+
 /* The searches' bounds stop at a distance of 2^-300. */
 #define TINY_SIDE 0x1p-200
 
@@ -115,20 +124,14 @@ void segdist__tree_enclose(tree *t, bool may_magnify) {
     fill_spare_slots(t);
     t->centre = (segdist_point){0, 0}, t->plain_radius = t->radius = UNBOUNDED;
     if (t->height > 0) {
-        box root = fill_nodes(t);
-        if (may_magnify && longer_side(root) < TINY_SIDE) {
+        const double side = longer_side(fill_nodes(t));
+        if (may_magnify && side < TINY_SIDE) {
             t->frame.origin = tree_segment(t, 0).a;
-            t->frame.scale = ldexp(1, -ilogb(greater(longer_side(root), 0x1p-1000)));
-            root = fill_nodes(t);
+            t->frame.scale = ldexp(1, -ilogb(greater(side, 0x1p-1000)));
+            fill_nodes(t);
         }
-        const bool plain = is_plain(&t->frame);
-        t->centre = plain ? box_centre(root) : t->frame.origin;
-        const segdist_point from = plain ? t->centre : (segdist_point){0, 0};
-        const double extent = longer_side(
-            box_with((box){minus(root.low, from), minus(root.high, from)}, (segdist_point){0, 0}));
-        t->radius = greater(extent * 2, LEAST_RADIUS) / t->frame.scale + 0x1p-1070;
         t->leaf_side = typical_leaf_side(t);
-        t->plain_radius = plain ? t->radius * FAR_RADII : -1;
+        segdist__tree_measure(t);
     }
     ASSERT(segdist__tree_is_valid(t, t->count));
 }

@@ -127,6 +127,9 @@ void segdist__tree_lay_out(tree *t, uint32_t count);
  * segments are tiny and `may_magnify`. */
 void segdist__tree_enclose(tree *t, bool may_magnify);
 
+/* Sets the centre and the radii from the root's boxes. */
+void segdist__tree_measure(tree *t);
+
 /* The box around a leaf's segments, or a node's children, in the tree's frame. */
 box segdist__leaf_box(const tree *t, const leaf *l);
 box segdist__node_box(const node *n);

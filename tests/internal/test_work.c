@@ -60,6 +60,24 @@ TEST(a_grid_needs_no_big_numbers) {
     }
 }
 
+/* A far point is told by the tree's radius, which must shrink again; and a tiny map must stay magnified. */
+TEST(a_removed_stray_segment_leaves_no_trace) {
+    const placement tiny = {"", {1e-200, 0}, {0, 0}};
+    for (int is_tiny = 0; is_tiny < 2; is_tiny++) {
+        scene s = scene_begin(NEAREST, is_tiny ? &tiny : &placements[0]);
+        for (int i = 0; i < 3000; i++) {
+            scene_add_segment(&s, xy(i, i % 7), xy(i + 1, (i + 1) % 7));
+        }
+        scene_add_query(&s, is_tiny ? xy(100.5, 3) : xy(-1e38, -1e38));
+        scene_build(&s);
+        const double fresh = work_of(&s), stray = 1e38 * s.where->axis.x;
+        assert_int_equal(segdist_index_put(s.index, 3000, 0, xy(0, 0), xy(stray, stray)), SEGDIST_OK);
+        assert_int_equal(segdist_index_remove(s.index, 3000), SEGDIST_OK);
+        assert_true(work_of(&s) < 2 * fresh);
+        scene_destroy(&s);
+    }
+}
+
 /* The answer is in one of the three leaves of the one node, and the others are far off. */
 TEST(a_query_counts_what_it_enters) {
     scene s = scene_begin(NEAREST, &placements[0]);
@@ -79,6 +97,7 @@ TEST(a_query_counts_what_it_enters) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_query_counts_what_it_enters),
+        cmocka_unit_test(a_removed_stray_segment_leaves_no_trace),
         cmocka_unit_test(a_grid_needs_no_big_numbers),
         cmocka_unit_test(hard_scenes_take_little_more_work_than_everyday_ones),
     };

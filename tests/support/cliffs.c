@@ -264,6 +264,46 @@ static void moves_over_long_rows(scene *s, bool hard, size_t size) {
     }
 }
 
+static void no_data_vertices(scene *s, bool hard, size_t size) {
+    roads(s, size);
+    for (size_t i = 0; hard && i < 4; i++) {
+        s->ends.points[i * (size / 2 + 1)] = xy(-FLT_MAX, -FLT_MAX);
+    }
+}
+
+static void cars_round_a_lap(scene *s, bool hard, size_t size) {
+    (void)hard;
+    add_circle(s, size, SIDE);
+    for (int i = 0; i < 32; i++) {
+        scene_add_query(s, on_circle(SIDE + 1, i / 16.0));
+    }
+}
+
+/* Rows of short segments, to and fro. The everyday field is never turned. */
+static void field(scene *s, bool hard, size_t size) {
+    s->where = hard ? s->where : &placements[0];
+    const int length = 300, rows = (int)size / length;
+    for (int i = 0; i < rows * length; i++) {
+        const int row = i / length, x = row % 2 ? length - i % length : i % length;
+        scene_add_segment(s, xy(x, row), xy(row % 2 ? x - 1 : x + 1, row));
+    }
+    for (size_t i = 0; i < QUERIES; i++) {
+        const segdist_point p = anywhere(s, 1);
+        scene_add_query(s, xy(p.x * length, p.y * rows));
+    }
+}
+
+/* From a corner of the map outwards. */
+static void long_edges(scene *s, bool hard, size_t size) {
+    add_roads(s, size, SIDE);
+    for (size_t i = 0; i < QUERIES / 10; i++) {
+        const segdist_point p = anywhere(s, 100),
+                            ends[] = {{-p.x - 500, p.y}, hard ? xy(-FLT_MAX, -FLT_MAX) : xy(-700, 0)};
+        scene_add_query(s, ends[i % 2]);
+        scene_add_query(s, ends[1 - i % 2]);
+    }
+}
+
 const cliff cliffs[] = {
     {"32 scattered points in a batch, among full rows", "a loop", full_rows, NEAREST_MANY, NEAREST, 1.5},
     {"the same on a path", "a loop", full_rows, PROJECT_MANY, PROJECT, 1.5},
@@ -291,6 +331,11 @@ const cliff cliffs[] = {
     {"a heading that a zigzag never has", "no filter", staircase, PROJECT, PROJECT, 20},
     {"an index built with flush-to-zero", "one built normally", mostly_on_an_axis, NEAREST, NEAREST, 1.5},
     {"roads at a scale of 1e-200", "one such segment", tiny_map, NEAREST, NEAREST, 5},
+    {"a batch of cars round a lap", "a loop", cars_round_a_lap, NEAREST_MANY, NEAREST, 1.5},
+    {"roads with 4 vertices at -FLT_MAX", "roads without", no_data_vertices, NEAREST, NEAREST, 5},
+    {"those roads, k = 8", "roads without", no_data_vertices, EIGHT_NEAREST, EIGHT_NEAREST, 5},
+    {"a path that covers a field", "an upright one", field, PROJECT, PROJECT, 5},
+    {"edges to -FLT_MAX", "short ones", long_edges, NEAREST_TO_EDGE, NEAREST_TO_EDGE, 5},
     {"centres of tiles, 4 distinct lines", "random points", tile_centres, FOUR_LINES, FOUR_LINES, 4},
     {"rays through the corners of tiles", "other rays", tile_diagonals, RAY, RAY, 4},
     {"discs at the corners of tiles", "other discs", tile_diagonals, DISC, DISC, 4},

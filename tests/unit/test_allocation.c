@@ -57,7 +57,7 @@ static segdist_status create_and_query(handle_kind kind, size_t count, const seg
     const segdist_points a = segdist_points_interleaved(route, count);
     const segdist_points b = segdist_points_interleaved(route + 1, count);
     const int32_t offsets[] = {0, (int32_t)count / 2, (int32_t)count};
-    workload made = {NULL, NULL, {NULL}};
+    workload made = {.segment = NULL};
     segdist_status status = SEGDIST_OK;
     if (kind == SEGMENT) {
         made.segment = stale_handle();
