@@ -59,6 +59,7 @@ if(SEGDIST_INTERNAL_CHECKS)
   list(APPEND common_sources platform/checks.c tree/validate.c)
 endif()
 segdist_objects(common SOURCES ${common_sources})
+set_property(SOURCE segment/direction.c APPEND PROPERTY COMPILE_OPTIONS ${no_pairing})
 
 function(segdist_library name type)
   add_library(${name} ${type} ${objects})

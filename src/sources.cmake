@@ -14,5 +14,5 @@ set(wide_kernels
   api/table_template.c index/cast_template.c index/farthest_template.c
   index/k_nearest_template.c index/nearest_template.c index/nearest_to_segment_template.c index/within_template.c
   path/project_many_template.c path/project_template.c
-  search/nearest_template.c search/packet_template.c search/point_target_template.c search/shortlist_template.c
+  search/nearest_template.c search/packet_template.c search/point_target_template.c search/group_template.c
   segment/batch_template.c ${shared_kernels})

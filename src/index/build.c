@@ -6,13 +6,16 @@ static segment_ends ends_of_item(const void *input, const item *it) {
     return input_segment(input, it->segment, it->line);
 }
 
-static unsigned fill_leaf(const void *input, const tree *t, const item *items, uint32_t first, uint32_t end) {
+static unsigned fill_leaf(const void *context, const tree *t, const item *items, uint32_t first,
+                          uint32_t end) {
+    const build_input input =
+        *(const build_input *)context; /* a copy, which writing the leaf cannot change */
     unsigned joined = 0;
     for (uint32_t slot = first; slot < end; slot++) {
         const item *it = &items[slot];
-        const segment_ends s = ends_of_item(input, it);
+        const segment_ends s = input_segment(&input, it->segment, it->line);
         tree_put(t, slot, s, it->segment, it->line);
-        joined |= (unsigned)follows_on(input, it->segment, it->line, s.a) << slot % LEAF_SIZE;
+        joined |= (unsigned)follows_on(&input, it->segment, it->line, s.a) << slot % LEAF_SIZE;
     }
     return joined;
 }

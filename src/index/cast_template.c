@@ -29,8 +29,8 @@ INLINE walk_step take_first_contact(void *self, target from, const measured_leaf
         slots &= ~(1U << i);
         touch next;
         if (!SINGLE(first_touch)(found->move, leaf_segment(l, i), &next) ||
-            (found->segment >= 0 && !winners_of(SINGLE(compare_touches)(found->move, &next, &found->best),
-                                                l->segment[i] < found->segment)))
+            (found->segment >= 0 &&
+             !wins(SINGLE(compare_touches)(found->move, &next, &found->best), l->segment[i], found->segment)))
             continue;
         found->best = next, found->segment = l->segment[i], found->line = l->line[i];
         if (found->takes_any)
@@ -53,7 +53,7 @@ segdist_status WIDE(cast)(const segdist_index *index, segment_ends ends, double 
 
     /* A duplicate is touched no sooner than the segment that covers it, unless that one is ignored. */
     const unsigned trees = asked->search->accept || move.slides ? INDEX_TREES : 1;
-    const collector into = {&found, take_first_contact, NEAREST_FIRST, false};
+    const collector into = {&found, take_first_contact, NEAREST_FIRST, false, NULL};
     swept from;
     if (radius > 0)
         search(index->trees, trees, sweep_target(&from, index->trees, &move, true), accept_filter(asked),

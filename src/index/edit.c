@@ -146,9 +146,11 @@ segdist_status segdist__index_put(segdist_index *index, int32_t segment, int32_t
     const uint32_t slot = slot_of(index, segment);
     if ((slot == NO_SLOT && index->count == MAX_VERTICES) || !segdist__has_room(t, &e->room))
         return SEGDIST_ERROR_TOO_LARGE;
-    if (slot != NO_SLOT)
-        segdist__tree_remove(t, &e->room, slot);
-    segdist__tree_insert(t, &e->room, s, segment, line, note_slot, &e->slots);
+    if (slot == NO_SLOT || !segdist__tree_replace_nearby(t, &e->room, slot, s, line)) {
+        if (slot != NO_SLOT)
+            segdist__tree_remove(t, &e->room, slot);
+        segdist__tree_insert(t, &e->room, s, segment, line, note_slot, &e->slots);
+    }
     index->count += slot == NO_SLOT;
     finish_edit(index, segment);
     return SEGDIST_OK;

@@ -13,11 +13,11 @@ INLINE void answer_vector(packet *q, unsigned first, const tree *t, double max_d
     unsigned matched = lanes_with_slots(q, first);
     if (matched != 0) {
         wide_closest closest;
-        matched = store_closest(q, first, gather_ends(t, q->slots + first), matched, max_distance, out,
+        matched = store_closest(q, first, gather_ends(t, q->points.slots + first), matched, max_distance, out,
                                 sizeof *out, &closest);
         UNROLLED
         for (unsigned lane = 0; lane < LANES; lane++) {
-            const uint32_t slot = q->slots[first + lane];
+            const uint32_t slot = q->points.slots[first + lane];
             segdist_hit *hit = &out[q->positions[first + lane]];
             hit->segment = tree_segment_number(t, slot), hit->line = tree_line_number(t, slot);
         }
@@ -33,7 +33,7 @@ void WIDE(nearest_run)(const segdist_index *index, const query_run *run, double 
     packet q;
     start_packets(&q, run);
     while (WIDE(next_packet)(&q, run, &index->trees[PRIMARY], max_distance, NULL)) {
-        for (unsigned first = 0; first < q.count; first += LANES) {
+        for (unsigned first = 0; first < q.points.count; first += LANES) {
             prefetch_next(&q, &own, first, out, sizeof *out);
             answer_vector(&q, first, &t, max_distance, out);
         }

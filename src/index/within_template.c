@@ -30,6 +30,6 @@ size_t WIDE(within)(const segdist_index *index, segdist_point p, double max_dist
                     segdist_hit *out) {
     hit_list found = {point_splat(p), max_distance, out, capacity, 0};
     search_from_point(index->trees, INDEX_TREES, p, max_distance, NO_FILTER,
-                      (collector){&found, take_hits, TREE_ORDER, false});
+                      (collector){&found, take_hits, TREE_ORDER, false, NULL});
     return found.count;
 }

@@ -89,8 +89,8 @@ INLINE wide arc_on_slots(const path_geometry *line, const uint32_t slots[LANES],
 /* Writes the results on segments, and returns the lanes that matched. */
 INLINE unsigned store_results(const packet *q, unsigned first, wide_ends ends, unsigned lanes,
                               const path_geometry *line, const path_filter *kept, segdist_frenet *out) {
-    const uint32_t *slots = q->slots + first;
-    const wide_point p = points_in(q, first);
+    const uint32_t *slots = q->points.slots + first;
+    const wide_point p = points_in(&q->points, first);
     wide_closest closest;
     lanes = store_closest(q, first, ends, lanes, kept->max_distance, out, sizeof *out, &closest);
     const wide s = seamless(line, arc_on_slots(line, slots, closest.t)),
@@ -105,7 +105,7 @@ INLINE unsigned store_results(const packet *q, unsigned first, wide_ends ends, u
         sharp |= (unsigned)!line->shallow_turn[slots[lane] + (at_b >> lane & 1)] << lane;
     }
     FOR_EACH_BIT (lane, lanes & sharp & mask_bits(closest.at_a | closest.at_b))
-        if (first + lane < q->count) /* a spare lane would amend the last result again */
+        if (first + lane < q->points.count) /* a spare lane would amend the last result again */
             SINGLE(amend_at_vertex)
     (line, slots[lane], at_b >> lane & 1, point_lane(p, lane), kept, &out[q->positions[first + lane]]);
     return lanes;
@@ -113,13 +113,12 @@ INLINE unsigned store_results(const packet *q, unsigned first, wide_ends ends, u
 
 OUT_OF_LINE unsigned answer_in_window(packet *q, unsigned first, unsigned lanes, const path_geometry *line,
                                       const path_filter *kept, segdist_frenet *out) {
-    const wide_point p = points_in(q, first);
-    winners so_far = {gather_candidates(&line->tree, q->slots + first), lanes, {0, 0}};
+    const wide_point p = points_in(&q->points, first);
+    winners so_far = {gather_candidates(&line->tree, q->points.slots + first), lanes, {0, 0}};
     for (int i = 0; i < 2; i++)
         if (kept->bounds[i].cuts)
-            challenge_with_cut(&so_far, p, line, kept, kept->bounds[i].slot, q->slots + first);
-    lanes =
-        store_results(q, first, so_far.best.ends, so_far.present & q->good[first / LANES], line, kept, out);
+            challenge_with_cut(&so_far, p, line, kept, kept->bounds[i].slot, q->points.slots + first);
+    lanes = store_results(q, first, so_far.best.ends, so_far.present & q->good >> first, line, kept, out);
     FOR_EACH_BIT (lane, lanes & (so_far.at_bound[0] | so_far.at_bound[1])) {
         segdist_frenet *match = &out[q->positions[first + lane]];
         *match = frenet_at_bound(line, &kept->bounds[so_far.at_bound[1] >> lane & 1], point_lane(p, lane),
@@ -134,8 +133,8 @@ INLINE void answer_vector(packet *q, unsigned first, const path_geometry *line, 
     if (kept->has_window)
         matched = answer_in_window(q, first, matched, line, kept, out);
     else if (matched != 0)
-        matched =
-            store_results(q, first, gather_ends(&line->tree, q->slots + first), matched, line, kept, out);
+        matched = store_results(q, first, gather_ends(&line->tree, q->points.slots + first), matched, line,
+                                kept, out);
     FOR_EACH_BIT (lane, ALL_LANES & ~matched)
         no_frenet(why_unanswered(q, first + lane), &out[q->positions[first + lane]]);
 }
@@ -147,7 +146,7 @@ void WIDE(project_run)(const path_geometry *line, const query_run *run, const pa
     packet q;
     start_packets(&q, run);
     while (WIDE(next_packet)(&q, run, &line->tree, kept->max_distance, narrows(kept) ? &keep : NULL)) {
-        for (unsigned first = 0; first < q.count; first += LANES) {
+        for (unsigned first = 0; first < q.points.count; first += LANES) {
             prefetch_next(&q, run, first, out, sizeof *out);
             answer_vector(&q, first, line, kept, out);
         }

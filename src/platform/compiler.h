@@ -38,6 +38,14 @@
 INLINE unsigned lowest_bit(uint64_t bits) { return (unsigned)__builtin_ctzll(bits); }
 INLINE unsigned highest_bit(uint64_t bits) { return 63 - (unsigned)__builtin_clzll(bits); }
 
+/* The first set bit from halfway between the lowest and the highest. */
+INLINE unsigned middle_bit(uint32_t bits) {
+    const unsigned middle = (lowest_bit(bits) + highest_bit(bits)) / 2;
+    return middle + lowest_bit(bits >> middle);
+}
+
+INLINE unsigned bit_count(unsigned bits) { return (unsigned)__builtin_popcount(bits); }
+
 /* Runs its body with `position` at each set bit of `bits`, lowest first. */
 #define FOR_EACH_BIT(position, bits)                                                                         \
     for (unsigned position##_left = (bits), (position) = 0;                                                  \

@@ -13,21 +13,21 @@ typedef struct best_segment {
 
 #define NO_BEST_SEGMENT ((best_segment){NULL, NO_SLOT, UNBOUNDED})
 
-/* Each round leaves only those that win against the best so far, and promotes the middle one, so that neither
- * ties nor a sorted run take a round each. */
-OUT_OF_LINE uint32_t break_ties(target from, const leaf *l, unsigned contenders, const leaf *best_leaf,
+/* Each round leaves only those that are nearer than the best so far, and promotes the middle one, so that a
+ * sorted run does not take a round each. Returns NO_SLOT if the best of another leaf stays. */
+OUT_OF_LINE uint32_t break_ties(target from, const leaf *l, leaf_bits contenders, const leaf *best_leaf,
                                 unsigned best) {
+    comparison order =
+        best_leaf ? compare_in_leaf(from, l, contenders, best_leaf, best) : (comparison){contenders.kept, 0};
     uint32_t winner = NO_SLOT;
-    for (;;) {
-        if (best_leaf && contenders != 0)
-            contenders = winners_in_leaf(from, l, contenders, best_leaf, best);
-        if (contenders == 0)
-            return winner;
-        const unsigned middle = (lowest_bit(contenders) + highest_bit(contenders)) / 2;
-        winner = best = middle + lowest_bit(contenders >> middle);
-        best_leaf = l;
-        contenders &= ~(1U << best);
+    while (order.less != 0) {
+        winner = best = middle_bit(order.less), best_leaf = l;
+        order = compare_in_leaf(from, l, (leaf_bits){order.less & ~(1U << best), contenders.joined}, l, best);
     }
+    if (order.equal == 0)
+        return winner;
+    const unsigned earliest = earliest_of(l, order.equal);
+    return wins(order, l->segment[earliest], best_leaf->segment[best]) ? earliest : winner;
 }
 
 INLINE walk_step take_best(void *self, target from, const measured_leaf *m, wide *reach) {
@@ -39,7 +39,7 @@ INLINE walk_step take_best(void *self, target from, const measured_leaf *m, wide
     uint32_t winner = lowest_bit(contenders);
     const bool contested = best->lower <= wide_lane(*reach, 0);
     if (UNLIKELY(contested || (contenders & (contenders - 1)) != 0)) {
-        winner = break_ties(from, leaf_of(m), contenders,
+        winner = break_ties(from, leaf_of(m), (leaf_bits){contenders, m->joined},
                             contested ? &best->tree->leaves[best->slot / LEAF_SIZE] : NULL,
                             best->slot % LEAF_SIZE);
         if (winner == NO_SLOT)
@@ -50,7 +50,7 @@ INLINE walk_step take_best(void *self, target from, const measured_leaf *m, wide
 }
 
 INLINE collector best_collector(best_segment *best) {
-    return (collector){best, take_best, NEAREST_FIRST, true};
+    return (collector){best, take_best, NEAREST_FIRST, true, NULL};
 }
 
 #endif

@@ -23,9 +23,7 @@ INLINE wide padded_square(wide_point v) {
 /* A segment whose start also lies on an earlier one cannot win there. Its `fold` is -1, not 0, which reflects
  * a negative t into the segment: the estimate stays an upper bound, stays a lower bound wherever the segment
  * could win, and no longer ties at the shared vertex. */
-INLINE wide fold_of(unsigned joined_bits) {
-    return wide_select(mask_of_bits(joined_bits), wide_splat(-1), wide_splat(0));
-}
+INLINE wide fold_of(unsigned joined_bits) { return wide_minus_bits(joined_bits); }
 
 INLINE wide residual_square(wide_point w, wide_point d, wide t, wide fold) {
     t = wide_min_size(wide_max(t, fold), wide_splat(1));

@@ -43,7 +43,6 @@ INLINE wide square_to_edge(const edge *e, wide_point p) {
  * 32u D + 64u S of D. For the square that is 128u (D^2 + D S), and D S is at most either (D^2 + S^2) / 2 or
  * 2^25 D^2 + S^2 / 2^27. The second is the tighter where the edge starts very far away. */
 INLINE interval bound_segments_from_edge(const void *self, wide_ends s, unsigned joined) {
-    (void)joined;
     const edge *e = self;
     const wide zero = wide_splat(0);
     const wide_point a = in_axes(point_minus(s.a, e->start), e->axis),
@@ -52,11 +51,15 @@ INLINE interval bound_segments_from_edge(const void *self, wide_ends s, unsigned
                inverse = wide_rough_quotient(wide_splat(1), length_squared);
     const wide_point to_start = {-a.x, -a.y}, to_end = {e->length - a.x, -a.y};
     const wide across = to_start.y * d.y;
-    const wide from_start =
-                   residual_square(to_start, d, wide_mul_add(to_start.x, d.x, across) * inverse, zero),
-               from_end = residual_square(to_end, d, wide_mul_add(to_end.x, d.x, across) * inverse, zero);
-    wide square =
-        wide_min(wide_min(square_to_edge(e, a), square_to_edge(e, b)), wide_min(from_start, from_end));
+    const wide from_start = residual_square(to_start, d, wide_mul_add(to_start.x, d.x, across) * inverse,
+                                            fold_of(joined)),
+               from_end =
+                   residual_square(to_end, d, wide_mul_add(to_end.x, d.x, across) * inverse, fold_of(joined));
+    const wide size = length_squared + padded_square(a), from_a = square_to_edge(e, a);
+    /* A joined start counts only if it is so near that a crossing could have been missed. */
+    const wide_mask gives_up_a = mask_of_bits(joined) & wide_less(slack_for(size), from_a);
+    wide square = wide_min(square_to_edge(e, b), wide_min(from_start, from_end));
+    square = wide_select(gives_up_a, square, wide_min(square, from_a));
 
     /* It meets the edge's line at the mean of a.x and b.x, weighted by |b.y| and |a.y|. Should those products
      * underflow, an end is nearer to the edge than the floor. */
@@ -64,7 +67,6 @@ INLINE interval bound_segments_from_edge(const void *self, wide_ends s, unsigned
     const wide_mask crosses = (wide_less(a.y, zero) ^ wide_less(b.y, zero)) & wide_less(zero, along) &
                               wide_less(along, e->length * (above + below));
     square = wide_select(crosses, zero, square);
-    const wide size = length_squared + padded_square(a);
     return interval_around(square,
                            wide_min(slack_for(square + size),
                                     wide_mul_add(square, wide_splat(0x1p-20), slack_for(size * 0x1p-26))));
@@ -79,37 +81,44 @@ INLINE wide_mask straddles(wide_ends s, wide_ends r, wide_mask lanes) {
 
 /* A segment's distance is the least of those from each end to the other segment, or 0 where they cross. */
 INLINE comparison compare_lanes_from_edge(wide_ends e, wide_ends s, const wide_point_and_segment *rival,
-                                          unsigned lanes) {
-    const wide_point_and_segment parts[] = {{s.a, e}, {s.b, e}, {e.a, s}, {e.b, s}, {e.a, {e.a, e.a}}};
-    const wide rival_upper = estimate_to(rival->p, rival->s).upper;
+                                          wide rival_upper, unsigned lanes, unsigned joined) {
+    comparison least = {0, 0};
     wide_mask crosses = straddles(s, e, mask_of_bits(lanes));
     if (mask_any(crosses))
         crosses = straddles(e, s, crosses);
-    comparison least = {0, 0};
-    for (int i = 0; i < 5; i++) {
-        unsigned open =
-            mask_bits(i < 4 ? wide_at_most(estimate_to(parts[i].p, parts[i].s).lower, rival_upper) : crosses);
-        open &= lanes & ~least.less;
-        if (open != 0) {
-            const comparison part = WIDE(compare_distances)(&parts[i], rival, open);
-            least.less |= part.less, least.equal |= part.equal;
-        }
+    if (mask_any(crosses))
+        least =
+            WIDE(compare_distances)(&(wide_point_and_segment){e.a, {e.a, e.a}}, rival, mask_bits(crosses));
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        const wide_ends own = i < 2 ? s : e, other = i < 2 ? e : s;
+        const wide_point p = i % 2 ? own.b : own.a;
+        unsigned open = lanes & ~(least.less | mask_bits(crosses) | (i == 0 ? joined : 0));
+        if (open != 0)
+            open &= mask_bits(wide_at_most(estimate_to(p, other).lower, rival_upper));
+        if (open != 0)
+            add_comparison(&least, WIDE(compare_distances)(&(wide_point_and_segment){p, other}, rival, open),
+                           0);
     }
     return (comparison){least.less, least.equal & ~least.less};
 }
 
-OUT_OF_LINE comparison compare_from_edge(const void *self, const leaf *l, unsigned slots,
+OUT_OF_LINE comparison compare_from_edge(const void *self, const leaf *l, leaf_bits slots,
                                          const segment_ends *rival) {
     const edge *e = self;
+    comparison all = {0, 0};
+    if (slots.kept == 0)
+        return all;
     const point_and_segment witness = SINGLE(pair_witness)(*rival, e->ends);
     const wide_point_and_segment second = {point_splat(witness.p),
                                            {point_splat(witness.a), point_splat(witness.b)}};
-    comparison all = {0, 0};
+    const wide upper = estimate_to(second.p, second.s).upper;
     for (unsigned first = 0; first < LEAF_SIZE; first += LANES) {
-        const unsigned lanes = slots >> first & ALL_LANES;
+        const unsigned lanes = slots.kept >> first & ALL_LANES;
         if (lanes != 0)
             add_comparison(&all,
-                           compare_lanes_from_edge(ends_splat(e->ends), leaf_ends(l, first), &second, lanes),
+                           compare_lanes_from_edge(ends_splat(e->ends), leaf_ends(l, first), &second, upper,
+                                                   lanes, slots.joined >> first),
                            first);
     }
     return all;

@@ -11,6 +11,7 @@ typedef struct MAY_ALIAS ranked_segment {
     const leaf *leaf;
     unsigned slot; /* in the leaf */
     int32_t line;
+    int32_t tied_with; /* the number of a segment that is known to be as near, at first its own */
 } ranked_segment;
 
 typedef struct k_best {
@@ -30,11 +31,16 @@ enum { MAX_LISTED = 64 };
 
 INLINE bool is_heap(const k_best *found) { return found->capacity > MAX_LISTED && !found->one_for_each_line; }
 
-OUT_OF_LINE bool wins_near_tie(target from, const ranked_segment *x, const ranked_segment *y) {
-    return winners_in_leaf(from, x->leaf, 1U << x->slot, y->leaf, y->slot) != 0;
+/* Remembers a tie, so that one comparison places a segment among all that share it. */
+OUT_OF_LINE bool wins_near_tie(target from, ranked_segment *x, const ranked_segment *y) {
+    comparison order = {0, 1};
+    if (x->tied_with != y->tied_with)
+        order = compare_in_leaf(from, x->leaf, (leaf_bits){1U << x->slot, 0}, y->leaf, y->slot);
+    x->tied_with = order.equal != 0 ? y->tied_with : x->tied_with;
+    return wins(order, x->leaf->segment[x->slot], y->leaf->segment[y->slot]);
 }
 
-INLINE bool ranks_before(target from, const ranked_segment *x, const ranked_segment *y) {
+INLINE bool ranks_before(target from, ranked_segment *x, const ranked_segment *y) {
     if (LIKELY(greater(x->lower, y->lower) > lesser(x->upper, y->upper)))
         return x->lower < y->lower;
     return wins_near_tie(from, x, y);
@@ -66,7 +72,7 @@ OUT_OF_LINE void offer_to_heap(k_best *found, target from, ranked_segment next) 
 }
 
 /* The newcomer takes the place of its own line's segment, or else a new place, or else the last. */
-INLINE void offer_to_list(k_best *found, target from, const ranked_segment *next) {
+INLINE void offer_to_list(k_best *found, target from, ranked_segment *next) {
     size_t hole = found->count;
     for (size_t i = 0; found->one_for_each_line && i < found->count; i++)
         hole = ranked_at(found, i)->line == next->line ? i : hole;
@@ -114,7 +120,7 @@ INLINE walk_step take_k_best(void *self, target from, const measured_leaf *m, wi
     for (unsigned n = 0, count = order_slots(m, slots_within(m, *reach), order); n < count; n++) {
         const unsigned i =
             order[n]; // NOLINT(clang-analyzer-core.uninitialized.Assign): the ranks are 0 to count - 1
-        ranked_segment next = {key_at(m->lower, i), key_at(m->upper, i), l, i, l->line[i]};
+        ranked_segment next = {key_at(m->lower, i), key_at(m->upper, i), l, i, l->line[i], l->segment[i]};
         if (UNLIKELY(next.lower < next.upper / 2) && from.measure) {
             const interval key = from.measure(from.self, leaf_segment(l, i));
             next.lower = wide_lane(key.lower, 0), next.upper = wide_lane(key.upper, 0);
@@ -134,7 +140,7 @@ INLINE walk_step take_k_best(void *self, target from, const measured_leaf *m, wi
 }
 
 INLINE collector k_best_collector(k_best *found) {
-    return (collector){found, take_k_best, NEAREST_FIRST, false};
+    return (collector){found, take_k_best, NEAREST_FIRST, false, NULL};
 }
 
 /* Leaves a list, nearest first. */

@@ -1,28 +1,15 @@
-/* Cutting a packet into groups of the size that pays. */
+/* Loading a packet, and choosing which of its points search together. */
 #include "search/packet_template.h"
 
 #include "search/point_target_template.h"
 #include "segment/load_template.h"
 
 enum {
-    MIN_GROUP = 8,
-    FIRST_GROUP = 16,
-    MAX_PAUSE = 256,
-    /* A group's two walks take about as long as measuring this many segments from one point each. */
-    WALK_COST = 128 * LANES
+    MIN_GROUP = 6,
+    CREDIT_A_POINT = SINGLE_WORK / 8 /* so that groups are tried again, however often they fail */
 };
 
 INLINE unsigned whole_vectors(unsigned count) { return (count + LANES - 1) / LANES * LANES; }
-
-/* Puts a bad point where the last good one is, so that it does not spread its group out. */
-OUT_OF_LINE void replace_bad_points(packet *q) {
-    segdist_point good = {0, 0};
-    for (unsigned i = 0; i < whole_vectors(q->count); i++) {
-        if (q->good[i / LANES] >> i % LANES & 1)
-            good = (segdist_point){q->x[i], q->y[i]};
-        q->x[i] = good.x, q->y[i] = good.y;
-    }
-}
 
 INLINE wide_point gather_listed(const segdist_points *view, const size_t positions[LANES]) {
     double x[LANES], y[LANES];
@@ -39,74 +26,64 @@ INLINE void load_packet(packet *q, const query_run *run) {
     const sort_entry *order = run->order;
     const size_t first = q->end;
     const unsigned count = run->end - first < PACKET_SIZE ? (unsigned)(run->end - first) : PACKET_SIZE;
-    q->count = count, q->end = first + count;
+    q->points.count = count, q->end = first + count;
     for (size_t i = 0; i < count; i++)
         q->positions[i] = order ? order[first + i].point : first + i;
     for (unsigned i = count; i < whole_vectors(count); i++)
         q->positions[i] = q->positions[count - 1];
+    memset(q->points.slots, 0xff, sizeof q->points.slots);
 
-    const wide limit = wide_splat(MAX_COORDINATE);
+    const wide limit = wide_splat(MAX_COORDINATE), zero = wide_splat(0);
     const layout kind = order ? SCATTERED : layout_of(&view);
-    unsigned all_good = ALL_LANES;
+    uint32_t good = 0;
     for (unsigned i = 0; i < count; i += LANES) {
         const wide_point p = kind == SCATTERED || i + LANES > count
                                  ? gather_listed(&view, q->positions + i)
                                  : load_points(run->points, kind, first + i);
-        wide_store(q->x + i, p.x), wide_store(q->y + i, p.y);
-        all_good &= q->good[i / LANES] =
-            (uint8_t)mask_bits(wide_at_most(wide_abs(p.x), limit) & wide_at_most(wide_abs(p.y), limit));
+        const wide_mask in_range = wide_at_most(wide_abs(p.x), limit) & wide_at_most(wide_abs(p.y), limit);
+        wide_store(q->points.x + i, wide_select(in_range, p.x, zero));
+        wide_store(q->points.y + i, wide_select(in_range, p.y, zero));
+        good |= mask_bits(in_range) << i;
     }
-    if (UNLIKELY(all_good != ALL_LANES))
-        replace_bad_points(q);
+    q->good = good;
 }
 
-INLINE void search_singly(packet *q, unsigned first, unsigned end, const tree *t, double max_distance,
-                          const filter *keep) {
-    for (unsigned i = first; i < end; i++)
-        q->slots[i] = i < q->count
-                          ? WIDE(nearest_slot)(t, (segdist_point){q->x[i], q->y[i]}, max_distance, keep)
-                          : q->slots[i - 1];
-}
-
-/* A larger group shares its walks among more points, and has a longer list to scan. The cost is least where
- * the two are about equal. When even the smallest fails, points go singly for a time that doubles. */
-INLINE void adapt(grouping *g, unsigned tried, uint32_t listed) {
-    if (listed != TOO_SPREAD_OUT) {
-        g->pause = MIN_GROUP;
-        if (listed * tried > 2 * WALK_COST && g->size > MIN_GROUP)
-            g->size /= 2;
-        else if (listed * g->size < WALK_COST / 2 && g->size < PACKET_SIZE)
-            g->size *= 2;
-    } else if (tried > MIN_GROUP) {
-        g->size = 1U << highest_bit(tried - 1);
-    } else {
-        g->singles_left = g->pause;
-        g->pause = g->pause < MAX_PAUSE ? 2 * g->pause : MAX_PAUSE;
+/* A group that succeeds earns the work that it saved, and one that fails wastes no more than was earned. So a
+ * batch is never much slower than a loop, whatever the map. Returns the points that it has dealt with. */
+INLINE uint32_t search_some(packet *q, uint32_t waiting, const tree *t, double max_distance,
+                            const filter *keep) {
+    point_set *points = &q->points;
+    const unsigned centre = middle_bit(waiting);
+    const int count = (int)bit_count(waiting);
+    uint32_t alone = waiting & 0xffffU << (centre & 16); /* the centre's half of the packet */
+    if (count >= MIN_GROUP && q->credit >= q->least_credit &&
+        is_plain_query(t, (segdist_point){points->x[centre], points->y[centre]})) {
+        const int budget = q->credit < 3 * count * SINGLE_WORK ? q->credit : 3 * count * SINGLE_WORK;
+        const group_outcome group =
+            WIDE(search_group)(t, points, waiting, centre, max_distance, keep, budget);
+        q->credit += group.saved;
+        q->credit = q->credit < MOST_CREDIT ? q->credit : MOST_CREDIT;
+        if (group.found)
+            return group.members;
+        if (group.members != 0) /* it may only have lacked the budget */
+            alone = group.members, q->least_credit = PACKET_SIZE * SINGLE_WORK;
     }
+    FOR_EACH_BIT (i, alone)
+        points->slots[i] =
+            WIDE(nearest_slot)(t, (segdist_point){points->x[i], points->y[i]}, max_distance, keep);
+    q->credit += q->credit < MOST_CREDIT ? (int)bit_count(alone) * CREDIT_A_POINT : 0;
+    return alone;
 }
 
 bool WIDE(next_packet)(packet *q, const query_run *run, const tree *t, double max_distance,
                        const filter *keep) {
     if (q->end == run->end)
         return false;
-    grouping *g = &q->grouping;
-    if (g->size == 0)
-        *g = (grouping){FIRST_GROUP, 0, MIN_GROUP};
     load_packet(q, run);
-    for (unsigned first = 0, end = whole_vectors(q->count); first < end;) {
-        const bool singly = g->singles_left > 0 || q->count - first < MIN_GROUP;
-        unsigned size = singly ? MIN_GROUP : g->size;
-        size = size < end - first ? size : end - first;
-        if (singly) {
-            search_singly(q, first, first + size, t, max_distance, keep);
-            g->singles_left -= g->singles_left > 0 ? MIN_GROUP : 0;
-        } else {
-            const point_group group = {q->x + first, q->y + first, q->slots + first, size};
-            const uint32_t listed = WIDE(search_group)(t, group, max_distance, keep);
-            adapt(g, size, listed);
-            size = listed == TOO_SPREAD_OUT ? 0 : size;
-        }
-        first += size;
-    }
+    const unsigned count = q->points.count;
+    for (uint32_t waiting = q->good & UINT32_MAX >> (PACKET_SIZE - count); waiting != 0;)
+        waiting &= ~search_some(q, waiting, t, max_distance, keep);
+    for (unsigned i = count; i < whole_vectors(count); i++)
+        q->points.slots[i] = q->points.slots[count - 1];
     return true;
 }

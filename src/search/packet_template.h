@@ -2,53 +2,45 @@
 #ifndef SEGDIST_SEARCH_PACKET_TEMPLATE_H
 #define SEGDIST_SEARCH_PACKET_TEMPLATE_H
 
+#include "platform/options.h"
+#include "search/group_template.h"
 #include "search/query_run.h"
-#include "search/shortlist_template.h"
 #include "segment/closest_template.h"
 
-enum { PACKET_SIZE = MAX_GROUP };
+enum { PACKET_SIZE = MAX_GROUP, MOST_CREDIT = 4 * PACKET_SIZE * SINGLE_WORK };
 
-/* How the packets of one run are being searched, which each passes on to the next. */
-typedef struct grouping {
-    unsigned size;         /* of the next group to try */
-    unsigned singles_left; /* points to search one by one before that */
-    unsigned pause;        /* how many of those the next failure brings */
-} grouping;
-
-/* The last vector is filled up with the last point. A bad point is replaced by a good one. */
+/* The last vector is filled up with the last point. A bad point is replaced by the origin. */
 typedef struct packet {
-    double x[PACKET_SIZE], y[PACKET_SIZE];
-    uint32_t slots[PACKET_SIZE];       /* as from nearest_slot */
-    size_t positions[PACKET_SIZE];     /* in the run's view */
-    uint8_t good[PACKET_SIZE / LANES]; /* a bit for each lane whose point is in range */
-    unsigned count;
-    size_t end; /* in the run */
-    grouping grouping;
+    point_set points;
+    size_t positions[PACKET_SIZE]; /* in the run's view */
+    uint32_t good;                 /* a bit for each point that is in range */
+    size_t end;                    /* in the run */
+    int credit;                    /* the work that groups which fail may yet waste */
+    int least_credit;              /* that a group is tried with */
 } packet;
 
+/* A run may lose a fifth of a loop's time at once. */
 INLINE void start_packets(packet *q, const query_run *run) {
-    q->end = run->first, q->grouping = (grouping){0, 0, 0};
+    const size_t count = run->end - run->first, share = SINGLE_WORK / 5;
+    q->end = run->first, q->least_credit = 3 * SINGLE_WORK;
+    q->credit = count < MOST_CREDIT / share ? (int)(count * share) : MOST_CREDIT;
 }
 
 /* Loads and searches the run's next packet. False if none is left. `keep` may be NULL. */
 bool WIDE(next_packet)(packet *q, const query_run *run, const tree *t, double max_distance,
                        const filter *keep);
 
-INLINE wide_point points_in(const packet *q, unsigned first) {
-    return (wide_point){wide_load(q->x + first), wide_load(q->y + first)};
-}
-
 /* The lanes of a vector whose point is good and has a segment. The others get slot 0, which may be read. */
 INLINE unsigned lanes_with_slots(packet *q, unsigned first) {
     uint32_t any = 0;
     UNROLLED
     for (unsigned lane = 0; lane < LANES; lane++)
-        any |= q->slots[first + lane];
-    unsigned lanes = q->good[first / LANES];
+        any |= q->points.slots[first + lane];
+    unsigned lanes = q->good >> first & ALL_LANES;
     for (unsigned lane = 0; UNLIKELY(any == NO_SLOT) && lane < LANES; lane++) {
-        const bool missing = q->slots[first + lane] == NO_SLOT;
+        const bool missing = q->points.slots[first + lane] == NO_SLOT;
         lanes &= ~((unsigned)missing << lane);
-        q->slots[first + lane] &= missing - 1U;
+        q->points.slots[first + lane] &= missing - 1U;
     }
     return lanes;
 }
@@ -57,7 +49,7 @@ INLINE unsigned lanes_with_slots(packet *q, unsigned first) {
  * `lanes` that are exactly within max_distance. */
 INLINE unsigned store_closest(const packet *q, unsigned first, wide_ends s, unsigned lanes,
                               double max_distance, void *out, size_t answer_size, wide_closest *closest) {
-    const wide_point p = points_in(q, first);
+    const wide_point p = points_in(&q->points, first);
     *closest = closest_to(p, segment_between(s.a, s.b));
     double *rows[LANES];
     UNROLLED
@@ -72,7 +64,11 @@ INLINE unsigned store_closest(const packet *q, unsigned first, wide_ends s, unsi
 INLINE void prefetch_next(const packet *q, const query_run *run, unsigned first, const void *out,
                           size_t answer_size) {
     const size_t later = q->end + first;
-    if (!run->order || later + LANES > run->end)
+    if (later + LANES > run->end)
+        return;
+    for (size_t offset = 0; !run->order && offset < LANES * answer_size; offset += CACHE_LINE)
+        PREFETCH_TO_WRITE((const char *)out + later * answer_size + offset);
+    if (!run->order)
         return;
     UNROLLED
     for (unsigned lane = 0; lane < LANES; lane++) {
@@ -85,7 +81,7 @@ INLINE void prefetch_next(const packet *q, const query_run *run, unsigned first,
 }
 
 INLINE segdist_status why_unanswered(const packet *q, unsigned i) {
-    return q->good[i / LANES] >> i % LANES & 1 ? SEGDIST_NO_MATCH : SEGDIST_ERROR_NOT_FINITE;
+    return q->good >> i & 1 ? SEGDIST_NO_MATCH : SEGDIST_ERROR_NOT_FINITE;
 }
 
 #endif

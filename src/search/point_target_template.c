@@ -3,11 +3,12 @@
 
 #include "segment/direction.h"
 
-comparison WIDE(compare_from_point)(const void *p, const leaf *l, unsigned slots, const segment_ends *rival) {
+comparison WIDE(compare_from_point)(const void *p, const leaf *l, leaf_bits slots,
+                                    const segment_ends *rival) {
     const wide_point_and_segment second = {*(const wide_point *)p, ends_splat(*rival)};
     comparison all = {0, 0};
     for (unsigned first = 0; first < LEAF_SIZE; first += LANES) {
-        const unsigned lanes = slots >> first & ALL_LANES;
+        const unsigned lanes = slots.kept >> first & ALL_LANES;
         if (lanes != 0)
             add_comparison(&all,
                            WIDE(compare_distances)(&(wide_point_and_segment){second.p, leaf_ends(l, first)},

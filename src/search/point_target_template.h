@@ -22,7 +22,7 @@ INLINE interval square_of_distance(const wide_point *p, segment_ends s, double s
 INLINE interval measure_from_point(const void *p, segment_ends s) { return square_of_distance(p, s, 1); }
 
 /* For any target that begins with its wide_point. */
-comparison WIDE(compare_from_point)(const void *p, const leaf *l, unsigned slots, const segment_ends *rival);
+comparison WIDE(compare_from_point)(const void *p, const leaf *l, leaf_bits slots, const segment_ends *rival);
 
 /* For a point that is_plain_query accepts. */
 INLINE target point_target(const wide_point *p, double max_distance) {

@@ -13,6 +13,11 @@ enum { NODE_VECTORS = FANOUT / LANES, LEAF_VECTORS = LEAF_SIZE / LANES };
 
 #define BEYOND_REACH 1e305
 
+/* A bit for each slot of a leaf. */
+typedef struct leaf_bits {
+    unsigned kept, joined;
+} leaf_bits;
+
 /* What is searched from: it measures. */
 typedef struct target {
     const void *self;
@@ -22,18 +27,14 @@ typedef struct target {
     /* Bounds on the segments' keys. A `joined` one need not be bounded from below where its start is nearest.
      */
     interval (*bound_segments)(const void *self, wide_ends s, unsigned joined);
-    /* The exact order of some of a leaf's segments against a rival. */
-    comparison (*compare)(const void *self, const leaf *l, unsigned slots, const segment_ends *rival);
+    /* The exact order of some of a leaf's segments against a rival. A `joined` one may be left out where its
+     * start is nearest. */
+    comparison (*compare)(const void *self, const leaf *l, leaf_bits slots, const segment_ends *rival);
     /* Tight bounds on one segment's key, where its length makes the others loose. May be NULL. */
     interval (*measure)(const void *self, segment_ends s);
     /* The caller's limit lies between these keys. */
     double inside_limit, reach;
 } target;
-
-/* A bit for each slot of a leaf. */
-typedef struct leaf_bits {
-    unsigned kept, joined;
-} leaf_bits;
 
 /* Which segments count. NULL functions keep all. */
 typedef struct filter {
@@ -59,6 +60,7 @@ typedef struct measured_leaf {
 
 typedef enum walk_order { NEAREST_FIRST, TREE_ORDER } walk_order;
 typedef enum walk_step { GO_ON, STOP } walk_step;
+typedef enum box_choice { ENTER, SKIP, GIVE_UP } box_choice;
 
 /* What is done with the segments. */
 typedef struct collector {
@@ -67,6 +69,8 @@ typedef struct collector {
     walk_step (*take)(void *self, target from, const measured_leaf *m, wide *reach);
     walk_order order;
     bool wants_only_best; /* so a joined segment may give up its start */
+    /* A second opinion on a child that is within reach, when the order is nearest first. May be NULL. */
+    box_choice (*choose)(void *self, wide_box b, unsigned level);
 } collector;
 
 /* Adds the outcome for the vector of a leaf that begins at slot `first`. */

@@ -59,6 +59,8 @@ INLINE interval bound_segments_from_sweep(const void *self, wide_ends segment, u
     const wide width = wide_mul_add(margin, wide_splat(4), s->radius);
     const wide_mask in_strip =
         wide_at_most(wide_min(a.y, b.y), width) & wide_at_most(-width, wide_max(a.y, b.y));
+    if (!mask_any(in_strip))
+        return (interval){beyond, beyond};
     const wide rise = b.y - a.y, inverse = one / wide_select(wide_less(wide_abs(rise), margin), margin, rise);
     const wide first = wide_mul_add(wide_clamp((width - a.y) * inverse, zero, one), b.x - a.x, a.x),
                last = wide_mul_add(wide_clamp((-width - a.y) * inverse, zero, one), b.x - a.x, a.x);

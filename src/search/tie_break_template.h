@@ -9,14 +9,24 @@ INLINE unsigned winners_of(comparison distances, unsigned earlier) {
     return distances.less | (distances.equal & earlier);
 }
 
-/* Those of a leaf's `slots` that win against one rival. */
-INLINE unsigned winners_in_leaf(target from, const leaf *l, unsigned slots, const leaf *rival_leaf,
-                                unsigned rival_slot) {
+/* The winner among segments of a leaf that are equally near. */
+INLINE unsigned earliest_of(const leaf *l, unsigned slots) {
+    unsigned earliest = lowest_bit(slots);
+    FOR_EACH_BIT (i, slots & (slots - 1))
+        earliest = l->segment[i] < l->segment[earliest] ? i : earliest;
+    return earliest;
+}
+
+/* Those of a leaf's `slots` that are nearer than a rival, or as near. */
+INLINE comparison compare_in_leaf(target from, const leaf *l, leaf_bits slots, const leaf *rival_leaf,
+                                  unsigned rival_slot) {
     const segment_ends rival = leaf_segment(rival_leaf, rival_slot);
-    unsigned earlier = 0;
-    FOR_EACH_BIT (i, slots)
-        earlier |= (unsigned)(l->segment[i] < rival_leaf->segment[rival_slot]) << i;
-    return winners_of(from.compare(from.self, l, slots, &rival), earlier);
+    return from.compare(from.self, l, slots, &rival);
+}
+
+/* Whether one segment wins against another, given how their distances compare. */
+INLINE bool wins(comparison distances, int32_t number, int32_t rival_number) {
+    return winners_of((comparison){distances.less != 0, distances.equal != 0}, number < rival_number) != 0;
 }
 
 /* A segment for each lane. */

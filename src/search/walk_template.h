@@ -56,45 +56,52 @@ INLINE walk_step visit_leaf(const tree *t, uint32_t number, target from, filter 
     return into.take(into.self, from, &m, reach);
 }
 
-/* The child with the least key, which it puts beyond reach among those `left`. */
-INLINE unsigned take_nearest(const wide keys[NODE_VECTORS], wide least, wide left[NODE_VECTORS]) {
-    wide nearest = wide_least(least);
+/* The child with the least key, which it puts beyond reach. */
+INLINE unsigned take_nearest(wide keys[NODE_VECTORS], wide least) {
+    const wide nearest = wide_least(least);
     UNROLLED
     for (unsigned v = 0; v < NODE_VECTORS; v++)
-        left[v] = wide_select(wide_equal(keys[v], nearest), wide_splat(BEYOND_REACH), keys[v]);
+        keys[v] = wide_select(wide_equal(keys[v], nearest), wide_splat(BEYOND_REACH), keys[v]);
     return tag_of(wide_lane(nearest, 0), FANOUT);
+}
+
+INLINE box_choice choice_of(collector into, const tree *t, unsigned level, uint32_t place) {
+    if (!into.choose)
+        return ENTER;
+    const box b = child_box(t->levels[level], place);
+    return into.choose(into.self, (wide_box){point_splat(b.low), point_splat(b.high)}, level);
 }
 
 INLINE walk_step walk_nearest_first(const tree *t, target from, filter keep, collector into, wide *reach) {
     wide waiting[MAX_HEIGHT][NODE_VECTORS], keys[NODE_VECTORS];
+    uint32_t parents[MAX_HEIGHT], parent = 0;
     unsigned level = t->height;
-    uint32_t parent = 0, parents[MAX_HEIGHT];
-    for (;;) {
-        measure_node(t, --level, parent, from, keep, keys);
-        parents[level] = parent;
+    for (bool descends = true;;) {
+        if (descends) {
+            measure_node(t, --level, parent, from, keep, keys);
+            parents[level] = parent;
+        }
         UNROLLED
         for (unsigned v = 0; v < NODE_VECTORS; v++)
-            keys[v] = wide_tagged(keys[v], LANE_NUMBERS + (uint64_t)v * LANES, FANOUT);
-        /* Visit leaves, and climb when none is left, until there is a node to enter. */
-        for (;;) {
-            wide least = least_of(keys);
-            if (mask_any(wide_at_most(least, *reach))) {
-                uint32_t child = child_of(t, level, parent, take_nearest(keys, least, waiting[level]));
-                if (level > 0) {
-                    parent = child;
-                    break;
-                }
-                if (visit_leaf(t, child, from, keep, into, reach) == STOP)
-                    return STOP;
-            } else {
-                if (++level == t->height)
-                    return GO_ON;
-                parent = parents[level];
-            }
-            UNROLLED
-            for (unsigned v = 0; v < NODE_VECTORS; v++)
-                keys[v] = waiting[level][v];
+            keys[v] = descends ? wide_tagged(keys[v], LANE_NUMBERS + (uint64_t)v * LANES, FANOUT)
+                               : waiting[level][v];
+        descends = false;
+        const wide least = least_of(keys);
+        if (!mask_any(wide_at_most(least, *reach))) {
+            if (++level == t->height)
+                return GO_ON;
+            continue;
         }
+        const unsigned i = take_nearest(keys, least);
+        UNROLLED
+        for (unsigned v = 0; v < NODE_VECTORS; v++)
+            waiting[level][v] = keys[v];
+        const box_choice choice = choice_of(into, t, level, parents[level] * FANOUT + i);
+        parent = child_of(t, level, parents[level], i);
+        descends = choice == ENTER && level > 0;
+        if (choice == GIVE_UP ||
+            (choice == ENTER && level == 0 && visit_leaf(t, parent, from, keep, into, reach) == STOP))
+            return STOP;
     }
 }
 

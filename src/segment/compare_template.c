@@ -105,19 +105,25 @@ typedef struct bounded {
     wide error;
 } bounded;
 
-/* top^2 * bottom. The roundings here, the bottom's own error and the caller's subtraction come to 41 u^2 of
- * it, and the top's error e to e (2 top + e) bottom. As top <= size, doubling e covers all. Lanes that are
- * not `in_range` get 0, so that nothing overflows. */
-INLINE bounded square_times(const quotient *x, split bottom, wide_mask in_range) {
-    const wide zero = wide_splat(0), top = x->top.rounded;
+INLINE split split_times(split x, split y) {
+    const split product = split_product(x.rounded, y.rounded);
+    return (split){product.rounded, wide_fma(x.lost, y.rounded, wide_fma(x.rounded, y.lost, product.lost))};
+}
+
+/* The top's error e makes its square's e (2 top + e). The roundings here and in a product with a bottom, that
+ * bottom's own error and the caller's subtraction come to 41 u^2 of the square. As top <= size, doubling e
+ * covers all. Lanes that are not `in_range` get 0, so that nothing overflows. */
+INLINE bounded square_of_top(const quotient *x, wide_mask in_range) {
+    const wide zero = wide_splat(0), top = wide_select(in_range, x->top.rounded, zero);
     const wide e =
         wide_max(wide_select(in_range, x->size, zero), wide_splat(LEAST_TERM)) * (2 * DOUBLED_ERROR);
-    const wide kept = wide_select(in_range, top, zero);
-    split square = split_product(kept, kept);
-    square.lost = wide_fma(kept + kept, x->top.lost, square.lost);
-    split product = split_product(square.rounded, bottom.rounded);
-    product.lost = wide_fma(square.lost, bottom.rounded, wide_fma(square.rounded, bottom.lost, product.lost));
-    return (bounded){product, 2.0 * e * (kept + e) * bottom.rounded};
+    const split square = split_product(top, top);
+    return (bounded){{square.rounded, wide_fma(top + top, x->top.lost, square.lost)}, 2.0 * e * (top + e)};
+}
+
+INLINE bounded square_times(const quotient *x, split bottom, wide_mask in_range) {
+    const bounded square = square_of_top(x, in_range);
+    return (bounded){split_times(square.value, bottom), square.error * bottom.rounded};
 }
 
 /* Each attempt has the sign of x - y, which is that of x.top^2 y.bottom - y.top^2 x.bottom. */
@@ -192,17 +198,6 @@ OUT_OF_LINE comparison comparison_fallback(comparison known, unsigned lanes, con
     return known;
 }
 
-INLINE comparison compare_quotients(comparison known, wide_mask open, quotient x, quotient y,
-                                    const wide_point_and_segment *first,
-                                    const wide_point_and_segment *second) {
-    record(&known, &open, (attempt){wide_splat(0), have_equal_terms(&x, &y)});
-    if (mask_any(open))
-        record(&known, &open, doubled_difference(&x, &y));
-    if (UNLIKELY(mask_any(open)))
-        return comparison_fallback(known, mask_bits(open), (quotient[]){x, y}, first, second);
-    return known;
-}
-
 comparison WIDE(compare_distances)(const wide_point_and_segment *first, const wide_point_and_segment *second,
                                    unsigned lanes) {
     COUNT(comparisons, 1);
@@ -213,16 +208,44 @@ comparison WIDE(compare_distances)(const wide_point_and_segment *first, const wi
     record(&known, &open, (attempt){wide_splat(0), same_geometry(&x, &y)});
     if (!mask_any(open))
         return known;
-    return compare_quotients(known, open, quotient_of(&x, open), quotient_of(&y, open), first, second);
+    const quotient u = quotient_of(&x, open), v = quotient_of(&y, open);
+    record(&known, &open, (attempt){wide_splat(0), have_equal_terms(&u, &v)});
+    if (mask_any(open))
+        record(&known, &open, doubled_difference(&u, &v));
+    if (UNLIKELY(mask_any(open)))
+        return comparison_fallback(known, mask_bits(open), (quotient[]){u, v}, first, second);
+    return known;
 }
 
+/* A limit is most often a rounded distance, and so a near tie, which needs no proof that the terms are exact.
+ */
 comparison WIDE(compare_with_limit)(const wide_point_and_segment *first, double limit, unsigned lanes) {
     COUNT(comparisons, 1);
     ASSERT(limit >= 0 && limit < UNBOUNDED);
-    const wide zero = wide_splat(0);
-    const wide_mask open = mask_of_bits(lanes);
-    const nearest_part x = nearest_part_of(first, open);
-    const wide_point_and_segment second = {{wide_splat(limit), zero}, {{zero, zero}, {zero, zero}}};
-    return compare_quotients((comparison){0, 0}, open, quotient_of(&x, open),
-                             quotient_of_length((split){second.p.x, zero}), first, &second);
+    const wide zero = wide_splat(0), length = wide_splat(limit);
+    wide_mask open = mask_of_bits(lanes);
+    const nearest_part part = nearest_part_of(first, open);
+    const quotient x = quotient_of(&part, open);
+    const wide_mask in_range = is_in_range(&x) & wide_at_most(length, wide_splat(GREATEST_TERM));
+    const bounded own = square_of_top(&x, in_range);
+    const wide kept = wide_select(in_range, length, zero);
+    const split square = split_product(kept, kept), most = split_times(square, x.bottom);
+    const wide difference = (own.value.rounded - most.rounded) + (own.value.lost - most.lost);
+    comparison known = {0, 0};
+    record(&known, &open,
+           (attempt){difference,
+                     in_range & wide_less(wide_fma(most.rounded, wide_splat(4 * DOUBLED_ERROR), own.error),
+                                          wide_abs(difference))});
+    if (!mask_any(open))
+        return known;
+    /* Each side is exactly the sum of its two doubles if its factors were single doubles. */
+    const quotient y = quotient_of_length((split){length, zero});
+    const wide_mask is_exact =
+        has_short_terms(&x) & wide_equal(square.lost, zero) & is_between(length, 0x1p-100, 0x1p150);
+    record(&known, &open,
+           (attempt){zero, have_equal_terms(&x, &y) | (is_exact & split_equal(own.value, most))});
+    if (LIKELY(!mask_any(open)))
+        return known;
+    return comparison_fallback(known, mask_bits(open), (quotient[]){x, y}, first,
+                               &(wide_point_and_segment){{length, zero}, {{zero, zero}, {zero, zero}}});
 }

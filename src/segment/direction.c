@@ -15,9 +15,13 @@ static segdist_point moderate_difference(segdist_point a, segdist_point b) {
 }
 
 segdist_point segdist__direction(segdist_point a, segdist_point b) {
-    if (same_point(a, b))
-        return (segdist_point){0, 0};
-    segdist_point d = moderate_difference(a, b);
+    segdist_point d = minus(b, a);
+    const double square = d.x * d.x + d.y * d.y;
+    if (UNLIKELY(!isgreater(square, 0x1p-790) || square > 0x1p990)) { /* otherwise it needs no scaling */
+        if (same_point(a, b))
+            return (segdist_point){0, 0};
+        d = moderate_difference(a, b);
+    }
     double length = sqrt(d.x * d.x + d.y * d.y);
     return (segdist_point){d.x / length + 0.0, d.y / length + 0.0};
 }

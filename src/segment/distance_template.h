@@ -42,7 +42,7 @@ typedef struct distance_parts {
 
 /* If a dot product underflows and the square does not, then either the cross product is too small to be sure,
  * or the segment is so short beside its distance that any point of it will do. */
-INLINE distance_parts plain_parts(wide_point p, wide_segment s) {
+INLINE distance_parts plain_parts(wide_point p, wide_segment s, bool compensates) {
     const wide zero = wide_splat(0);
     wide_point from_a = point_minus(p, s.a), from_b = point_minus(p, s.b);
     wide_mask beside =
@@ -50,10 +50,8 @@ INLINE distance_parts plain_parts(wide_point p, wide_segment s) {
     wide to_end = wide_min(point_dot(from_a, from_a), point_dot(from_b, from_b));
     wide square = wide_select(beside, s.length_squared, to_end);
     wide_mask moderate = is_moderate(from_a, s.d.rounded);
-    /* A single point needs more than the plain formula only near the line, and gets it out of line. Some
-     * lane of a vector nearly always does, so there it does not pay to ask. */
-    attempt cross = LANES == 1 ? plain_cross(s.d.rounded, from_a, SHARE_FOR_13U)
-                               : filtered_cross(s.d, split_difference(p, s.a));
+    attempt cross = !compensates ? plain_cross(s.d.rounded, from_a, SHARE_FOR_13U)
+                                 : filtered_cross(s.d, split_difference(p, s.a));
     wide_mask sure = moderate & wide_at_most(wide_splat(LEAST_PRODUCT), square) & ~(beside & ~cross.sure);
     return (distance_parts){cross.value, square, beside, moderate, sure};
 }
@@ -103,7 +101,9 @@ OUT_OF_LINE wide distance_fallback(wide px, wide py, wide ax, wide ay, wide bx, 
 
 /* NaN exactly where a coordinate is not finite. */
 INLINE wide distance_to(wide_point p, wide_segment s, power kind) {
-    distance_parts parts = plain_parts(p, s);
+    /* A single point needs more than the plain formula only near the line, and gets it out of line. Some
+     * lane of a vector nearly always does, so there it does not pay to ask. */
+    distance_parts parts = plain_parts(p, s, LANES > 1);
     if (LIKELY(mask_all(parts.sure)))
         return distance_from_parts(parts.cross, parts.square, parts.beside, kind);
     return distance_fallback(p.x, p.y, s.a.x, s.a.y, s.b.x, s.b.y, parts.cross, parts.square,
@@ -134,11 +134,35 @@ INLINE wide_mask is_within(wide_point p, wide_point a, wide_point b, wide distan
     return within;
 }
 
-/* 1, 0, or -1 for bad input. */
-INLINE wide on_segment(wide_point p, wide_segment s, double tolerance) {
-    wide distance = distance_to(p, s, PLAIN);
+/* For the lanes that the plain stage left in doubt, or whose coordinates are extreme or bad. */
+OUT_OF_LINE wide on_segment_fallback(const wide_point_and_segment *given, double tolerance, bool in_range) {
+    const wide_point p = given->p, a = given->s.a, b = given->s.b;
+    if (LANES == 1 && in_range && tolerance > 0) {
+        const comparison order = WIDE(compare_with_limit)(given, lesser(tolerance, GREATEST_PRODUCT), 1);
+        return wide_splat(order.less | order.equal);
+    }
+    wide distance = distance_to(p, segment_between(a, b), PLAIN);
     wide otherwise = wide_select(wide_equal(distance, distance), wide_splat(0), wide_splat(-1));
-    return wide_select(is_within(p, s.a, s.b, distance, tolerance), wide_splat(1), otherwise);
+    return wide_select(is_within(p, a, b, distance, tolerance), wide_splat(1), otherwise);
+}
+
+/* 1, 0, or -1 for bad input. It compares squares, which takes no root or quotient, and no more than the plain
+ * cross product c however near the line p is. That is within 5u R + 3u c, so its square is within 16u (c^2 +
+ * c R + 2u R^2), and the other terms are within 8u. The floor is above anything that can underflow. */
+INLINE wide on_segment(wide_point p, wide_segment s, double tolerance) {
+    const distance_parts parts = plain_parts(p, s, false);
+    const double limit = lesser(tolerance, 0x1p160); /* which is beyond any moderate distance */
+    if (UNLIKELY(!mask_all(parts.moderate)))
+        return on_segment_fallback(&(wide_point_and_segment){p, {s.a, s.b}}, tolerance, false);
+    const wide one = wide_splat(1), cross = wide_abs(parts.cross), square = parts.square,
+               right = wide_abs(s.d.rounded.y * (p.x - s.a.x));
+    const wide own = wide_select(parts.beside, cross * cross, square),
+               most = limit * limit * wide_select(parts.beside, square, one);
+    const wide size = wide_mul_add(right, wide_mul_add(right, wide_splat(0x1p-48), cross), own + most);
+    if (LIKELY(mask_all(
+            wide_less(wide_mul_add(size, wide_splat(0x1p-48), wide_splat(0x1p-700)), wide_abs(own - most)))))
+        return wide_select(wide_less(own, most), one, wide_splat(0));
+    return on_segment_fallback(&(wide_point_and_segment){p, {s.a, s.b}}, tolerance, true);
 }
 
 /* The SEGDIST_SIDE_ for the value of a turn. */

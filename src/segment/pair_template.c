@@ -10,14 +10,23 @@ static bool boxes_overlap(segment_ends ab, segment_ends cd) {
            lesser(cd.a.y, cd.b.y) <= greater(ab.a.y, ab.b.y);
 }
 
-/* Whether `other` touches or crosses the line of `s`. */
-static bool reaches_line(segment_ends other, segment_ends s) {
-    return SINGLE(side)(other.a, s.a, s.b) * SINGLE(side)(other.b, s.a, s.b) <= 0;
+/* Negative if `other` crosses the line of `s`, and 0 if it touches it. */
+static int sides_of(segment_ends other, segment_ends s) {
+    return SINGLE(side)(other.a, s.a, s.b) * SINGLE(side)(other.b, s.a, s.b);
 }
 
-bool SINGLE(pair_intersects)(segment_ends ab, segment_ends cd) {
-    return boxes_overlap(ab, cd) && reaches_line(cd, ab) && reaches_line(ab, cd);
+/* Segments cross if each passes strictly between the other's ends. */
+typedef enum meeting { APART, TOUCHING, CROSSING } meeting;
+
+INLINE meeting meeting_of(segment_ends ab, segment_ends cd) {
+    const int first = boxes_overlap(ab, cd) ? sides_of(cd, ab) : 1,
+              second = first <= 0 ? sides_of(ab, cd) : 1;
+    if (second > 0)
+        return APART;
+    return first * second > 0 ? CROSSING : TOUCHING;
 }
+
+bool SINGLE(pair_intersects)(segment_ends ab, segment_ends cd) { return meeting_of(ab, cd) != APART; }
 
 /* Each end against the other segment: a, then c and d, then b. */
 static void list_ends(segment_ends ab, segment_ends cd, point_and_segment ends[ENDS]) {
@@ -50,6 +59,18 @@ static bool is_abreast(const point_and_segment *end) {
            SINGLE(dot_sign)(end->a, end->b, end->b, end->p) <= 0;
 }
 
+/* Whether the point q is an end of the segment, and its nearest to p. */
+INLINE bool is_nearest_end(const point_and_segment *given, segdist_point q) {
+    const bool is_a = same_point(given->a, q);
+    return (is_a || same_point(given->b, q)) &&
+           SINGLE(dot_sign)(q, is_a ? given->b : given->a, q, given->p) <= 0;
+}
+
+/* The commonest tie: both distances are between the same two ends. */
+static bool face_each_other(const point_and_segment *x, const point_and_segment *y) {
+    return is_nearest_end(x, y->p) && is_nearest_end(y, x->p);
+}
+
 static bool are_parallel(const point_and_segment *x, const point_and_segment *y) {
     return SINGLE(cross_sign)(x->a, x->b, y->a, y->b) == 0 && !same_point(x->a, x->b) &&
            !same_point(y->a, y->b);
@@ -64,6 +85,9 @@ static int nearest_end(const point_and_segment ends[ENDS], double *distance) {
         contenders |= mask_bits(~surely_less(wide_splat(*distance), wide_splat(distances[i]))) << i;
     unsigned best = lowest_bit(contenders);
     if (contenders == 1U << best || distances[best] == 0)
+        return (int)best;
+    if (contenders == (1U << best | 1U << highest_bit(contenders)) &&
+        face_each_other(&ends[best], &ends[highest_bit(contenders)]))
         return (int)best;
     if (are_parallel(&ends[0], &ends[1]))
         FOR_EACH_BIT (i, contenders)
@@ -110,6 +134,8 @@ static segdist_closest_pair pair_at_crossing(segment_ends ab, segment_ends cd) {
 /* Ends tie at different places only on parallel segments; the first along ab is then the first of a, the
  * earlier of c and d, the later of them, and b. */
 segdist_closest_pair SINGLE(pair_closest)(segment_ends ab, segment_ends cd) {
+    if (meeting_of(ab, cd) == CROSSING)
+        return pair_at_crossing(ab, cd);
     bool reversed = SINGLE(dot_sign)(ab.a, ab.b, cd.a, cd.b) < 0;
     point_and_segment ends[ENDS];
     list_ends(ab, cd, ends);
@@ -117,8 +143,6 @@ segdist_closest_pair SINGLE(pair_closest)(segment_ends ab, segment_ends cd) {
         ends[1].p = cd.b, ends[2].p = cd.a;
     double distance;
     int end = nearest_end(ends, &distance);
-    if (distance > 0 && SINGLE(pair_intersects)(ab, cd))
-        return pair_at_crossing(ab, cd);
 
     segdist_closest_point other;
     SINGLE(closest)(ends[end].p, ends[end].a, ends[end].b, &other);

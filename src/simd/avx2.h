@@ -61,6 +61,15 @@ INLINE wide_mask mask_of_bits(unsigned bits) {
     return _mm256_cmpeq_epi64(_mm256_set1_epi64x(bits) & lane_bit, lane_bit);
 }
 
+/* One load, where a mask takes four operations. */
+INLINE wide wide_minus_bits(unsigned bits) {
+#define TWO_ROWS(...)                                                                                        \
+    {0, __VA_ARGS__}, { -1, __VA_ARGS__ }
+#define FOUR_ROWS(...) TWO_ROWS(0, __VA_ARGS__), TWO_ROWS(-1, __VA_ARGS__)
+    static const wide rows[] = {FOUR_ROWS(0, 0), FOUR_ROWS(-1, 0), FOUR_ROWS(0, -1), FOUR_ROWS(-1, -1)};
+    return rows[bits & 15];
+}
+
 INLINE wide_bits bits_add_where(wide_mask mask, wide_bits sum, wide_bits x) {
     return sum + ((wide_bits)mask & x);
 }

@@ -65,6 +65,10 @@ INLINE unsigned mask_bits(wide_mask mask) { return (__mmask8)mask; }
 INLINE wide_mask mask_of_bits(unsigned bits) { return bits; }
 INLINE wide wide_select(wide_mask mask, wide a, wide b) { return _mm512_mask_blend_pd((__mmask8)mask, b, a); }
 
+INLINE wide wide_minus_bits(unsigned bits) {
+    return wide_select(mask_of_bits(bits), wide_splat(-1), wide_splat(0));
+}
+
 INLINE wide_bits bits_add_where(wide_mask mask, wide_bits sum, wide_bits x) {
     return (wide_bits)_mm512_mask_add_epi64((__m512i)sum, (__mmask8)mask, (__m512i)sum, (__m512i)x);
 }

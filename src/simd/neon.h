@@ -48,6 +48,10 @@ INLINE unsigned mask_bits(wide_mask mask) { return (unsigned)vaddvq_u64(mask & (
 INLINE wide_mask mask_of_bits(unsigned bits) { return vtstq_u64(vdupq_n_u64(bits), (wide_mask){1, 2}); }
 INLINE wide wide_select(wide_mask mask, wide a, wide b) { return vbslq_f64(mask, a, b); }
 
+INLINE wide wide_minus_bits(unsigned bits) {
+    return wide_select(mask_of_bits(bits), wide_splat(-1), wide_splat(0));
+}
+
 INLINE wide_bits bits_add_where(wide_mask mask, wide_bits sum, wide_bits x) { return sum + (mask & x); }
 
 INLINE wide wide_least(wide x) { return vpminq_f64(x, x); }

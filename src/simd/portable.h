@@ -54,6 +54,10 @@ INLINE unsigned mask_bits(wide_mask mask) { return mask & 1; }
 INLINE wide_mask mask_of_bits(unsigned bits) { return bits; }
 INLINE wide wide_select(wide_mask mask, wide a, wide b) { return mask_bits(mask) ? a : b; }
 
+INLINE wide wide_minus_bits(unsigned bits) {
+    return wide_select(mask_of_bits(bits), wide_splat(-1), wide_splat(0));
+}
+
 INLINE wide_bits bits_add_where(wide_mask mask, wide_bits sum, wide_bits x) {
     return sum + (x & -(wide_bits)mask_bits(mask));
 }

@@ -16,6 +16,7 @@
  *   wide_less, wide_at_most, wide_equal     no for NaN
  *   wide_select             mask ? a : b
  *   mask_bits, mask_of_bits to and from one bit a lane
+ *   wide_minus_bits         -1 in the lanes whose bit is set, and 0 in the others
  *   wide_least              the least lane, in every lane
  *   wide_bits               LANES 64-bit integers, with + & | ~; LANE_NUMBERS is 0, 1, 2 and so on
  *   bits_add_where          mask ? sum + x : sum
@@ -74,6 +75,10 @@ INLINE wide wide_of_bits(wide_bits bits) {
     wide x;
     memcpy(&x, &bits, sizeof x);
     return x;
+}
+
+INLINE wide_bits bits_select(wide_mask mask, wide_bits a, wide_bits b) {
+    return bits_of(wide_select(mask, wide_of_bits(a), wide_of_bits(b)));
 }
 
 /* A tag replaces a value's last bits, so that the least of several values says which one it was. There are

@@ -127,17 +127,21 @@ static box union_of(box u, box v) { return box_with(box_with(u, v.low), v.high);
 /* Half the perimeter: unlike the area, it tells boxes apart that have no width. */
 static double girth(box b) { return (b.high.x - b.low.x) + (b.high.y - b.low.y); }
 
+static double area(box b) { return (b.high.x - b.low.x) * (b.high.y - b.low.y); }
+
 /* The place of the child whose box grows least to hold b, and of several that hold it, the smallest. */
 static uint32_t choose_child(const node *level, uint32_t parent, box b) {
+    double costs[FANOUT];
+    for (unsigned i = 0; i < FANOUT; i++) { /* apart from the choice, so that it is vectorised */
+        const box own = child_box(&level[parent], i),
+                  grown = {{lesser(own.low.x, b.low.x), lesser(own.low.y, b.low.y)},
+                           {greater(own.high.x, b.high.x), greater(own.high.y, b.high.y)}};
+        costs[i] = sqrt(area(grown) - area(own)) + girth(grown) - girth(own) * (1 - 0x1p-20);
+    }
     uint32_t best = NO_SLOT;
     double least = NOWHERE / 2;
-    for (uint32_t place = parent * FANOUT; place < (parent + 1) * FANOUT; place++) {
-        const box own = child_box(level, place), grown = union_of(own, b);
-        const double width = grown.high.x - grown.low.x, height = grown.high.y - grown.low.y;
-        const double added_area = width * height - (own.high.x - own.low.x) * (own.high.y - own.low.y);
-        const double cost = sqrt(added_area) + girth(grown) - girth(own) * (1 - 0x1p-20);
-        best = cost < least ? place : best, least = lesser(cost, least);
-    }
+    for (unsigned i = 0; i < FANOUT; i++)
+        best = costs[i] < least ? parent * FANOUT + i : best, least = lesser(costs[i], least);
     return best;
 }
 
@@ -268,4 +272,16 @@ void segdist__tree_insert(tree *t, edit_room *room, segment_ends s, int32_t segm
         fill_spare_slots(t, number);
     moved(context, segment, number * LEAF_SIZE + i);
     refit(t, room, 0, number);
+}
+
+bool segdist__tree_replace_nearby(tree *t, const edit_room *room, uint32_t slot, segment_ends s,
+                                  int32_t line) {
+    const uint32_t number = slot / LEAF_SIZE;
+    const box own = child_box(t->levels[0], room->places[0][number]);
+    if (girth(union_of(own, box_in_frame(t, s))) > girth(own) * (1 + 1.0 / LEAF_SIZE))
+        return false;
+    tree_put(t, slot, s, tree_segment_number(t, slot), line);
+    fill_spare_slots(t, number);
+    refit(t, room, 0, number);
+    return true;
 }

@@ -34,6 +34,11 @@ typedef void slot_listener(void *context, int32_t segment, uint32_t slot);
 void segdist__tree_insert(tree *t, edit_room *room, segment_ends s, int32_t segment, int32_t line,
                           slot_listener *moved, void *context);
 
+/* Replaces a segment where it is, unless that would stretch its leaf's box by much. Its `joined` flag is
+ * left. */
+bool segdist__tree_replace_nearby(tree *t, const edit_room *room, uint32_t slot, segment_ends s,
+                                  int32_t line);
+
 void segdist__tree_remove(tree *t, edit_room *room, uint32_t slot);
 
 #endif

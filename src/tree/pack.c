@@ -21,7 +21,7 @@ typedef struct part {
     const item_reader *reader;
     item *items;
     uint32_t first, end, threads;
-    double extent[2]; /* of a typical segment along each axis, doubled as the centres are */
+    segdist_point extent; /* of a typical segment along each axis, doubled as the centres are */
 } part;
 
 static segment_ends ends_in_part(const void *context, uint32_t position) {
@@ -29,33 +29,44 @@ static segment_ends ends_in_part(const void *context, uint32_t position) {
     return whole->reader->ends(whole->reader->context, &whole->items[whole->first + position]);
 }
 
-/* The median of a sample, which a few long segments do not sway. */
-static void measure_extent(part *whole) {
+/* The median of a sample, which a few long segments do not sway. It is 0 for segments that are short beside
+ * their spacing, which are as good as points. */
+static void measure_extent(part *whole, segdist_point spread) {
     double sorted[2][EXTENT_SAMPLES];
-    const uint32_t step = (whole->end - whole->first) / EXTENT_SAMPLES;
+    const uint32_t count = whole->end - whole->first, step = count / EXTENT_SAMPLES;
     for (uint32_t i = 0; i < EXTENT_SAMPLES; i++) {
         const segment_ends s = ends_in_part(whole, i * step + i * 7919 % step);
         const segdist_point d = turned_into(&whole->tree->frame, minus(s.b, s.a));
         insert_sorted(sorted[0], i, fabs(d.x)), insert_sorted(sorted[1], i, fabs(d.y));
     }
-    for (int axis = 0; axis < 2; axis++)
-        whole->extent[axis] = 2 * sorted[axis][EXTENT_SAMPLES / 2];
+    const segdist_point median = {2 * sorted[0][EXTENT_SAMPLES / 2], 2 * sorted[1][EXTENT_SAMPLES / 2]};
+    const bool is_long =
+        greater(median.x, median.y) * sqrt(count) > 2 * greater(spread.x, spread.y) + 0x1p-1000;
+    whole->extent = is_long ? median : (segdist_point){0, 0};
+}
+
+/* Judged from a sample, if there are many. */
+static segdist_point spread_of(const item *items, uint32_t count) {
+    double low[2] = {items->centre[0], items->centre[1]}, high[2] = {low[0], low[1]};
+    for (uint32_t i = 1, step = count / AXIS_SAMPLES | 1; i < count; i += step) {
+        for (int axis = 0; axis < 2; axis++) {
+            low[axis] = lesser(low[axis], items[i].centre[axis]);
+            high[axis] = greater(high[axis], items[i].centre[axis]);
+        }
+    }
+    return (segdist_point){high[0] - low[0], high[1] - low[1]};
 }
 
 /* A query must enter both halves if it falls within about a segment's extent of the cut, or within its own
  * distance to the nearest segment. So the best axis has the greatest spread of centres beside those two. The
  * distance is a few times the spacing of the segments: of points if they are short, and of lines if long. */
-static unsigned best_axis(const item *items, uint32_t count, const double extent[2]) {
-    box centres = {{items->centre[0], items->centre[1]}, {items->centre[0], items->centre[1]}};
-    for (uint32_t i = 1, step = count / AXIS_SAMPLES | 1; i < count; i += step)
-        centres = box_with(centres, (segdist_point){items[i].centre[0], items[i].centre[1]});
-    const segdist_point spread = minus(centres.high, centres.low);
-    const double length = greater(extent[0], extent[1]), unit = greater(longer_side(centres), length);
-    if (length <= longer_side(centres) / 64 || unit < 0x1p-1000)
+static unsigned best_axis(segdist_point spread, segdist_point extent, uint32_t count) {
+    const double length = greater(extent.x, extent.y), unit = greater(greater(spread.x, spread.y), length);
+    if (length <= unit * 0x1p-30)
         return spread.y > spread.x;
     /* In units that keep the products in range. */
-    const double x = spread.x / unit, y = spread.y / unit, along_x = extent[0] / unit,
-                 along_y = extent[1] / unit;
+    const double x = spread.x / unit, y = spread.y / unit, along_x = extent.x / unit,
+                 along_y = extent.y / unit;
     const double area_each = (x + along_x) * (y + along_y) / count;
     const double distance = 16 * lesser(sqrt(area_each), area_each / (length / unit)) + 0x1p-60;
     return y * (along_x + distance) > x * (along_y + distance);
@@ -128,9 +139,10 @@ static void pack_part(void *parts, size_t which) { // NOLINT(misc-no-recursion):
     uint32_t half = first_half(count);
     /* The part's own leaves are still empty, and larger than its items. */
     item *spare = (item *)&whole.tree->leaves[whole.first / LEAF_SIZE];
+    const segdist_point spread = spread_of(items, count);
     if (count >= LEAST_SAMPLED_FOR_EXTENT || count == whole.tree->count)
-        measure_extent(&whole);
-    select_lowest(items, spare, count, half, best_axis(items, count, whole.extent));
+        measure_extent(&whole, spread);
+    select_lowest(items, spare, count, half, best_axis(spread, whole.extent, count));
 
     part halves[2] = {whole, whole};
     halves[0].end = halves[1].first = whole.first + half;

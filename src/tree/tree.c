@@ -30,25 +30,32 @@ void segdist__tree_lay_out(tree *t, uint32_t count) {
     t->flags = (leaf_flags *)next;
 }
 
-INLINE double least(const double *values, unsigned count) {
-    double result = values[0];
-    for (unsigned i = 1; i < count; i++)
-        result = lesser(result, values[i]);
-    return result;
+/* These halve an array again and again, element by element, which the compiler vectorises. */
+INLINE double least(const double *x, const double *y) {
+    double kept[FANOUT];
+    for (unsigned i = 0; i < FANOUT; i++)
+        kept[i] = lesser(x[i], y[i]);
+    UNROLLED
+    for (unsigned half = FANOUT / 2; half > 0; half /= 2)
+        for (unsigned i = 0; i < half; i++)
+            kept[i] = lesser(kept[i], kept[i + half]);
+    return kept[0];
 }
 
-INLINE double greatest(const double *values, unsigned count) {
-    double result = values[0];
-    for (unsigned i = 1; i < count; i++)
-        result = greater(result, values[i]);
-    return result;
+INLINE double greatest(const double *x, const double *y) {
+    double kept[FANOUT];
+    for (unsigned i = 0; i < FANOUT; i++)
+        kept[i] = greater(x[i], y[i]);
+    UNROLLED
+    for (unsigned half = FANOUT / 2; half > 0; half /= 2)
+        for (unsigned i = 0; i < half; i++)
+            kept[i] = greater(kept[i], kept[i + half]);
+    return kept[0];
 }
 
 static box plain_box_of(const leaf *l) {
-    return (box){{lesser(least(l->ax, LEAF_SIZE), least(l->bx, LEAF_SIZE)),
-                  lesser(least(l->ay, LEAF_SIZE), least(l->by, LEAF_SIZE))},
-                 {greater(greatest(l->ax, LEAF_SIZE), greatest(l->bx, LEAF_SIZE)),
-                  greater(greatest(l->ay, LEAF_SIZE), greatest(l->by, LEAF_SIZE))}};
+    return (box){{least(l->ax, l->bx), least(l->ay, l->by)},
+                 {greatest(l->ax, l->bx), greatest(l->ay, l->by)}};
 }
 
 static box framed_box_of(const leaf *l, const tree_frame *frame) {
@@ -67,10 +74,12 @@ box segdist__leaf_box(const tree *t, const leaf *l) {
 
 /* Missing children are above all others, so only the upper corner must leave them out. */
 box segdist__node_box(const node *n) {
-    box b = {{least(n->min_x, FANOUT), least(n->min_y, FANOUT)}, {-NOWHERE, -NOWHERE}};
-    for (unsigned i = 0; i < FANOUT; i++)
-        if (n->min_x[i] != NOWHERE)
-            b.high = (segdist_point){greater(b.high.x, n->max_x[i]), greater(b.high.y, n->max_y[i])};
+    double x[FANOUT], y[FANOUT];
+    for (unsigned i = 0; i < FANOUT; i++) {
+        const double sign = copysign(1, NOWHERE / 2 - n->min_x[i]);
+        x[i] = sign * n->max_x[i], y[i] = sign * n->max_y[i];
+    }
+    const box b = {{least(n->min_x, n->min_x), least(n->min_y, n->min_y)}, {greatest(x, x), greatest(y, y)}};
     return b.low.x != NOWHERE ? b : MISSING_BOX;
 }
 

@@ -14,8 +14,7 @@ static double work_of(const scene *s) {
     segdist__work = (work_counters){0};
     scene_ask(s);
     const work_counters *w = &segdist__work;
-    const double searching =
-        (double)(w->nodes + w->leaves + w->touches) + (double)w->shortlisted * lanes / 16;
+    const double searching = (double)(w->nodes + w->leaves + w->touches) + (double)w->scanned * lanes / 16;
     const double deciding =
         (double)(w->comparisons + w->doubled + w->multiplied + w->expanded) * lanes / 8 + (double)w->big * 4;
     return (searching + deciding) / scene_query_count(s);
@@ -29,7 +28,7 @@ TEST(hard_scenes_take_little_more_work_than_everyday_ones) {
             scene everyday = cliff_scene(kind, false, SEGMENTS, &placements[p]);
             /* Every query also computes its answer. */
             const double ratio = (work_of(&hard) + 1 / hard.weight) / (work_of(&everyday) + 1);
-            if (ratio > kind->most || getenv("V")) {
+            if (ratio > kind->most) {
                 print_message("%s, %s: %.1f times the work of %s\n", kind->name, placements[p].name, ratio,
                               kind->compared_with);
                 failures++;

@@ -1,0 +1,54 @@
+/* Searching for a group of neighbouring points in one walk, with the points in the lanes. */
+#ifndef SEGDIST_SEARCH_GROUP_TEMPLATE_H
+#define SEGDIST_SEARCH_GROUP_TEMPLATE_H
+
+#include "search/tie_break_template.h"
+
+enum { MAX_GROUP = 32 };
+
+/* Points by coordinate, in whole vectors, and the slot of each one's nearest segment, which starts as
+ * NO_SLOT. */
+typedef struct point_set {
+    double x[MAX_GROUP], y[MAX_GROUP];
+    uint32_t slots[MAX_GROUP];
+    unsigned count;
+} point_set;
+
+/* Work is counted in rough instructions. This much finds the nearest segment to one everyday point. */
+enum { SINGLE_WORK = 1600 / LANES + 200 };
+
+typedef struct group_outcome {
+    uint32_t members; /* a bit a point */
+    bool found; /* they have their slots, as from nearest_slot; otherwise they are better searched singly */
+    int saved;  /* work, judged by what the centre would have taken singly; negative if it was wasted */
+} group_outcome;
+
+/* Searches for those of the `waiting` points that are near the one at `centre`, for which is_plain_query
+ * holds. It gives up if few are, or once its work exceeds the budget. `keep` may be NULL. */
+group_outcome WIDE(search_group)(const tree *t, point_set *points, uint32_t waiting, unsigned centre,
+                                 double max_distance, const filter *keep, int budget);
+
+INLINE wide_point points_in(const point_set *points, unsigned first) {
+    return (wide_point){wide_load(points->x + first), wide_load(points->y + first)};
+}
+
+INLINE wide_ends gather_ends(const tree *t, const uint32_t slots[LANES]) {
+    double ax[LANES], ay[LANES], bx[LANES], by[LANES];
+    UNROLLED
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        segment_ends s = tree_segment(t, slots[lane]);
+        ax[lane] = s.a.x, ay[lane] = s.a.y, bx[lane] = s.b.x, by[lane] = s.b.y;
+    }
+    return (wide_ends){{wide_of_doubles(ax), wide_of_doubles(ay)},
+                       {wide_of_doubles(bx), wide_of_doubles(by)}};
+}
+
+INLINE wide_candidate gather_candidates(const tree *t, const uint32_t slots[LANES]) {
+    double numbers[LANES];
+    UNROLLED
+    for (unsigned lane = 0; lane < LANES; lane++)
+        numbers[lane] = tree_segment_number(t, slots[lane]);
+    return (wide_candidate){gather_ends(t, slots), wide_of_doubles(numbers)};
+}
+
+#endif
