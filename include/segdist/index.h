@@ -190,7 +190,8 @@ SEGDIST_API segdist_status segdist_arc_lengths(const segdist_points *vertices, c
 
 /** Adds the segment of that number, or replaces it. Both numbers may be any from 0 up, and memory follows the
  * count held, not the numbers. An edit needs the index to itself. The first edit repacks the whole index, as
- * does about one in every quarter of its count. Bad input or no memory gives an error and changes nothing.
+ * does about one in every quarter of its count. Bad input, an index of 2^29 segments or more, or no memory
+ * gives an error and changes nothing.
  * @since 1.1 */
 SEGDIST_API segdist_status segdist_index_put(segdist_index *index, int32_t segment, int32_t line,
                                              segdist_point a, segdist_point b);

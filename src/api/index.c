@@ -94,13 +94,21 @@ size_t segdist_index_memory(const segdist_index *index) {
     return index ? sizeof *index + (size_t)index->block_size : 0;
 }
 
+static segdist_status edit_status(const segdist_index *index, int32_t segment, uint32_t added) {
+    if (!index || segment < 0)
+        return SEGDIST_ERROR_ARGUMENT;
+    return index->count + added <= MAX_EDITABLE ? SEGDIST_OK : SEGDIST_ERROR_TOO_LARGE;
+}
+
 segdist_status segdist_index_put(segdist_index *index, int32_t segment, int32_t line, segdist_point a,
                                  segdist_point b) {
-    const segdist_status status =
-        index && segment >= 0 && line >= 0 ? ends_status(a, b) : SEGDIST_ERROR_ARGUMENT;
+    segdist_status status = line >= 0 ? edit_status(index, segment, 1) : SEGDIST_ERROR_ARGUMENT;
+    if (status == SEGDIST_OK)
+        status = ends_status(a, b);
     return status == SEGDIST_OK ? segdist__index_put(index, segment, line, (segment_ends){a, b}) : status;
 }
 
 segdist_status segdist_index_remove(segdist_index *index, int32_t segment) {
-    return index && segment >= 0 ? segdist__index_remove(index, segment) : SEGDIST_ERROR_ARGUMENT;
+    const segdist_status status = edit_status(index, segment, 0);
+    return status == SEGDIST_OK ? segdist__index_remove(index, segment) : status;
 }

@@ -174,15 +174,39 @@ segdist_status segdist_index_cast(const segdist_index *index, segdist_point from
                : no_impact(status, out);
 }
 
-static void cast_run(void *context, const query_run *run, size_t offset) {
-    const element_batch *job = context;
-    for (size_t i = run->first; i < run->end; i++) {
-        const size_t position = offset + position_in(run, i);
-        const segment_ends move = {view_point(&job->starts, position),
-                                   view_point(run->points, position - offset)};
-        cast_one(job->index, move, job->limit, (element_search){&job->search, position},
-                 (segdist_impact *)job->out + position);
+enum { MIN_FAN = 4 };
+
+/* Casts as many from `first` on as start at one point and are good, together if they can be. Returns their
+ * count. */
+static size_t cast_some(const element_batch *job, const query_run *run, size_t first, size_t offset) {
+    const segdist_point from = view_point(&job->starts, offset + position_in(run, first));
+    segdist_point ends[MAX_FAN];
+    segdist_impact *all = job->out, *out[MAX_FAN];
+    unsigned count = 0;
+    for (; count < MAX_FAN && first + count < run->end; count++) {
+        const size_t position = position_in(run, first + count);
+        ends[count] = view_point(run->points, position), out[count] = all + offset + position;
+        if (!is_within_range(ends[count]) || !same_point(from, view_point(&job->starts, offset + position)))
+            break;
     }
+    uint32_t answered = 0;
+    if (count >= MIN_FAN && job->limit == 0 && !job->search.accept && is_within_range(from)) {
+        for (unsigned i = count; i < MAX_FAN; i++)
+            ends[i] = ends[count - 1], out[i] = out[count - 1];
+        answered = kernels()->cast_fan(job->index, from, ends, count, out);
+    }
+    count += count == 0;
+    FOR_EACH_BIT (i, ~answered & UINT32_MAX >> (MAX_FAN - count)) {
+        const size_t position = (size_t)(out[i] - all);
+        cast_one(job->index, (segment_ends){view_point(&job->starts, position), ends[i]}, job->limit,
+                 (element_search){&job->search, position}, out[i]);
+    }
+    return count;
+}
+
+static void cast_run(void *context, const query_run *run, size_t offset) {
+    for (size_t i = run->first; i < run->end;)
+        i += cast_some(context, run, i, offset);
 }
 
 segdist_status segdist_index_cast_many(const segdist_index *index, const segdist_points *from,

@@ -77,6 +77,7 @@ segdist_status segdist_pair_intersection(segdist_point a, segdist_point b, segdi
 
 struct segdist_segment {
     prepared_segment prepared;
+    prepared_measure_kernel *distance, *distance_squared; /* which spares each query the table */
     segdist_options options;
 };
 
@@ -104,6 +105,8 @@ segdist_status segdist_segment_create(segdist_point a, segdist_point b, const se
     if (!handle)
         return SEGDIST_ERROR_NO_MEMORY;
     handle->options = chosen;
+    handle->distance = kernels()->prepared_distance,
+    handle->distance_squared = kernels()->prepared_distance_squared;
     kernels()->prepare(a, b, &handle->prepared);
     *out = handle;
     return SEGDIST_OK;
@@ -148,11 +151,11 @@ double segdist_segment_heading(const segdist_segment *segment) {
 }
 
 double segdist_segment_distance(const segdist_segment *segment, segdist_point p) {
-    return kernels()->prepared_distance(prepared(segment), p);
+    return segment ? segment->distance(&segment->prepared, p) : NOT_A_NUMBER;
 }
 
 double segdist_segment_distance_squared(const segdist_segment *segment, segdist_point p) {
-    return kernels()->prepared_distance_squared(prepared(segment), p);
+    return segment ? segment->distance_squared(&segment->prepared, p) : NOT_A_NUMBER;
 }
 
 int32_t segdist_segment_side(const segdist_segment *segment, segdist_point p) {

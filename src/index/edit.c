@@ -3,8 +3,6 @@
 #include <string.h>
 
 #include "index/slot_table.h"
-#include "segment/limits.h"
-#include "tree/edit.h"
 #include "tree/pack.h"
 
 /* Repacking after this share of the count in edits costs each a few segments' building. It keeps the tree
@@ -138,14 +136,11 @@ static void finish_edit(segdist_index *index, int32_t segment) {
 
 segdist_status segdist__index_put(segdist_index *index, int32_t segment, int32_t line, segment_ends s) {
     tree *t = &index->trees[PRIMARY];
-    const bool is_ready =
-        index->editor && index->editor->edits_left > 0 && segdist__has_room(t, &index->editor->room);
+    const bool is_ready = index->editor && index->editor->edits_left > 0;
     if ((!is_ready && !repack(index, true)) || (!fits_frame(t, s) && !repack(index, false)))
         return SEGDIST_ERROR_NO_MEMORY;
     editor *e = index->editor;
     const uint32_t slot = slot_of(index, segment);
-    if ((slot == NO_SLOT && index->count == MAX_VERTICES) || !segdist__has_room(t, &e->room))
-        return SEGDIST_ERROR_TOO_LARGE;
     if (slot == NO_SLOT || !segdist__tree_replace_nearby(t, &e->room, slot, s, line)) {
         if (slot != NO_SLOT)
             segdist__tree_remove(t, &e->room, slot);

@@ -5,10 +5,9 @@
 #include "search/point_target_template.h"
 #include "segment/view.h"
 
-enum {
-    MAX_HALVINGS = 52, /* a stretch is then shorter than the least tolerance */
-    PREVIEW_STEP = 8
-};
+/* A share of an edge that is below the least tolerance, so the halving ends before it. */
+#define SHORTEST_STRETCH 0x1p-52
+enum { MAX_HALVINGS = 52, PREVIEW_STEP = 8 };
 
 /* A point of an edge, and its nearest segment. */
 typedef struct sample {
@@ -53,7 +52,7 @@ static bool is_covered(const farthest_search *s, segment_ends edge, const sample
         distance_to_slot(s, first->p, last->slot) <= limit)
         return true;
     double low = first->t, high = last->t;
-    for (int step = 0; step < MAX_HALVINGS; step++) {
+    while (high - low > SHORTEST_STRETCH) { /* coverage: never false */
         const double t = (low + high) / 2;
         const segdist_point p = SINGLE(point_along)(edge, t);
         const bool near_first = distance_to_slot(s, p, first->slot) <= limit,
@@ -62,7 +61,7 @@ static bool is_covered(const farthest_search *s, segment_ends edge, const sample
             return near_first;
         *(near_first ? &low : &high) = t;
     }
-    return true; /* what is left between the parts is shorter than a rounding */
+    return true; /* coverage: never run */
 }
 
 /* The stack holds the far ends of the stretches that wait, each twice as long as the one above it. */
@@ -71,7 +70,8 @@ static void search_edge(farthest_search *s, size_t number, sample first, sample 
     sample waiting[MAX_HALVINGS + 1];
     first.t = 0, last.t = 1, waiting[0] = last;
     for (int top = 0; top >= 0;) {
-        if (waiting[top].t - first.t <= 0x1p-52 || is_covered(s, edge, &first, &waiting[top])) {
+        const bool is_short = waiting[top].t - first.t <= SHORTEST_STRETCH;
+        if (is_short || is_covered(s, edge, &first, &waiting[top])) { /* coverage: never true */
             first = waiting[top--];
         } else {
             ASSERT(top < MAX_HALVINGS);

@@ -27,12 +27,18 @@ typedef size_t k_nearest_kernel(const segdist_index *index, segdist_point p, dou
                                 const element_search *asked, segdist_hit *out);
 typedef segdist_status cast_kernel(const segdist_index *index, segment_ends move, double radius,
                                    const element_search *asked, segdist_impact *out);
+/* Rays that no `accept` filters, to `count` ends. Both arrays repeat their last element up to MAX_FAN.
+ * Returns a bit for each ray that it has answered; the others' impacts may hold anything. */
+enum { MAX_FAN = 32 };
+typedef uint32_t fan_kernel(const segdist_index *index, segdist_point apex, const segdist_point ends[MAX_FAN],
+                            unsigned count, segdist_impact *const out[MAX_FAN]);
 /* For one or more vertices in range, and an index that is not empty. */
 typedef void farthest_kernel(const segdist_index *index, const segdist_points *polyline, double tolerance,
                              segdist_contact *out);
 
 #define INDEX_KERNELS(X)                                                                                     \
     X(cast_kernel, cast)                                                                                     \
+    X(fan_kernel, cast_fan)                                                                                  \
     X(farthest_kernel, farthest)                                                                             \
     X(nearest_kernel, nearest)                                                                               \
     X(nearest_run_kernel, nearest_run)                                                                       \

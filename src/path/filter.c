@@ -1,5 +1,9 @@
 #include "path/filter.h"
 
+static uint32_t angle_of(segdist_point d) {
+    return angle_at(copysign(DIAMOND_DISTANCE(d.x, d.y, fabs), d.y));
+}
+
 void segdist__keep_heading(path_filter *kept, double heading, double max_error) {
     /* The margin outweighs the roundings of the test, so that a heading on the limit is kept. */
     const double pi = 3.141592653589793, angle = max_error + 4e-15;
@@ -10,8 +14,9 @@ void segdist__keep_heading(path_filter *kept, double heading, double max_error) 
     const double cosine = cos(angle), sine = sin(angle);
     const segdist_point from = {axis.x * cosine + axis.y * sine, axis.y * cosine - axis.x * sine},
                         to = {axis.x * cosine - axis.y * sine, axis.y * cosine + axis.x * sine};
-    kept->heading = (heading_filter){axis, cosine, sine,
-                                     angle < pi - 1e-3 ? segdist__headings_between(from, to) : EVERY_HEADING};
+    kept->heading =
+        (heading_filter){axis, cosine, sine,
+                         angle < pi - 1e-3 ? headings_between(angle_of(from), angle_of(to)) : EVERY_HEADING};
 }
 
 static window_bound bound_at(const path_geometry *line, uint32_t slot, double s, bool cuts) {

@@ -69,7 +69,6 @@ void segdist__geometry_trace(path_geometry *line, const segdist_points *vertices
         line->tree.flags[number].joined = number > 0 ? UINT16_MAX : UINT16_MAX - 1;
     line->tree.frame = frame_for(&line->tree);
     segdist__tree_enclose(&line->tree, true);
-    segdist__bound_headings(&line->tree, line->headings);
 }
 
 uint32_t segdist__geometry_slot_at(const path_geometry *line, double s) {

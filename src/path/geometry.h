@@ -18,7 +18,8 @@ typedef struct path_geometry {
 /* The bytes for up to `vertex_count` vertices. */
 uint64_t segdist__geometry_size(uint32_t vertex_count);
 
-/* Lays out one or more vertices, which are in range, in the memory at line->tree.leaves. */
+/* Lays out one or more vertices, which are in range, in the memory at line->tree.leaves. The headings are
+ * left to their kernel. */
 void segdist__geometry_trace(path_geometry *line, const segdist_points *vertices);
 
 /* The last slot that starts at or before s, or the first. */

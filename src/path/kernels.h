@@ -12,7 +12,11 @@ typedef segdist_status project_kernel(const path_geometry *line, segdist_point p
 typedef void project_run_kernel(const path_geometry *line, const query_run *run, const path_filter *kept,
                                 segdist_frenet *out);
 
+/* Fills one node_headings for each node of a path that was just traced. */
+typedef void headings_kernel(const tree *t, node_headings *nodes);
+
 #define PATH_KERNELS(X)                                                                                      \
+    X(headings_kernel, bound_headings)                                                                       \
     X(project_kernel, project)                                                                               \
     X(project_run_kernel, project_run)
 

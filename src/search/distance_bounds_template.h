@@ -15,6 +15,8 @@
 #define ESTIMATE_FLOOR 0x1p-600
 #define ESTIMATE_LEAST_SQUARE 0x1p-700
 
+INLINE wide wide_greatest(wide x) { return -wide_least(-x); }
+
 /* Never 0 or subnormal, so it can be divided by and tagged. */
 INLINE wide padded_square(wide_point v) {
     return wide_mul_add(v.x, v.x, wide_mul_add(v.y, v.y, wide_splat(ESTIMATE_LEAST_SQUARE)));

@@ -41,14 +41,14 @@ INLINE wide square_to_edge(const edge *e, wide_point p) {
 /* The clamp formula from each end, or 0 if the segment crosses the edge, all in the edge's axes. With S^2 the
  * sum of the squares of the segment's length and of its distance from the edge's start, the root is within
  * 32u D + 64u S of D. For the square that is 128u (D^2 + D S), and D S is at most either (D^2 + S^2) / 2 or
- * 2^25 D^2 + S^2 / 2^27. The second is the tighter where the edge starts very far away. */
+ * 2^25 D^2 + S^2 / 2^27. The second is the tighter where the edge starts very far away, and is too tight for
+ * a rough quotient. */
 INLINE interval bound_segments_from_edge(const void *self, wide_ends s, unsigned joined) {
     const edge *e = self;
     const wide zero = wide_splat(0);
     const wide_point a = in_axes(point_minus(s.a, e->start), e->axis),
                      b = in_axes(point_minus(s.b, e->start), e->axis), d = point_minus(b, a);
-    const wide length_squared = padded_square(d),
-               inverse = wide_rough_quotient(wide_splat(1), length_squared);
+    const wide length_squared = padded_square(d), inverse = 1.0 / length_squared;
     const wide_point to_start = {-a.x, -a.y}, to_end = {e->length - a.x, -a.y};
     const wide across = to_start.y * d.y;
     const wide from_start = residual_square(to_start, d, wide_mul_add(to_start.x, d.x, across) * inverse,

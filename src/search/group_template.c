@@ -13,8 +13,6 @@ enum { MIN_CLOSE_POINTS = 6, GROUP_VECTORS = MAX_GROUP / LANES };
 
 enum { BOX_WORK = 14, LEAF_WORK = 900 / LANES + 60, SCAN_WORK = 22 };
 
-INLINE wide wide_greatest(wide x) { return -wide_least(-x); }
-
 /* One vector of points. */
 typedef struct members {
     wide_point p;

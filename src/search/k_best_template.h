@@ -121,7 +121,7 @@ INLINE walk_step take_k_best(void *self, target from, const measured_leaf *m, wi
         const unsigned i =
             order[n]; // NOLINT(clang-analyzer-core.uninitialized.Assign): the ranks are 0 to count - 1
         ranked_segment next = {key_at(m->lower, i), key_at(m->upper, i), l, i, l->line[i], l->segment[i]};
-        if (UNLIKELY(next.lower < next.upper / 2) && from.measure) {
+        if (from.measure && UNLIKELY(next.lower < next.upper / 2)) {
             const interval key = from.measure(from.self, leaf_segment(l, i));
             next.lower = wide_lane(key.lower, 0), next.upper = wide_lane(key.upper, 0);
         }

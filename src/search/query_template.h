@@ -68,7 +68,7 @@ typedef struct collector {
     /* Takes what it wants from a leaf. It may lower the reach, which is the same in every lane. */
     walk_step (*take)(void *self, target from, const measured_leaf *m, wide *reach);
     walk_order order;
-    bool wants_only_best; /* so a joined segment may give up its start */
+    bool wants_only_best; /* so a joined segment may give up its start; not with a filter that `accepts` */
     /* A second opinion on a child that is within reach, when the order is nearest first. May be NULL. */
     box_choice (*choose)(void *self, wide_box b, unsigned level);
 } collector;

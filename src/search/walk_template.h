@@ -35,8 +35,7 @@ INLINE walk_step visit_leaf(const tree *t, uint32_t number, target from, filter 
     ASSERT(number < leaves_for(t->count));
     const leaf *l = &t->leaves[number];
     PREFETCH(l->segment), PREFETCH(l->line); /* an answer will need them */
-    leaf_bits bits = {t->flags[number].held,
-                      into.wants_only_best && !keep.accepts ? t->flags[number].joined : 0};
+    leaf_bits bits = {t->flags[number].held, into.wants_only_best ? t->flags[number].joined : 0};
     if (keep.slots)
         bits = keep.slots(keep.self, t, number, bits);
     measured_leaf m;
@@ -115,9 +114,11 @@ INLINE walk_step walk_in_tree_order(const tree *t, target from, filter keep, col
         parents[level] = parent;
         unsigned children = keys_within(keys, *reach);
         if (level == 0) {
-            FOR_EACH_BIT (i, children)
-                if (visit_leaf(t, child_of(t, 0, parent, i), from, keep, into, reach) == STOP)
-                    return STOP;
+            FOR_EACH_BIT (i, children) {
+                const walk_step step = visit_leaf(t, child_of(t, 0, parent, i), from, keep, into, reach);
+                if (step == STOP) /* coverage: never true */
+                    return STOP;  /* coverage: never run */
+            }
             children = 0;
         }
         for (; children == 0; children = waiting[level])
@@ -130,6 +131,7 @@ INLINE walk_step walk_in_tree_order(const tree *t, target from, filter keep, col
 
 /* Searches trees that share a frame, as one. */
 INLINE walk_step search(const tree *trees, unsigned tree_count, target from, filter keep, collector into) {
+    ASSERT(!(into.wants_only_best && keep.accepts));
     wide reach = wide_splat(from.reach);
     walk_step step = GO_ON;
     for (const tree *t = trees; t < trees + tree_count && step == GO_ON; t++) {

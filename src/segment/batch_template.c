@@ -42,7 +42,7 @@ INLINE void answer(batch_question question, const batch *job, wide_point p, wide
     case ASK_SIDE:
         store_bytes((int8_t *)job->out + first, side_of_cross(robust_cross(s.a, s.b, s.a, p)), count);
         break;
-    case ASK_ON_SEGMENT:
+    default:
         store_bytes((int8_t *)job->out + first, on_segment(p, s, job->tolerance), count);
         break;
     }

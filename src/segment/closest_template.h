@@ -32,6 +32,12 @@ INLINE wide_point clamp_to_box(wide_point p, wide_point a, wide_point b) {
     return (wide_point){p.x + 0.0, p.y + 0.0};
 }
 
+/* a + t (b - a) in the box of the ends, for t from 0 to 1 and differences that do not overflow. */
+INLINE wide_point point_along(wide_ends s, wide t) {
+    const wide_point d = point_minus(s.b, s.a), p = {wide_fma(t, d.x, s.a.x), wide_fma(t, d.y, s.a.y)};
+    return point_select(wide_less(t, wide_splat(1)), clamp_to_box(p, s.a, s.b), s.b);
+}
+
 OUT_OF_LINE foot big_foot(foot known, unsigned lanes, const wide_point pab[3]) {
     FOR_EACH_BIT (lane, lanes) {
         double t;

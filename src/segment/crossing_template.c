@@ -24,9 +24,9 @@ INLINE doubled_t doubled_t_of(segment_ends ab, segment_ends cd) {
                        w = split_difference(point_splat(cd.a), point_splat(ab.a));
     doubled_t t = {{0, 0}, UNBOUNDED, doubled_cross(w, e), doubled_cross(d, e)};
     const split top = t.top.value, bottom = t.bottom.value;
-    if (!(t.top.size + t.bottom.size <= GREATEST_PRODUCT) ||
-        fabs(top.rounded) < t.top.size * 0x1p-70 + LEAST_PRODUCT ||
-        fabs(bottom.rounded) < t.bottom.size * 0x1p-70 + LEAST_PRODUCT)
+    const bool in_range = t.top.size + t.bottom.size <= GREATEST_PRODUCT;
+    if (!in_range || lesser(fabs(top.rounded) - t.top.size * 0x1p-70,
+                            fabs(bottom.rounded) - t.bottom.size * 0x1p-70) < LEAST_PRODUCT)
         return t;
     const wide inverse = 1 / bottom.rounded, head = top.rounded * inverse;
     t.value = (split){
@@ -62,6 +62,8 @@ segdist_point SINGLE(crossing_point)(segment_ends ab, segment_ends cd) {
     return (segdist_point){crossing_x(ab, cd, &t), crossing_x(transposed(ab), transposed(cd), &t)};
 }
 
+INLINE int sign_of(double x) { return (x > 0) - (x < 0); }
+
 static bool has_short_terms(const doubled_t *t, segment_ends ab, segment_ends cd) {
     return t->error < 1 && is_one_double(t->top) && is_one_double(t->bottom) &&
            mask_all(none_is_tiny(point_splat(ab.a), point_splat(ab.b), point_splat(cd.a), point_splat(cd.b)));
@@ -70,14 +72,13 @@ static bool has_short_terms(const doubled_t *t, segment_ends ab, segment_ends cd
 int SINGLE(compare_crossings)(segment_ends ab, segment_ends first, segment_ends second) {
     COUNT(comparisons, 1);
     const doubled_t x = doubled_t_of(ab, first), y = doubled_t_of(ab, second);
-    double difference = (x.value.rounded - y.value.rounded) + (x.value.lost - y.value.lost);
+    const double difference = (x.value.rounded - y.value.rounded) + (x.value.lost - y.value.lost);
     if (fabs(difference) > x.error + y.error)
-        return difference > 0 ? 1 : -1;
+        return sign_of(difference);
     if (has_short_terms(&x, ab, first) && has_short_terms(&y, ab, second)) {
         const split left = split_product(fabs(x.top.value.rounded), fabs(y.bottom.value.rounded)),
                     right = split_product(fabs(y.top.value.rounded), fabs(x.bottom.value.rounded));
-        difference = left.rounded != right.rounded ? left.rounded - right.rounded : left.lost - right.lost;
-        return (difference > 0) - (difference < 0);
+        return sign_of(2 * sign_of(left.rounded - right.rounded) + sign_of(left.lost - right.lost));
     }
     const bool on_one_line =
         SINGLE(side)(second.a, first.a, first.b) == 0 && SINGLE(side)(second.b, first.a, first.b) == 0;

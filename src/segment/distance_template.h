@@ -49,7 +49,8 @@ INLINE distance_parts plain_parts(wide_point p, wide_segment s, bool compensates
         wide_less(zero, point_dot(from_a, s.d.rounded)) & wide_less(point_dot(from_b, s.d.rounded), zero);
     wide to_end = wide_min(point_dot(from_a, from_a), point_dot(from_b, from_b));
     wide square = wide_select(beside, s.length_squared, to_end);
-    wide_mask moderate = is_moderate(from_a, s.d.rounded);
+    wide_mask moderate =
+        wide_at_most(point_dot(from_a, from_a) + s.length_squared, wide_splat(GREATEST_PRODUCT));
     attempt cross = !compensates ? plain_cross(s.d.rounded, from_a, SHARE_FOR_13U)
                                  : filtered_cross(s.d, split_difference(p, s.a));
     wide_mask sure = moderate & wide_at_most(wide_splat(LEAST_PRODUCT), square) & ~(beside & ~cross.sure);

@@ -1,7 +1,7 @@
 #include "segment/impact_template.h"
 
-#include "segment/closest_template.h"
 #include "segment/direction.h"
+#include "segment/ray_template.h"
 
 #define LEAST_FRACTION 0x1p-1074 /* 0 is kept for contact at the start */
 
@@ -33,7 +33,7 @@ static bool touch_along_line(const sweep *s, segment_ends wall, touch *out) {
     return is_between(nearer, s->move) && touch_at(s, nearer, out);
 }
 
-/* A contact at an end of either segment, or none. */
+/* By exact signs: most often a contact at an end of either segment, or none. */
 OUT_OF_LINE bool touch_at_end(const sweep *s, segment_ends wall, touch *out) {
     const segment_ends ray = s->move;
     const int a = SINGLE(side)(wall.a, ray.a, ray.b), b = SINGLE(side)(wall.b, ray.a, ray.b);
@@ -46,37 +46,19 @@ OUT_OF_LINE bool touch_at_end(const sweep *s, segment_ends wall, touch *out) {
         return touch_at(s, from == 0 ? ray.a : ray.b, out);
     if (a == 0 || b == 0)
         return touch_at(s, a == 0 ? wall.a : wall.b, out);
-    /* The crossing's terms were out of range. */
-    out->at_point = false;
-    out->fraction = lesser(segdist__exact_crossing(ray.a, ray.b, wall.a, wall.b), 1);
-    out->t = lesser(segdist__exact_crossing(wall.a, wall.b, ray.a, ray.b), 1);
+    out->at_point = false; /* an end is all but on the other's line, or the coordinates are extreme */
+    out->fraction = SINGLE(crossing_t)(ray, wall), out->t = SINGLE(crossing_t)(wall, ray);
+    if (out->fraction < 0x1p-600) /* its numerator may have underflowed */
+        out->fraction = segdist__exact_crossing(ray.a, ray.b, wall.a, wall.b);
     return true;
 }
 
-/* Within 13u where it is sure, and then not 0. */
-INLINE attempt nonzero_cross(segment_ends s, segdist_point p) {
-    const wide_point a = point_splat(s.a), b = point_splat(s.b), lanes = point_splat(p);
-    const split_vector d = split_difference(b, a), w = split_difference(lanes, a);
-    const wide_mask moderate = is_moderate(d.rounded, w.rounded);
-    attempt cross = filtered_cross(d, w);
-    if (UNLIKELY(mask_any(moderate & ~cross.sure))) {
-        cross = accurate_cross(a, b, a, lanes, moderate);
-        cross.sure &= wide_at_most(LEAST_PRODUCT, fabs(cross.value));
-    }
-    return (attempt){cross.value, cross.sure & moderate};
-}
-
-/* Each quotient is within 28u. */
 INLINE bool ray_touch(const sweep *s, segment_ends wall, touch *out) {
-    const attempt from = nonzero_cross(wall, s->move.a), to = nonzero_cross(wall, s->move.b);
-    const attempt a = nonzero_cross(s->move, wall.a), b = nonzero_cross(s->move, wall.b);
-    if (UNLIKELY(!mask_all(from.sure & to.sure & a.sure & b.sure)))
+    const ray_crossing c = cross_with_ray(ends_splat(wall), ends_splat(s->move));
+    if (UNLIKELY(!mask_all(c.sure)))
         return touch_at_end(s, wall, out);
-    if (greater(from.value * to.value, a.value * b.value) > 0)
-        return false;
-    out->at_point = false;
-    out->fraction = from.value / (from.value - to.value), out->t = a.value / (a.value - b.value);
-    return true;
+    out->at_point = false, out->fraction = c.fraction, out->t = c.t;
+    return mask_all(c.crosses);
 }
 
 /* Along the move and across it. */

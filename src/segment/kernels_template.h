@@ -25,7 +25,7 @@ segdist_point SINGLE(crossing_point)(segment_ends ab, segment_ends cd);
 /* The exact sign of the t at which ab crosses the first, less that for the second. Neither is at ab.a. */
 int SINGLE(compare_crossings)(segment_ends ab, segment_ends first, segment_ends second);
 
-/* a + t (b - a) in the box of the ends, for t from 0 to 1 and coordinates that a search accepts. */
+/* point_along, for one lane. */
 segdist_point SINGLE(point_along)(segment_ends s, double t);
 
 /* The unit vector to p from its closest point, by the true geometry; zero if p is on the segment. */

@@ -26,12 +26,20 @@ double SINGLE(distance_squared)(segdist_point p, segdist_point a, segdist_point 
     return only(distance_to(point_splat(p), segment_splat(a, b), SQUARED));
 }
 
+/* Starting again in the rare case lets the usual one read the segment straight from memory. */
+INLINE double prepared_measure(const prepared_segment *s, segdist_point p, power kind) {
+    const distance_parts parts = plain_parts(point_splat(p), prepared_lanes(s), false);
+    if (LIKELY(mask_all(parts.sure)))
+        return only(distance_from_parts(parts.cross, parts.square, parts.beside, kind));
+    return (kind == PLAIN ? SINGLE(distance) : SINGLE(distance_squared))(p, s->a, s->b);
+}
+
 double SINGLE(prepared_distance)(const prepared_segment *s, segdist_point p) {
-    return only(distance_to(point_splat(p), prepared_lanes(s), PLAIN));
+    return prepared_measure(s, p, PLAIN);
 }
 
 double SINGLE(prepared_distance_squared)(const prepared_segment *s, segdist_point p) {
-    return only(distance_to(point_splat(p), prepared_lanes(s), SQUARED));
+    return prepared_measure(s, p, SQUARED);
 }
 
 INLINE int32_t sign_of(wide cross) { return (int32_t)only(side_of_cross(cross)); }
@@ -120,7 +128,5 @@ segdist_point SINGLE(normal_towards)(segdist_point p, segdist_point a, segdist_p
 }
 
 segdist_point SINGLE(point_along)(segment_ends s, double t) {
-    const segdist_point d = minus(s.b, s.a);
-    const wide_point p = {wide_fma(t, d.x, s.a.x), wide_fma(t, d.y, s.a.y)};
-    return t < 1 ? point_lane(clamp_to_box(p, point_splat(s.a), point_splat(s.b)), 0) : s.b;
+    return point_lane(point_along(ends_splat(s), wide_splat(t)), 0);
 }

@@ -3,18 +3,20 @@
 #include <string.h>
 
 /* Half of a split, which takes as many insertions to fill again. */
-enum { HALF = FANOUT / 2, MAX_LEAVES = NO_SLOT / LEAF_SIZE };
+enum { HALF = FANOUT / 2 };
 
-/* Each packed leaf or node can be split at once, and after that one in HALF insertions splits another. */
+/* Each packed leaf or node can be split at once, and after that one in HALF insertions splits another. A
+ * level above no more than FANOUT needs one node. */
 static void plan_capacity(uint32_t count, uint32_t edits, uint32_t capacity[MAX_HEIGHT + 1]) {
-    uint32_t packed = count;
-    uint64_t added = edits;
+    ASSERT(count <= MAX_EDITABLE && edits <= MAX_EDITABLE / 2);
+    uint32_t packed = count, added = edits;
     for (unsigned level = 0; level <= MAX_HEIGHT; level++) {
         packed = parents_for(packed);
         added = packed + added / HALF + 1;
-        const uint64_t wanted = level > 0 && capacity[level - 1] <= FANOUT ? 1 : packed + added;
-        capacity[level] =
-            level > 1 && capacity[level - 1] <= 1 ? 0 : (uint32_t)(wanted < MAX_LEAVES ? wanted : MAX_LEAVES);
+        if (level == 0 || capacity[level - 1] > FANOUT)
+            capacity[level] = packed + added;
+        else
+            capacity[level] = capacity[level - 1] > 1;
     }
 }
 
@@ -79,15 +81,6 @@ void segdist__make_editable(tree *t, edit_room *room, uint32_t edits) {
         }
     }
     segdist__tree_measure(t);
-}
-
-/* An insertion takes at most one leaf and one node on each level, the root's parent included. A level that
- * was planned for one node is never split. */
-bool segdist__has_room(const tree *t, const edit_room *room) {
-    for (unsigned level = 0; level <= t->height; level++)
-        if (room->used[level] == room->capacity[level] && (level == 0 || room->capacity[level] > 1))
-            return false;
-    return t->height < MAX_HEIGHT || room->used[MAX_HEIGHT - 1] < FANOUT;
 }
 
 /* Renews the boxes from a child's own up to the root, as far as they change. */
@@ -261,7 +254,7 @@ static uint32_t choose_leaf(tree *t, edit_room *room, box b, slot_listener *move
 
 void segdist__tree_insert(tree *t, edit_room *room, segment_ends s, int32_t segment, int32_t line,
                           slot_listener *moved, void *context) {
-    ASSERT(fits_frame(t, s) && segdist__has_room(t, room));
+    ASSERT(fits_frame(t, s));
     const uint32_t number = choose_leaf(t, room, box_in_frame(t, s), moved, context);
     leaf_flags *flags = &t->flags[number];
     const bool was_empty = flags->held == 0;

@@ -5,6 +5,9 @@
 
 #include "tree/tree.h"
 
+/* With more segments, the room to split could need more than MAX_HEIGHT levels. */
+enum { MAX_EDITABLE = 1 << 29 };
+
 typedef struct edit_room {
     uint32_t *links;              /* the tree's */
     uint32_t *places[MAX_HEIGHT]; /* for each child on a level, its parent's number * FANOUT + its own place
@@ -14,13 +17,11 @@ typedef struct edit_room {
     uint32_t capacity[MAX_HEIGHT + 1];
 } edit_room;
 
-/* The bytes for a tree that is packed with `count` segments, and has room for about `edits` more. */
+/* The bytes for a tree that is packed with `count` segments, and has room for `edits` insertions. */
 uint64_t segdist__editable_size(uint32_t count, uint32_t edits);
 
 /* Spreads a tree that was just packed over that much memory, which begins at t->leaves. */
 void segdist__make_editable(tree *t, edit_room *room, uint32_t edits);
-
-bool segdist__has_room(const tree *t, const edit_room *room);
 
 /* A magnified frame has no place for a segment that is not tiny. */
 INLINE bool fits_frame(const tree *t, segment_ends s) {

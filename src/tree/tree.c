@@ -118,10 +118,11 @@ static double typical_leaf_side(const tree *t) {
 }
 
 void segdist__tree_measure(tree *t) {
-    const box root = segdist__node_box(t->levels[t->height - 1]);
-    const bool plain = is_plain(&t->frame), is_empty = root.low.x == NOWHERE;
-    t->centre = plain && !is_empty ? box_centre(root) : t->frame.origin;
-    const double extent = longer_side(plain || is_empty ? root : box_with(root, (segdist_point){0, 0}));
+    const box all = segdist__node_box(t->levels[t->height - 1]);
+    const box root = all.low.x != NOWHERE ? all : (box){{0, 0}, {0, 0}};
+    const bool plain = is_plain(&t->frame);
+    t->centre = plain ? box_centre(root) : t->frame.origin;
+    const double extent = longer_side(plain ? root : box_with(root, (segdist_point){0, 0}));
     t->radius = greater(extent * 2, LEAST_RADIUS) / t->frame.scale + 0x1p-1070;
     t->plain_radius = plain ? t->radius * FAR_RADII : -1;
 }

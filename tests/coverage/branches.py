@@ -2,7 +2,7 @@
 
 Reads `llvm-cov export` on standard input. The kernels are compiled once for each instruction set, and code
 counts as reached if any of its copies is. A safety limit that no input can reach is excused by the comment
-"coverage: never false" or "coverage: never true" on its line.
+"coverage: never false", "... never true" or "... never run" on its line.
 """
 
 import json
@@ -38,7 +38,7 @@ def count_visits(export: Any) -> Counter[Place]:
 
 def is_excused(place: Place) -> bool:
     name, line, _, outcome = place
-    return f"coverage: never {outcome}" in (ROOT / name).read_text().splitlines()[line - 1]
+    return f"coverage: never {'run' if outcome == 'code' else outcome}" in (ROOT / name).read_text().splitlines()[line - 1]
 
 
 def report(title: str, visits: Counter[Place], prefixes: tuple[str, ...]) -> list[Place]:

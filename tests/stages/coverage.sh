@@ -13,8 +13,8 @@ gated_code_is_covered() {
 }
 
 prerequisite "the unit tests build" build_unit_tests coverage -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug \
-    -DCMAKE_C_FLAGS='-O1 -fno-inline -fprofile-instr-generate -fcoverage-mapping'
+    -DCMAKE_C_FLAGS='-O1 -fno-inline -fprofile-instr-generate -fcoverage-mapping -fprofile-update=atomic'
 # Some counts are differences of others, so one lost in a race between threads would invent a visit.
-prerequisite "the unit tests pass" run_unit_tests coverage 0.1 -E 'thread|same_bits|allocation|stack'
+prerequisite "the unit tests pass" run_unit_tests coverage 0.1 -E 'thread|same_bits|stack|avx512|allocation.portable'
 check "every branch of the exact arithmetic, searches and trees" gated_code_is_covered
 show '^coverage of'

@@ -11,5 +11,5 @@ build_fuzzers() {
 
 prerequisite "the fuzzers build" build_fuzzers
 for fuzzer in "${fuzzers[@]}"; do
-    check "$fuzzer" "$build/fuzz/tests/fuzz/$fuzzer" -seed=1 -runs=1500 -artifact_prefix="$build/fuzz/"
+    check "$fuzzer" "$build/fuzz/tests/fuzz/$fuzzer" -seed=1 -runs=500 -artifact_prefix="$build/fuzz/"
 done

@@ -304,6 +304,20 @@ static void long_edges(scene *s, bool hard, size_t size) {
     }
 }
 
+/* Among specks that stop no ray, so that a wedge holds far more than its rays meet. */
+static void fan_among_specks(scene *s, bool hard, size_t size) {
+    (void)hard;
+    for (size_t i = 0; i < size; i++) {
+        const segdist_point p = anywhere(s, SIDE);
+        scene_add_segment(s, p, xy(p.x + 0.01, p.y));
+    }
+    for (int i = 0; i < 180; i++) {
+        const segdist_point d = on_circle(SIDE, i / 180.0);
+        scene_add_query(s, xy(SIDE / 2.0, SIDE / 2.0));
+        scene_add_query(s, xy(SIDE / 2.0 + d.x, SIDE / 2.0 + d.y));
+    }
+}
+
 const cliff cliffs[] = {
     {"32 scattered points in a batch, among full rows", "a loop", full_rows, NEAREST_MANY, NEAREST, 1.5},
     {"the same on a path", "a loop", full_rows, PROJECT_MANY, PROJECT, 1.5},
@@ -341,6 +355,7 @@ const cliff cliffs[] = {
     {"discs at the corners of tiles", "other discs", tile_diagonals, DISC, DISC, 4},
     {"rays along parallel walls", "across them", corridors, RAY, RAY, 4},
     {"the farthest point along parallel walls", "across them", corridors, FARTHEST, FARTHEST, 10},
+    {"a fan among specks", "a loop", fan_among_specks, RAYS_AT_ONCE, RAY, 1.5},
     {"rays over full rows", "over roads", moves_over_long_rows, RAY, RAY, 4},
     {"discs over full rows", "over roads", moves_over_long_rows, DISC, DISC, 4},
 };

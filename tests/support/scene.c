@@ -48,11 +48,14 @@ static void flush_subnormals(bool on) {
 #endif
 }
 
+static segdist_points every_other(const point_list *list, size_t first) {
+    const segdist_point *p = list->points + first;
+    return (segdist_points){&p->x, &p->y, list->count / 2, 2 * sizeof *p, SEGDIST_F64, 0};
+}
+
 static void build_map(scene *s) {
-    const segdist_point *ends = s->ends.points;
-    const segdist_points all = segdist_points_interleaved(ends, s->ends.count);
-    const segdist_points a = {&ends[0].x, &ends[0].y, all.count / 2, 2 * sizeof *ends, SEGDIST_F64, 0};
-    const segdist_points b = {&ends[1].x, &ends[1].y, all.count / 2, 2 * sizeof *ends, SEGDIST_F64, 0};
+    const segdist_points all = segdist_points_interleaved(s->ends.points, s->ends.count);
+    const segdist_points a = every_other(&s->ends, 0), b = every_other(&s->ends, 1);
     flush_subnormals(s->flushes_in_build);
     const segdist_status status = s->question >= PROJECT ? segdist_path_create(&all, 0, NULL, &s->path)
                                                          : segdist_index_create(&a, &b, NULL, &s->index);
@@ -86,8 +89,8 @@ void scene_destroy(scene *s) {
 
 static size_t points_for(question asked) {
     static const size_t counts[] = {
-        [NEAREST_TO_EDGE] = 2, [RAY] = 2,           [DISC] = 2,        [FARTHEST] = 2,
-        [ON_SEGMENT] = 3,      [PAIR_DISTANCE] = 4, [PAIR_CLOSEST] = 4};
+        [NEAREST_TO_EDGE] = 2, [RAY] = 2,        [RAYS_AT_ONCE] = 2,  [DISC] = 2,
+        [FARTHEST] = 2,        [ON_SEGMENT] = 3, [PAIR_DISTANCE] = 4, [PAIR_CLOSEST] = 4};
     return counts[asked] > 0 ? counts[asked] : 1;
 }
 
@@ -131,6 +134,10 @@ void scene_ask(const scene *s) {
     const segdist_points all = segdist_points_interleaved(s->queries.points, s->queries.count);
     if (s->question == NEAREST_MANY) {
         REQUIRE(segdist_index_nearest_many(s->index, &all, INFINITY, (segdist_hit *)s->answers) ==
+                SEGDIST_OK);
+    } else if (s->question == RAYS_AT_ONCE) {
+        const segdist_points from = every_other(&s->queries, 0), to = every_other(&s->queries, 1);
+        REQUIRE(segdist_index_cast_many(s->index, &from, &to, 0, NULL, (segdist_impact *)s->answers) ==
                 SEGDIST_OK);
     } else if (s->question == PROJECT_MANY) {
         REQUIRE(segdist_path_project_many(s->path, &all, &s->filter, s->answers) == SEGDIST_OK);

@@ -15,7 +15,8 @@ typedef enum question {
     RAY, /* two each, as for the next two */
     DISC,
     FARTHEST,
-    PROJECT, /* on a path through all the ends in turn */
+    RAYS_AT_ONCE, /* likewise */
+    PROJECT,      /* on a path through all the ends in turn */
     PROJECT_MANY,
     ON_SEGMENT,    /* three points each: p, a and b */
     PAIR_DISTANCE, /* four each */

@@ -95,12 +95,90 @@ TEST(bad_arguments_are_reported) {
     index_model_destroy(&model);
 }
 
+/* Two walls, in either order, that a ray meets all but at once. */
+TEST(the_first_of_nearly_coincident_contacts_wins) {
+    const double big = 0x1p26, tiny = 0x1p-140;
+    static const segdist_point from = {0, 0};
+    const struct {
+        segdist_point to, walls[4];
+    } cases[] = {
+        {{8, 0}, {{3, -1}, {3, 1}, {3 + 0x1p-51, -1}, {3, 3}}},  /* crossings an ulp apart */
+        {{8, 0}, {{3, 0}, {3, 1}, {3 + 0x1p-51, 0}, {4, -1}}},   /* ends likewise */
+        {{8, 0}, {{8 + 0x1p-49, 0}, {12, 0}, {-3, 0}, {-1, 0}}}, /* on its line, and out of reach */
+        {{8, 0}, {{3, -1}, {3, 1}, {3 - 0x1p-30, -0x1p-30}, {3 + big, big}}}, /* a tie, with long terms */
+        {{8, 0}, {{3, -1}, {3, 1}, {2, -1}, {4 + 0x1p-50, 1 + 0x1p-50}}},
+        {{4 * tiny, 0}, {{tiny, -1}, {tiny, 1}, {0, -tiny}, {2 * tiny, tiny}}}, /* a tie, with tiny ones */
+        {{1, 0}, {{0, -0x1p52}, {1, 1}, {0, 1 - 0x1p52}, {1, 1}}},              /* apart by 2^-104 */
+        {{1, 0}, {{0, -0x1p-1060}, {1, 0x1p-300}, {1, -1}, {1, 1}}}, /* a numerator that underflows */
+    };
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        const segdist_point *w = cases[i / 2].walls;
+        const size_t first = i % 2 * 2;
+        index_model model = index_model_of_pairs(
+            (segdist_point[]){w[first], w[first + 1], w[2 - first], w[3 - first]}, 2, NULL);
+        (void)check_cast(&model, from, cases[i / 2].to, 0, NULL);
+        index_model_destroy(&model);
+    }
+}
+
+/* Beams over a few degrees or a whole turn, from beside a segment or from one of its ends, with ends on a
+ * lattice or not. */
+static void check_fan(const segdist_index *index, source *from, segdist_point apex, double length) {
+    enum { BEAMS = 77 };
+    segdist_point ends[BEAMS];
+    const double start = draw_real(from, -PI, PI),
+                 step = draw_one_in(from, 4) ? 0.08 : draw_real(from, 0, 0.03);
+    const bool whole = draw_one_in(from, 3);
+    for (int i = 0; i < BEAMS; i++) {
+        const segdist_point d = {length * cos(start + i * step), length * sin(start + i * step)};
+        ends[i] = xy(apex.x + (whole ? round(d.x) : d.x), apex.y + (whole ? round(d.y) : d.y));
+    }
+    spoil_points(from, COORDINATE_LIMIT, 100, ends, BEAMS);
+    laid_out one = layout_create(&apex, 1, 0, GUARD_AFTER), many = layout_create(ends, BEAMS, 0, GUARD_AFTER);
+    check_cast_many(index, &one, &many, 0, &(refusal){0, 0, 0});
+    layout_destroy(&one);
+    layout_destroy(&many);
+}
+
+TEST(a_fan_gives_the_bits_of_single_rays) {
+    enum { COUNT = 3000 };
+    source from = source_seeded(26);
+    for (shape kind = 0; kind < SHAPE_COUNT; kind++) {
+        const size_t count = kind <= TWINS ? COUNT : COUNT / 20;
+        segdist_point *ends = make_shape(&from, kind, count);
+        index_model model = index_model_of_pairs(ends, count, NULL);
+        for (size_t i = 0; i < 4 + scaled(12); i++) {
+            const segdist_point near = ends[draw_below(&from, 2 * count)],
+                                other = ends[draw_below(&from, 2 * count)];
+            const double length = segdist_distance(near, other, other) + (double)(i % 2),
+                         offset = i % 4 < 3 ? 0.5 : 0;
+            check_fan(model.index, &from, xy(near.x + offset, near.y - offset), i % 8 == 2 ? 1e60 : length);
+        }
+        index_model_destroy(&model);
+        free(ends);
+    }
+}
+
+static void trial_fan(source *from) {
+    enum { COUNT = 12 };
+    segdist_point scene[2 * COUNT + 2];
+    draw_scene(from, COORDINATE_LIMIT, scene, COUNT_OF(scene));
+    index_model model = index_model_of_pairs(scene + 2, 1 + draw_below(from, COUNT), NULL);
+    check_fan(model.index, from, scene[0], segdist_distance(scene[0], scene[1], scene[1]));
+    index_model_destroy(&model);
+}
+
+TEST(so_does_a_fan_in_hard_input) { repeat_trial(trial_fan, 27, 200); }
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hard_casts_match_brute_force),
         cmocka_unit_test(casts_among_many_segments_match_brute_force),
         cmocka_unit_test(rays_through_crossings_and_along_walls),
         cmocka_unit_test(bad_arguments_are_reported),
+        cmocka_unit_test(the_first_of_nearly_coincident_contacts_wins),
+        cmocka_unit_test(a_fan_gives_the_bits_of_single_rays),
+        cmocka_unit_test(so_does_a_fan_in_hard_input),
     };
     return RUN_TESTS(tests);
 }

@@ -98,18 +98,19 @@ TEST(a_failed_edit_changes_nothing) {
     index_model model = index_model_of_pairs(ends, COUNT, &options);
     allocator_refuse(&allocator, 0, 1);
     assert_int_equal(index_model_remove(&model, 3), SEGDIST_ERROR_NO_MEMORY);
+    size_t refusals = 0;
     for (size_t step = 0; step < 400; step++) {
-        for (size_t granted = 0, refusals = SIZE_MAX; allocator.refusals != refusals; granted++) {
-            refusals = allocator.refusals;
+        for (size_t granted = 0; granted == 0 || allocator.refusals > 0; granted++) {
             allocator_refuse(&allocator, granted, 1);
             draw_edit(&model, &from, ends, (size_t)2 * COUNT, 3);
             assert_int_equal(segdist_index_memory(model.index), allocator.live_bytes);
-            if (allocator.refusals > refusals) {
+            if (allocator.refusals > 0) {
+                refusals++;
                 check_index_queries(&model, &from, ends[step % COUNT], ends[step % COUNT + 9]);
             }
         }
     }
-    assert_true(allocator.refusals > 5);
+    assert_true(refusals > 5);
     index_model_destroy(&model);
     require_all_released(&allocator);
     free(ends);
@@ -130,6 +131,27 @@ TEST(bad_edits_are_reported) {
     index_model_destroy(&model);
 }
 
+/* A tiny map's boxes are magnified, which an ordinary segment must undo, or fail to. */
+TEST(a_tiny_map_takes_an_ordinary_segment) {
+    enum { COUNT = 100 };
+    segdist_point ends[2 * COUNT];
+    for (int i = 0; i < 2 * COUNT; i++) {
+        ends[i] = xy(i * 1e-200, i % 7 * 1e-200);
+    }
+    test_allocator allocator = {0};
+    const segdist_options options = allocator_options(&allocator, 1);
+    index_model model = index_model_of_pairs(ends, COUNT, &options);
+    assert_int_equal(index_model_put(&model, 5, 0, ends[90], ends[3]), SEGDIST_OK);
+    allocator_refuse(&allocator, 0, 1);
+    assert_int_equal(index_model_put(&model, 6, 0, ends[0], xy(1e50, 1)), SEGDIST_ERROR_NO_MEMORY);
+    check_k_nearest(&model, ends[40], INFINITY, 3);
+    assert_int_equal(index_model_put(&model, 6, 0, ends[0], xy(1e50, 1)), SEGDIST_OK);
+    check_k_nearest(&model, ends[40], INFINITY, 3);
+    check_nearest(&model, xy(5, 5), INFINITY);
+    index_model_destroy(&model);
+    require_all_released(&allocator);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hard_histories_match_brute_force),
@@ -138,6 +160,7 @@ int main(void) {
         cmocka_unit_test(a_vertex_outlives_the_earlier_segment),
         cmocka_unit_test(a_failed_edit_changes_nothing),
         cmocka_unit_test(bad_edits_are_reported),
+        cmocka_unit_test(a_tiny_map_takes_an_ordinary_segment),
     };
     return RUN_TESTS(tests);
 }

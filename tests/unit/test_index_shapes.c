@@ -128,6 +128,32 @@ TEST(lines_of_any_length_keep_to_the_memory_budget) {
     free(route);
 }
 
+/* More than are kept as a sorted list, and fewer than there are. */
+TEST(many_neighbours_come_in_order) {
+    source from = source_seeded(9);
+    for (shape kind = SCATTERED; kind <= TWINS; kind++) {
+        segdist_point *ends = make_shape(&from, kind, 600);
+        index_model model = index_model_of_pairs(ends, 600, NULL);
+        check_k_nearest(&model, ends[601], INFINITY, 150);
+        index_model_destroy(&model);
+        free(ends);
+    }
+}
+
+/* The root's second child is too small a share for a thread of its own. */
+TEST(an_uneven_tree_builds_on_two_threads) {
+    enum { COUNT = 65536 + 9000 };
+    source from = source_seeded(10);
+    segdist_point *ends = make_shape(&from, ROUTE, COUNT);
+    index_model model =
+        index_model_of_pairs(ends, COUNT, &(segdist_options){sizeof(segdist_options), 2, NULL, NULL, NULL});
+    for (size_t i = 0; i < 2 * (size_t)COUNT; i += COUNT / 3) {
+        check_nearest(&model, xy(ends[i].x + 1, ends[i].y), INFINITY);
+    }
+    index_model_destroy(&model);
+    free(ends);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(single_queries_on_every_shape),
@@ -135,6 +161,8 @@ int main(void) {
         cmocka_unit_test(large_batches_of_one_point_or_of_none_that_is_good),
         cmocka_unit_test(no_shape_takes_more_memory_or_overflows_a_traversal),
         cmocka_unit_test(lines_of_any_length_keep_to_the_memory_budget),
+        cmocka_unit_test(many_neighbours_come_in_order),
+        cmocka_unit_test(an_uneven_tree_builds_on_two_threads),
     };
     return RUN_TESTS(tests);
 }

@@ -94,6 +94,17 @@ TEST(bad_tolerances_and_null_outputs_are_reported) {
     assert_int_equal(segdist_pair_intersection(a, b, a, b, NULL), SEGDIST_ERROR_ARGUMENT);
 }
 
+/* Each crosses y = 0 halfway between two doubles, or at a slant too slight for twice the precision. */
+TEST(a_crossing_rounds_to_even_and_survives_cancellation) {
+    for (int i = 0; i < 4; i++) {
+        check_pair(xy(stepped(1, i), -1), xy(stepped(1, i + 1), 1), xy(-4, 0), xy(4, 0));
+    }
+    check_pair(xy(-1e30, -1e30), xy(1e30, 1e30), xy(0, 1e-3), xy(1, 1 - 1e-3));
+    check_pair(xy(0, 0x1p-400), xy(1, -0x1p-400), xy(-1e40, 0), xy(1e-40, 0));
+    check_pair(xy(-0x1p60, -0x1p60), xy(0x1p60, 0x1p60), xy(-0x1p-20, 0x1p-20), xy(0x1p60, 0x1p60 - 128));
+    check_pair(xy(0x1p-40, 0), xy(0x1p80, 0x1p80), xy(0, 0x1p-40), xy(0x1p80 + 0x1p28, 0x1p80));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hard_input_of_every_family),
@@ -103,6 +114,7 @@ int main(void) {
         cmocka_unit_test(a_choice_goes_to_the_first_along_ab),
         cmocka_unit_test(a_bad_coordinate_is_reported_wherever_it_is),
         cmocka_unit_test(bad_tolerances_and_null_outputs_are_reported),
+        cmocka_unit_test(a_crossing_rounds_to_even_and_survives_cancellation),
     };
     return RUN_TESTS(tests);
 }

@@ -207,6 +207,19 @@ TEST(a_whole_bound_along_an_axis_is_exact) {
     }
 }
 
+/* The window is short of a lap by half a rounding, so its bounds wrap to the same s. */
+TEST(a_window_of_all_but_a_lap_keeps_everything) {
+    const segdist_point ends[] = {{0, 0}, {1.5 + 0x1p-52, 0}};
+    const segdist_points vertices = segdist_points_interleaved(ends, 2);
+    segdist_path *path = NULL;
+    assert_int_equal(segdist_path_create(&vertices, SEGDIST_PATH_CLOSED, NULL, &path), SEGDIST_OK);
+    const segdist_filter window = window_filter(-0.5 - 0x1p-52, 2.5);
+    segdist_frenet match;
+    assert_int_equal(segdist_path_project(path, xy(1.25, 1), &window, &match), SEGDIST_OK);
+    assert_true(match.flags == 0 && match.distance == 1);
+    segdist_path_destroy(path);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(projection_examples),
@@ -214,6 +227,7 @@ int main(void) {
         cmocka_unit_test(a_rounded_bound_is_never_nearer_than_its_segment),
         cmocka_unit_test(a_whole_bound_along_an_axis_is_exact),
         cmocka_unit_test(bad_and_unmatched_points_leave_the_window_where_it_was),
+        cmocka_unit_test(a_window_of_all_but_a_lap_keeps_everything),
     };
     return RUN_TESTS(tests);
 }
