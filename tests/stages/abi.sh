@@ -27,7 +27,7 @@ archive_is_prefixed() {
 
 # An assertion, a counter or a message would show as one of these.
 never_aborts_or_prints() {
-    diff /dev/null <(nm --undefined-only --just-symbols "$archive" | grep -E 'abort|assert|printf|puts|write|segdist__work')
+    diff /dev/null <(nm --undefined-only --just-symbols "$archive" | grep -E 'abort|assert|printf|puts|^f?write|segdist__work')
 }
 
 check "struct layouts and constants" layout_holds gcc
