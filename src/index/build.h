@@ -3,7 +3,7 @@
 #define SEGDIST_INDEX_BUILD_H
 
 #include "index/build_input.h"
-#include "index/index.h"
+#include "index/handle.h"
 
 /* For coordinates that are in range. NULL if the allocator refuses. */
 segdist_index *segdist__index_build(const build_input *input, const segdist_options *options);

@@ -3,7 +3,7 @@
 #ifndef SEGDIST_INDEX_EDIT_H
 #define SEGDIST_INDEX_EDIT_H
 
-#include "index/index.h"
+#include "index/handle.h"
 #include "tree/edit.h"
 
 segdist_status segdist__index_put(segdist_index *index, int32_t segment, int32_t line, segment_ends s);

@@ -3,7 +3,7 @@
 #ifndef SEGDIST_INDEX_KERNELS_H
 #define SEGDIST_INDEX_KERNELS_H
 
-#include "index/index.h"
+#include "index/handle.h"
 #include "search/query_run.h"
 #include "segment/blank.h"
 

@@ -30,28 +30,20 @@ void segdist__tree_lay_out(tree *t, uint32_t count) {
     t->flags = (leaf_flags *)next;
 }
 
-/* These halve an array again and again, element by element, which the compiler vectorises. */
-INLINE double least(const double *x, const double *y) {
+/* Halves two arrays again and again, element by element, which the compiler vectorises. */
+INLINE double reduce(double (*choose)(double, double), const double *x, const double *y) {
     double kept[FANOUT];
     for (unsigned i = 0; i < FANOUT; i++)
-        kept[i] = lesser(x[i], y[i]);
+        kept[i] = choose(x[i], y[i]);
     UNROLLED
     for (unsigned half = FANOUT / 2; half > 0; half /= 2)
         for (unsigned i = 0; i < half; i++)
-            kept[i] = lesser(kept[i], kept[i + half]);
+            kept[i] = choose(kept[i], kept[i + half]);
     return kept[0];
 }
 
-INLINE double greatest(const double *x, const double *y) {
-    double kept[FANOUT];
-    for (unsigned i = 0; i < FANOUT; i++)
-        kept[i] = greater(x[i], y[i]);
-    UNROLLED
-    for (unsigned half = FANOUT / 2; half > 0; half /= 2)
-        for (unsigned i = 0; i < half; i++)
-            kept[i] = greater(kept[i], kept[i + half]);
-    return kept[0];
-}
+INLINE double least(const double *x, const double *y) { return reduce(lesser, x, y); }
+INLINE double greatest(const double *x, const double *y) { return reduce(greater, x, y); }
 
 static box plain_box_of(const leaf *l) {
     return (box){{least(l->ax, l->bx), least(l->ay, l->by)},

@@ -1,5 +1,5 @@
 /* The validator runs after every build in these tests. This shows that it would notice a fault. */
-#include "index/index.h"
+#include "index/handle.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 /* What an index holds. */
-#ifndef SEGDIST_INDEX_INDEX_H
-#define SEGDIST_INDEX_INDEX_H
+#ifndef SEGDIST_INDEX_HANDLE_H
+#define SEGDIST_INDEX_HANDLE_H
 
 #include <segdist/index.h>
 
