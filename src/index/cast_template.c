@@ -29,8 +29,8 @@ INLINE walk_step take_first_contact(void *self, target from, const measured_leaf
         slots &= ~(1U << i);
         touch next;
         if (!SINGLE(first_touch)(found->move, leaf_segment(l, i), &next) ||
-            (found->segment >= 0 &&
-             !wins(SINGLE(compare_touches)(found->move, &next, &found->best), l->segment[i], found->segment)))
+            (found->segment >= 0 && !is_winner(SINGLE(compare_touches)(found->move, &next, &found->best),
+                                               l->segment[i], found->segment)))
             continue;
         found->best = next, found->segment = l->segment[i], found->line = l->line[i];
         if (found->takes_any)

@@ -9,6 +9,7 @@ typedef struct hit_list {
     size_t capacity, count;
 } hit_list;
 
+// NOLINTNEXTLINE(readability-non-const-parameter): it has a collector's type
 INLINE walk_step take_hits(void *self, target from, const measured_leaf *m, wide *reach) {
     (void)from;
     hit_list *found = self;

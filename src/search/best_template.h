@@ -27,7 +27,7 @@ OUT_OF_LINE uint32_t break_ties(target from, const leaf *l, leaf_bits contenders
     if (order.equal == 0)
         return winner;
     const unsigned earliest = earliest_of(l, order.equal);
-    return wins(order, l->segment[earliest], best_leaf->segment[best]) ? earliest : winner;
+    return is_winner(order, l->segment[earliest], best_leaf->segment[best]) ? earliest : winner;
 }
 
 INLINE walk_step take_best(void *self, target from, const measured_leaf *m, wide *reach) {

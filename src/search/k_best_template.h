@@ -37,7 +37,7 @@ OUT_OF_LINE bool wins_near_tie(target from, ranked_segment *x, const ranked_segm
     if (x->tied_with != y->tied_with)
         order = compare_in_leaf(from, x->leaf, (leaf_bits){1U << x->slot, 0}, y->leaf, y->slot);
     x->tied_with = order.equal != 0 ? y->tied_with : x->tied_with;
-    return wins(order, x->leaf->segment[x->slot], y->leaf->segment[y->slot]);
+    return is_winner(order, x->leaf->segment[x->slot], y->leaf->segment[y->slot]);
 }
 
 INLINE bool ranks_before(target from, ranked_segment *x, const ranked_segment *y) {

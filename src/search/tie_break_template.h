@@ -25,7 +25,7 @@ INLINE comparison compare_in_leaf(target from, const leaf *l, leaf_bits slots, c
 }
 
 /* Whether one segment wins against another, given how their distances compare. */
-INLINE bool wins(comparison distances, int32_t number, int32_t rival_number) {
+INLINE bool is_winner(comparison distances, int32_t number, int32_t rival_number) {
     return winners_of((comparison){distances.less != 0, distances.equal != 0}, number < rival_number) != 0;
 }
 

@@ -106,8 +106,8 @@ INLINE walk_step walk_nearest_first(const tree *t, target from, filter keep, col
 
 /* The order owes nothing to rounding, and costs nothing to find. */
 INLINE walk_step walk_in_tree_order(const tree *t, target from, filter keep, collector into, wide *reach) {
-    unsigned waiting[MAX_HEIGHT], level = t->height;
-    uint32_t parent = 0, parents[MAX_HEIGHT];
+    unsigned waiting[MAX_HEIGHT] = {0}, level = t->height;
+    uint32_t parent = 0, parents[MAX_HEIGHT] = {0};
     for (;;) {
         wide keys[NODE_VECTORS];
         measure_node(t, --level, parent, from, keep, keys);

@@ -9,14 +9,11 @@ enum { HALF = FANOUT / 2 };
  * level above no more than FANOUT needs one node. */
 static void plan_capacity(uint32_t count, uint32_t edits, uint32_t capacity[MAX_HEIGHT + 1]) {
     ASSERT(count <= MAX_EDITABLE && edits <= MAX_EDITABLE / 2);
-    uint32_t packed = count, added = edits;
+    uint32_t packed = count, added = edits, below = UINT32_MAX;
     for (unsigned level = 0; level <= MAX_HEIGHT; level++) {
         packed = parents_for(packed);
         added = packed + added / HALF + 1;
-        if (level == 0 || capacity[level - 1] > FANOUT)
-            capacity[level] = packed + added;
-        else
-            capacity[level] = capacity[level - 1] > 1;
+        capacity[level] = below = below > FANOUT ? packed + added : below > 1;
     }
 }
 

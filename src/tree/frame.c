@@ -24,7 +24,7 @@ tree_frame segdist__choose_frame(segment_reader *read, const void *context, uint
     if (count < LEAST_TURNED)
         return best;
     segdist_point vectors[FRAME_SAMPLES];
-    double x[FRAME_SAMPLES], y[FRAME_SAMPLES];
+    double x[FRAME_SAMPLES] = {0}, y[FRAME_SAMPLES] = {0};
     for (uint32_t i = 0, stride = count / FRAME_SAMPLES; i < FRAME_SAMPLES; i++) {
         const segment_ends s =
             read(context, i * stride + i * 7919 % stride); /* jittered against periodic input */

@@ -95,7 +95,8 @@ static double choose_pivot(const item *items, uint32_t count, uint32_t wanted, u
         size = MAX_PIVOT_SAMPLES;
     const uint32_t step = count / size;
     double sorted[MAX_PIVOT_SAMPLES];
-    for (uint32_t i = 0; i < size; i++)
+    sorted[0] = items[step / 2].centre[axis];
+    for (uint32_t i = 1; i < size; i++)
         insert_sorted(sorted, i, items[step / 2 + i * step].centre[axis]);
     return sorted[(uint64_t)wanted * size / count];
 }

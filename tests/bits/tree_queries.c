@@ -122,7 +122,7 @@ static void ask_with_edits(size_t vertex_count, const segdist_options *options) 
     segdist_index *index;
     require_ok(segdist_index_create_lines(&all, offsets, 3, options, &index));
     ask_newer_queries(index);
-    for (int32_t i = 0; i < 90; i++) {
+    for (int32_t i = 0; i < 90 && count > 0; i++) {
         require_ok(
             segdist_index_put(index, 7 * i, i % 5, vertices[3 * i % count], vertices[(3 * i + 2) % count]));
         digest_integer(segdist_index_remove(index, 5 * i));
