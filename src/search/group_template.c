@@ -151,13 +151,22 @@ OUT_OF_LINE void break_ties_in_lanes(const tree *t, const outline *o, members *o
     own->lower = wide_load(best_lower);
 }
 
+INLINE void keep_two_least(const outline *o, size_t i, wide_point p, wide *least, wide *second) {
+    const wide estimate = wide_tagged(estimate_outlined(o, i, p), bits_splat(o->tag[i]), LEAF_SIZE);
+    *second = wide_min(*second, wide_max(*least, estimate));
+    *least = wide_min(*least, estimate);
+}
+
 /* Nearly always at most one segment is within a point's reach. The tags add 32u to the estimates' error. */
 INLINE void scan_leaf(const tree *t, const outline *o, members *own) {
     wide least = wide_splat(BEYOND_REACH), second = least;
-    FOR_EACH_BIT (i, o->slots) {
-        const wide estimate = wide_tagged(estimate_outlined(o, i, own->p), bits_splat(o->tag[i]), LEAF_SIZE);
-        second = wide_min(second, wide_max(least, estimate));
-        least = wide_min(least, estimate);
+    if (o->slots == UINT16_MAX) { /* which is quicker than finding most of the bits */
+        UNROLLED
+        for (size_t i = 0; i < LEAF_SIZE; i++)
+            keep_two_least(o, i, own->p, &least, &second);
+    } else {
+        FOR_EACH_BIT (i, o->slots)
+            keep_two_least(o, i, own->p, &least, &second);
     }
     const interval nearest = interval_around(least, o->greatest_slack);
     const wide reach = own->reach = wide_min(own->reach, nearest.upper);
@@ -201,9 +210,11 @@ INLINE walk_step take_for_group(void *self, target from, const measured_leaf *m,
     if (slots == 0)
         return GO_ON;
     outline o;
-    outline_leaf(m, slots, &o);
-    FOR_EACH_BIT (v, g->interested)
+    outline_leaf(m, bit_count(slots) > LEAF_SIZE * 3 / 4 ? m->kept : slots, &o);
+    FOR_EACH_BIT (v, g->interested) {
+        FROM_MEMORY(o);
         scan_leaf(m->tree, &o, &g->vectors[v]);
+    }
     COUNT(scanned, bit_count(g->interested) * bit_count(slots));
     g->work += (int)(bit_count(g->interested) * (bit_count(slots) + 2)) * SCAN_WORK;
     *reach = wide_min(*reach, square_bound_of(greatest_extent(g)));
