@@ -71,11 +71,17 @@ OUT_OF_LINE void offer_to_heap(k_best *found, target from, ranked_segment next) 
     }
 }
 
+/* The count, if the line is not listed. */
+INLINE size_t place_of_line(const k_best *found, int32_t line) {
+    size_t place = found->count;
+    for (size_t i = 0; i < found->count; i++)
+        place = ranked_at(found, i)->line == line ? i : place;
+    return place;
+}
+
 /* The newcomer takes the place of its own line's segment, or else a new place, or else the last. */
 INLINE void offer_to_list(k_best *found, target from, ranked_segment *next) {
-    size_t hole = found->count;
-    for (size_t i = 0; found->one_for_each_line && i < found->count; i++)
-        hole = ranked_at(found, i)->line == next->line ? i : hole;
+    size_t hole = found->one_for_each_line ? place_of_line(found, next->line) : found->count;
     hole -= hole == found->capacity;
     if (hole == found->count)
         found->count++;
@@ -111,13 +117,40 @@ INLINE unsigned order_slots(const measured_leaf *m, unsigned slots, uint8_t orde
     return count;
 }
 
+/* Drops the slots that are certainly farther than another of their line, in the leaf or in the list. */
+INLINE unsigned nearest_of_each_line(const k_best *found, const measured_leaf *m, unsigned slots) {
+    const int32_t *lines = leaf_of(m)->line;
+    unsigned nearest = 0;
+    while (slots != 0) {
+        const int32_t line = lines[lowest_bit(slots)];
+        unsigned on_line = 0;
+        for (unsigned i = 0; i < LEAF_SIZE; i++)
+            on_line |= (unsigned)(lines[i] == line) << i;
+        on_line &= slots;
+        const size_t place = place_of_line(found, line);
+        const wide listed = wide_splat(place < found->count ? ranked_at(found, place)->upper : BEYOND_REACH);
+        wide least = listed;
+        UNROLLED
+        for (unsigned v = 0; v < LEAF_VECTORS; v++)
+            least = wide_min(least, wide_select(mask_of_bits(on_line >> v * LANES), m->upper[v], listed));
+        nearest |= on_line & keys_within(m->lower, wide_least(least));
+        slots &= ~on_line;
+    }
+    return nearest;
+}
+
 /* Taken nearest first, most segments go at the end of the list or nowhere. */
 INLINE walk_step take_k_best(void *self, target from, const measured_leaf *m, wide *reach) {
     k_best *found = self;
     const leaf *l = leaf_of(m);
     uint8_t order[LEAF_SIZE];
     double limit = wide_lane(*reach, 0);
-    for (unsigned n = 0, count = order_slots(m, slots_within(m, *reach), order); n < count; n++) {
+    unsigned slots = slots_within(m, *reach);
+    if (found->one_for_each_line)
+        slots = nearest_of_each_line(found, m, slots);
+    if (slots == 0)
+        return GO_ON;
+    for (unsigned n = 0, count = order_slots(m, slots, order); n < count; n++) {
         const unsigned i =
             order[n]; // NOLINT(clang-analyzer-core.uninitialized.Assign): the ranks are 0 to count - 1
         ranked_segment next = {key_at(m->lower, i), key_at(m->upper, i), l, i, l->line[i], l->segment[i]};
