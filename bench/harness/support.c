@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 #ifdef BENCH_HAVE_MALLINFO2
 #include <malloc.h>
 #endif
@@ -46,8 +47,19 @@ void *allocate(size_t count, size_t size) {
 
 double heap_in_use(void) {
 #ifdef BENCH_HAVE_MALLINFO2
-    const struct mallinfo2 heap = mallinfo2();
-    return (double)(heap.uordblks + heap.hblkhd);
+    /* The library maps large blocks itself, so malloc's own count would miss them. */
+    char fields[256];
+    FILE *statm = fopen("/proc/self/statm", "r");
+    if (!statm || !fgets(fields, sizeof fields, statm) || fclose(statm) != 0) {
+        fail("cannot read /proc/self/statm");
+    }
+    enum { DATA_FIELD = 6 };
+    double pages = 0;
+    char *next = fields;
+    for (int field = 0; field < DATA_FIELD; field++) {
+        pages = strtod(next, &next);
+    }
+    return pages * (double)sysconf(_SC_PAGESIZE) - (double)mallinfo2().fordblks;
 #else
     return NAN;
 #endif

@@ -20,7 +20,8 @@ void require_close(const char *who, size_t position, double answer, double ours,
 /* Zeroed, so that no page fault is timed, and aligned to a cache line. Release with free. */
 void *allocate(size_t count, size_t size);
 
-/* The bytes that malloc has handed out, or NaN where the C library does not tell. */
+/* The bytes of the process's data that are not free in malloc's heap, or NaN where the C library does not
+ * tell. */
 double heap_in_use(void);
 
 /* Every generator restarts the sequence, so its output does not depend on which suites ran before. */

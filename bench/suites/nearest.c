@@ -101,8 +101,9 @@ static void compare_memory(const contest *race, const char *subject, const workl
             }
         }
     }
-    table_end("As malloc counts it, which is too coarse for tiny maps. The geometry that each one copies or "
-              "goes on reading is included.");
+    table_end(
+        "The growth of the heap, which is too coarse for tiny maps. The geometry that each one copies or "
+        "goes on reading is included.");
 }
 
 static void compare(contest race, const char *subject, const workload *work, speed_targets targets) {
