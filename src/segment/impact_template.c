@@ -30,7 +30,9 @@ static bool touch_along_line(const sweep *s, segment_ends wall, touch *out) {
     if (is_between(s->move.a, wall))
         return touch_at(s, s->move.a, out);
     const segdist_point nearer = is_between(wall.a, (segment_ends){s->move.a, wall.b}) ? wall.a : wall.b;
-    return is_between(nearer, s->move) && touch_at(s, nearer, out);
+    if (!is_between(nearer, s->move))
+        return false;
+    return touch_at(s, nearer, out);
 }
 
 /* By exact signs: most often a contact at an end of either segment, or none. */

@@ -142,9 +142,9 @@ TEST(many_neighbours_come_in_order) {
 
 /* The root's second child is too small a share for a thread of its own. */
 TEST(an_uneven_tree_builds_on_two_threads) {
-    enum { COUNT = 65536 + 9000 };
+    enum { COUNT = 65536 + 12000 };
     source from = source_seeded(10);
-    segdist_point *ends = make_shape(&from, ROUTE, COUNT);
+    segdist_point *ends = make_shape(&from, SCATTERED, COUNT);
     index_model model =
         index_model_of_pairs(ends, COUNT, &(segdist_options){sizeof(segdist_options), 2, NULL, NULL, NULL});
     for (size_t i = 0; i < 2 * (size_t)COUNT; i += COUNT / 3) {
