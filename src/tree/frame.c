@@ -11,7 +11,7 @@ enum {
 
 /* The median area of the boxes around the vectors. */
 static double typical_area(const tree_frame *frame, const segdist_point vectors[FRAME_SAMPLES]) {
-    double areas[FRAME_SAMPLES];
+    double areas[FRAME_SAMPLES] = {0};
     for (uint32_t i = 0; i < FRAME_SAMPLES; i++) {
         const segdist_point d = turned_into(frame, vectors[i]);
         insert_sorted(areas, i, fabs(d.x * d.y));
