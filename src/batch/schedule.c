@@ -4,6 +4,7 @@
 #include "platform/options.h"
 #include "platform/threads.h"
 #include "segment/view.h"
+#include "tree/sample.h"
 
 enum {
     MIN_SORTED = 512,        /* fewer points do not repay a sort */
@@ -42,12 +43,6 @@ static size_t tasks_for(size_t count, size_t task_size) { return (count + task_s
 static size_t at_most(size_t x, size_t limit) { return x < limit ? x : limit; }
 static size_t at_least(size_t x, size_t limit) { return x > limit ? x : limit; }
 
-/* Spread evenly, with a jitter so that no period of the input can hide from them. */
-static size_t sample_position(size_t sample, size_t count) {
-    size_t stride = count / SAMPLES;
-    return sample * stride + sample * 7919 % stride;
-}
-
 /* Judges from a sample whether sorting would bring a packet's points usefully closer. It would not if the
  * whole batch is small beside a leaf, or if most packets are as tight as evenly spread points can be, or are
  * both within a couple of leaves and a small part of the batch. */
@@ -57,7 +52,7 @@ static bool is_worth_sorting(const tree *t, const segdist_points *points, box *a
     double spans[SAMPLES];
     *area = EMPTY_BOX;
     for (size_t sample = 0; sample < SAMPLES; sample++) {
-        size_t i = sample_position(sample, points->count - NEIGHBOURS);
+        size_t i = sample_position(sample, SAMPLES, points->count - NEIGHBOURS);
         segdist_point p = view_point(points, i), q = view_point(points, i + NEIGHBOURS - 1);
         spans[sample] = greater(fabs(p.x - q.x), fabs(p.y - q.y));
         *area = box_with(box_with(*area, p), q);

@@ -2,6 +2,7 @@
 #include "tree/frame.h"
 
 #include "segment/direction.h"
+#include "tree/sample.h"
 
 enum {
     FRAME_SAMPLES = 15,
@@ -25,9 +26,8 @@ tree_frame segdist__choose_frame(segment_reader *read, const void *context, uint
         return best;
     segdist_point vectors[FRAME_SAMPLES];
     double x[FRAME_SAMPLES] = {0}, y[FRAME_SAMPLES] = {0};
-    for (uint32_t i = 0, stride = count / FRAME_SAMPLES; i < FRAME_SAMPLES; i++) {
-        const segment_ends s =
-            read(context, i * stride + i * 7919 % stride); /* jittered against periodic input */
+    for (uint32_t i = 0; i < FRAME_SAMPLES; i++) {
+        const segment_ends s = read(context, (uint32_t)sample_position(i, FRAME_SAMPLES, count));
         const segdist_point end = i % 2 ? s.a : s.b;
         insert_sorted(x, i, end.x), insert_sorted(y, i, end.y);
         vectors[i] = minus(s.b, s.a);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "platform/threads.h"
+#include "tree/sample.h"
 
 enum {
     MIN_THREAD_SHARE = 8192,
@@ -33,9 +34,9 @@ static segment_ends ends_in_part(const void *context, uint32_t position) {
  * their spacing, which are as good as points. */
 static void measure_extent(part *whole, segdist_point spread) {
     double sorted[2][EXTENT_SAMPLES];
-    const uint32_t count = whole->end - whole->first, step = count / EXTENT_SAMPLES;
+    const uint32_t count = whole->end - whole->first;
     for (uint32_t i = 0; i < EXTENT_SAMPLES; i++) {
-        const segment_ends s = ends_in_part(whole, i * step + i * 7919 % step);
+        const segment_ends s = ends_in_part(whole, (uint32_t)sample_position(i, EXTENT_SAMPLES, count));
         const segdist_point d = turned_into(&whole->tree->frame, minus(s.b, s.a));
         insert_sorted(sorted[0], i, fabs(d.x)), insert_sorted(sorted[1], i, fabs(d.y));
     }
