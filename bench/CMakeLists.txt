@@ -84,3 +84,6 @@ add_peer(CGAL searchers/cgal.cpp CGAL::CGAL)
 # CGAL asks for -frounding-math for its interval arithmetic, which plain doubles do not use.
 set_source_files_properties(searchers/cgal.cpp PROPERTIES
   COMPILE_OPTIONS -fno-rounding-math COMPILE_DEFINITIONS CGAL_DISABLE_ROUNDING_MATH_CHECK)
+include(region.cmake)
+include(shape.cmake)
+include(frame.cmake)

@@ -16,3 +16,6 @@ set(wide_kernels
   path/heading_bounds_template.c path/project_many_template.c path/project_template.c
   search/nearest_template.c search/packet_template.c search/point_target_template.c search/group_template.c
   segment/batch_template.c ${shared_kernels})
+include(region/sources.cmake)
+include(shape/sources.cmake)
+include(frame/sources.cmake)

@@ -47,8 +47,9 @@ enum {
     SEGDIST_NO_MATCH = 1,          /* a search found nothing, which is no error */
     SEGDIST_ERROR_ARGUMENT = -1,   /* NULL, a malformed struct, bad counts or offsets, a bad limit */
     SEGDIST_ERROR_NOT_FINITE = -2, /* a coordinate is NaN or infinite */
-    SEGDIST_ERROR_TOO_LARGE = -3,  /* index and path: a coordinate over 1e100, or over 2^31 - 1 vertices */
-    SEGDIST_ERROR_NO_MEMORY = -4
+    SEGDIST_ERROR_TOO_LARGE = -3,  /* a coordinate over 1e100 where that is the limit, or too many vertices */
+    SEGDIST_ERROR_NO_MEMORY = -4,
+    SEGDIST_ERROR_DEGENERATE = -5 /* no smooth frame runs through these vertices */
 };
 
 /** A static English phrase for a status; "unknown status" for any other number. Never NULL.

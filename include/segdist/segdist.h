@@ -6,8 +6,11 @@
 #include "base.h"
 #include "batch.h"
 #include "classic.h"
+#include "frame.h"
 #include "index.h"
 #include "path.h"
+#include "region.h"
 #include "segment.h"
+#include "shape.h"
 
 #endif

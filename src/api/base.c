@@ -20,6 +20,8 @@ const char *segdist_status_message(segdist_status status) {
         return "a coordinate or count is too large";
     case SEGDIST_ERROR_NO_MEMORY:
         return "out of memory";
+    case SEGDIST_ERROR_DEGENERATE:
+        return "too few distinct vertices, or they double back";
     default:
         return "unknown status";
     }

@@ -4,12 +4,18 @@
 
 #include <stdatomic.h>
 
+#include "frame/kernels.h"
 #include "index/kernels.h"
 #include "path/kernels.h"
+#include "region/kernels.h"
 #include "segment/kernels.h"
+#include "shape/kernels.h"
 
-#define SINGLE_KERNELS(X) SEGMENT_SINGLE_KERNELS(X)
-#define WIDE_KERNELS(X) SEGMENT_WIDE_KERNELS(X) INDEX_KERNELS(X) PATH_KERNELS(X)
+#define SINGLE_KERNELS(X)                                                                                    \
+    SEGMENT_SINGLE_KERNELS(X) SHAPE_SINGLE_KERNELS(X) REGION_SINGLE_KERNELS(X) FRAME_SINGLE_KERNELS(X)
+#define WIDE_KERNELS(X)                                                                                      \
+    SEGMENT_WIDE_KERNELS(X)                                                                                  \
+    INDEX_KERNELS(X) PATH_KERNELS(X) SHAPE_KERNELS(X) REGION_KERNELS(X) FRAME_KERNELS(X)
 
 #define TABLE_FIELD(type, name) type *name; // NOLINT(bugprone-macro-parentheses)
 typedef struct kernel_table {

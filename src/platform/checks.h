@@ -12,7 +12,10 @@ typedef struct work_counters {
     uint64_t touches;                          /* segments tested exactly against a ray or a disc */
     uint64_t compensated, tripled, expanded;   /* stages of a cross product */
     uint64_t comparisons, doubled, multiplied; /* stages of comparing two distances */
-    uint64_t big;                              /* sums of products in big numbers */
+    uint64_t cells, edges;                     /* visited to locate a point, or to build a region */
+    uint64_t outlines, pairs; /* shapes, and their vertex-edge or edge-edge pairs, measured */
+    uint64_t pieces, steps;   /* of a frame's spline: refined, and the iterations that took */
+    uint64_t big;             /* sums of products in big numbers */
 } work_counters;
 
 #if defined(SEGDIST_INTERNAL_CHECKS)

@@ -15,6 +15,21 @@ set_tests_properties(example.demo PROPERTIES ENVIRONMENT SEGDIST_ISA=portable)
 add_test(NAME example.figures COMMAND ${here}/check-figures ${docs}/figures
   ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:segdist_figures>)
 
+# add_recipe_test(<name> <page>): recipes/<name>.c includes the page's C blocks as "<name>_blocks.h", and runs them.
+function(add_recipe_test name page)
+  set(blocks ${CMAKE_CURRENT_BINARY_DIR}/${name}_blocks.h)
+  execute_process(COMMAND ${here}/c-blocks ${docs}/${page} OUTPUT_FILE ${blocks} COMMAND_ERROR_IS_FATAL ANY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${docs}/${page})
+  add_executable(recipes_${name} recipes/${name}.c)
+  target_include_directories(recipes_${name} PRIVATE ../unit ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(recipes_${name} PRIVATE segdist_test_harness segdist::segdist)
+  add_test(NAME recipes.${name} COMMAND recipes_${name})
+endfunction()
+
+include(region.cmake)
+include(shape.cmake)
+include(frame.cmake)
+include(cpp.cmake)
 # The rest need a library that this machine's own, unsanitized programs can load.
 if(CMAKE_CROSSCOMPILING OR CMAKE_C_FLAGS MATCHES "-fsanitize")
   return()

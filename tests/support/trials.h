@@ -18,6 +18,9 @@ void trial_search(source *from);
 void trial_cast(source *from);
 void trial_farthest(source *from);
 void trial_edits(source *from);
+void trial_frame(source *from);
+void trial_shape(source *from);
+void trial_region(source *from);
 void trial_scene_path(source *from);
 void trial_lattice_path(source *from);
 void trial_path(source *from); /* one of the two above */

@@ -1,24 +1,11 @@
 #include "workload.h"
 
+#include "mix.h"
 #include "refusal.h"
 #include "report.h"
 #include "values.h"
 
 #include <math.h>
-
-/* FNV-1a. No result has padding. */
-static void mix(uint64_t *hash, const void *result, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        *hash = (*hash ^ ((const unsigned char *)result)[i]) * 0x100000001B3U;
-    }
-}
-
-static void mix_value(uint64_t *hash, double value) { mix(hash, &value, sizeof value); }
-
-static void mix_result(uint64_t *hash, segdist_status status, const void *result, size_t size) {
-    REQUIRE(status >= 0);
-    mix(hash, result, size);
-}
 
 workload workload_create(const segdist_point *vertices, size_t count, const segdist_options *options) {
     workload work;
@@ -35,10 +22,16 @@ workload workload_create(const segdist_point *vertices, size_t count, const segd
     for (uint32_t flags = 0; flags < COUNT_OF(work.paths); flags++) {
         REQUIRE(segdist_path_create(&view, flags, options, &work.paths[flags]) == SEGDIST_OK);
     }
+    work.regions = region_workload_create(vertices, count, options);
+    work.shapes = shape_workload_create(vertices, count, options);
+    work.frames = frame_workload_create(vertices, count, options);
     return work;
 }
 
 void workload_destroy(const workload *work) {
+    region_workload_destroy(&work->regions);
+    shape_workload_destroy(&work->shapes);
+    frame_workload_destroy(&work->frames);
     segdist_segment_destroy(work->segment);
     segdist_index_destroy(work->index);
     segdist_index_destroy(work->edited);
@@ -154,7 +147,11 @@ uint64_t run_single_queries(const workload *work, const segdist_point *points, s
     uint64_t hash = 0;
     for (size_t i = 0; i < count; i++) {
         run_segment(&hash, work->segment, points[i]);
-        run_index(&hash, i % 4 < 3 ? work->index : work->edited, points[i], points[(i + 1) % count]);
+        const segdist_index *index = i % 4 < 3 ? work->index : work->edited;
+        run_index(&hash, index, points[i], points[(i + 1) % count]);
+        run_region_queries(&hash, &work->regions, index, points[i], points[(i + 1) % count]);
+        run_shape_queries(&hash, &work->shapes, index, points[i], points[(i + 1) % count]);
+        run_frame_queries(&hash, &work->frames, index, points[i], points[(i + 1) % count]);
         run_path(&hash, work->paths[i % COUNT_OF(work->paths)], points[i], (uint32_t)(1 + i % 7));
     }
     return hash;
@@ -175,6 +172,9 @@ uint64_t run_batches(const workload *work, const segdist_point *points, size_t c
                count / 2 * 2 * sizeof(segdist_hit));
     mix_result(&hash, segdist_index_cast_many(work->index, &first, &half, 0, NULL, out), out,
                half.count * sizeof(segdist_impact));
+    run_region_batches(&hash, &work->regions, work->index, points, count, scratch);
+    run_shape_batches(&hash, &work->shapes, work->index, points, count, scratch);
+    run_frame_batches(&hash, &work->frames, work->index, points, count, scratch);
     for (size_t i = 0; i < COUNT_OF(work->paths); i++) {
         static const uint32_t flags[] = {0, SEGDIST_FILTER_WINDOW, 7};
         const segdist_path *path = work->paths[i];

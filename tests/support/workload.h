@@ -3,12 +3,18 @@
 #ifndef TESTS_WORKLOAD_H
 #define TESTS_WORKLOAD_H
 
+#include "frame_workload.h"
+#include "region_workload.h"
+#include "shape_workload.h"
 #include <segdist/segdist.h>
 
 typedef struct workload {
     segdist_segment *segment;
     segdist_index *index, *edited;
     segdist_path *paths[3]; /* by their flags */
+    region_workload regions;
+    shape_workload shapes;
+    frame_workload frames;
 } workload;
 
 /* Two or more vertices, within the index's limit. */

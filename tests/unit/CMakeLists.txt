@@ -17,7 +17,9 @@ function(add_test_program topic)
   target_link_libraries(test_${topic} PRIVATE segdist_test_harness segdist::segdist)
 endfunction()
 
-foreach(topic IN ITEMS
+file(GLOB found CONFIGURE_DEPENDS test_region*.c test_shape*.c test_frame*.c)
+list(TRANSFORM found REPLACE ".*/test_(.*)\\.c" "\\1")
+foreach(topic IN ITEMS ${found}
     allocation base batch cast classic cliffs edits fenv index index_arguments index_shapes known_faults
     known_index_faults options pair path path_arguments path_rules point replay same_bits search stack
     thread_failure threads)

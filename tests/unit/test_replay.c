@@ -36,11 +36,18 @@ TEST(farthest_inputs) { replay(KEPT_INPUTS "/farthest/*", trial_farthest); }
 
 TEST(edits_inputs) { replay(KEPT_INPUTS "/edits/*", trial_edits); }
 
+TEST(region_inputs) { replay(KEPT_INPUTS "/region/*", trial_region); }
+
+TEST(shape_inputs) { replay(KEPT_INPUTS "/shape/*", trial_shape); }
+
+TEST(frame_inputs) { replay(KEPT_INPUTS "/frame/*", trial_frame); }
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(segment_inputs), cmocka_unit_test(index_inputs), cmocka_unit_test(path_inputs),
-        cmocka_unit_test(search_inputs),  cmocka_unit_test(cast_inputs),  cmocka_unit_test(farthest_inputs),
-        cmocka_unit_test(edits_inputs),
+        cmocka_unit_test(segment_inputs), cmocka_unit_test(index_inputs),  cmocka_unit_test(path_inputs),
+        cmocka_unit_test(search_inputs),  cmocka_unit_test(cast_inputs),   cmocka_unit_test(farthest_inputs),
+        cmocka_unit_test(edits_inputs),   cmocka_unit_test(region_inputs), cmocka_unit_test(shape_inputs),
+        cmocka_unit_test(frame_inputs),
     };
     return RUN_TESTS(tests);
 }

@@ -1,0 +1,1 @@
+target_sources(segdist_bench PRIVATE suites/shapes.c)

@@ -1,0 +1,3 @@
+#include "suites/suites.h"
+
+void suite_regions(const workload *work) { (void)work; }

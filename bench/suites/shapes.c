@@ -1,0 +1,3 @@
+#include "suites/suites.h"
+
+void suite_shapes(const workload *work) { (void)work; }

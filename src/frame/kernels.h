@@ -1,0 +1,7 @@
+#ifndef SEGDIST_FRAME_KERNELS_H
+#define SEGDIST_FRAME_KERNELS_H
+
+#define FRAME_SINGLE_KERNELS(X)
+#define FRAME_KERNELS(X)
+
+#endif

@@ -1,0 +1,7 @@
+#ifndef SEGDIST_SHAPE_KERNELS_H
+#define SEGDIST_SHAPE_KERNELS_H
+
+#define SHAPE_SINGLE_KERNELS(X)
+#define SHAPE_KERNELS(X)
+
+#endif

@@ -1,0 +1,3 @@
+#include "trials.h"
+
+void trial_frame(source *from) { (void)from; }

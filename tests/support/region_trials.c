@@ -1,0 +1,3 @@
+#include "trials.h"
+
+void trial_region(source *from) { (void)from; }

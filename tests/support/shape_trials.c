@@ -1,0 +1,3 @@
+#include "trials.h"
+
+void trial_shape(source *from) { (void)from; }
