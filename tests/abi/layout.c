@@ -101,12 +101,51 @@ SIZE(segdist_pose, 24);
 FIELD(segdist_pose, point, 0, 16);
 FIELD(segdist_pose, heading, 16, 8);
 
+SIZE(segdist_placements, 80);
+FIELD(segdist_placements, origins, 0, 40);
+FIELD(segdist_placements, axes, 40, 40);
+
+_Static_assert(sizeof(segdist_item) == 8 && sizeof(segdist_location) == 8, "pairs of numbers");
+FIELD(segdist_item, segment, 0, 4);
+FIELD(segdist_item, line, 4, 4);
+FIELD(segdist_location, polygon, 0, 4);
+FIELD(segdist_location, where, 4, 4);
+
+SIZE(segdist_signed_distance, 40);
+FIELD(segdist_signed_distance, gradient, 0, 16);
+FIELD(segdist_signed_distance, distance, 16, 8);
+FIELD(segdist_signed_distance, segment, 24, 4);
+FIELD(segdist_signed_distance, ring, 28, 4);
+FIELD(segdist_signed_distance, polygon, 32, 4);
+FIELD(segdist_signed_distance, where, 36, 4);
+
+SIZE(segdist_station, 96);
+FIELD(segdist_station, position, 0, 16);
+FIELD(segdist_station, point, 16, 16);
+FIELD(segdist_station, tangent, 32, 16);
+FIELD(segdist_station, s, 48, 8);
+FIELD(segdist_station, l, 56, 8);
+FIELD(segdist_station, curvature, 64, 8);
+FIELD(segdist_station, curvature_rate, 72, 8);
+FIELD(segdist_station, t, 80, 8);
+FIELD(segdist_station, segment, 88, 4);
+FIELD(segdist_station, flags, 92, 4);
+
+SIZE(segdist_extent, 40);
+FIELD(segdist_extent, s_min, 0, 8);
+FIELD(segdist_extent, s_max, 8, 8);
+FIELD(segdist_extent, l_min, 16, 8);
+FIELD(segdist_extent, l_max, 24, 8);
+FIELD(segdist_extent, flags, 32, 4);
+FIELD(segdist_extent, reserved, 36, 4);
+
 VALUE(SEGDIST_OK, 0);
 VALUE(SEGDIST_NO_MATCH, 1);
 VALUE(SEGDIST_ERROR_ARGUMENT, -1);
 VALUE(SEGDIST_ERROR_NOT_FINITE, -2);
 VALUE(SEGDIST_ERROR_TOO_LARGE, -3);
 VALUE(SEGDIST_ERROR_NO_MEMORY, -4);
+VALUE(SEGDIST_ERROR_DEGENERATE, -5);
 VALUE(SEGDIST_F64, 0);
 VALUE(SEGDIST_F32, 1);
 VALUE(SEGDIST_SIDE_RIGHT, -1);
@@ -124,3 +163,10 @@ VALUE(SEGDIST_AT_WINDOW_EDGE, 4);
 VALUE(SEGDIST_SEARCH_DISTINCT_LINES, 1);
 VALUE(SEGDIST_SEARCH_ANY, 2);
 VALUE(SEGDIST_SEARCH_SLIDING, 4);
+VALUE(SEGDIST_SHAPE_OPEN, 1);
+VALUE(SEGDIST_SHAPE_CONVEX, 2);
+VALUE(SEGDIST_REGION_NONZERO, 1);
+VALUE(SEGDIST_OUTSIDE, 0);
+VALUE(SEGDIST_INSIDE, 1);
+VALUE(SEGDIST_BOUNDARY, 2);
+VALUE(SEGDIST_FOLDED, 8);

@@ -8,13 +8,13 @@
 #include <string.h>
 
 TEST(each_status_has_its_own_message) {
-    for (segdist_status status = SEGDIST_ERROR_NO_MEMORY; status <= SEGDIST_NO_MATCH; status++) {
+    for (segdist_status status = SEGDIST_ERROR_DEGENERATE; status <= SEGDIST_NO_MATCH; status++) {
         assert_true(strlen(segdist_status_message(status)) > 0);
         for (segdist_status other = status + 1; other <= SEGDIST_NO_MATCH + 1; other++) {
             assert_string_not_equal(segdist_status_message(status), segdist_status_message(other));
         }
     }
-    const segdist_status unknown[] = {INT32_MIN, SEGDIST_ERROR_NO_MEMORY - 1, SEGDIST_NO_MATCH + 1,
+    const segdist_status unknown[] = {INT32_MIN, SEGDIST_ERROR_DEGENERATE - 1, SEGDIST_NO_MATCH + 1,
                                       INT32_MAX};
     for (size_t i = 0; i < COUNT_OF(unknown); i++) {
         assert_string_equal(segdist_status_message(unknown[i]), "unknown status");
