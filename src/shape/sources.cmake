@@ -1,4 +1,3 @@
-list(APPEND api_sources)
-list(APPEND common_sources)
-list(APPEND single_kernels)
+list(APPEND api_sources api/shape.c)
+list(APPEND common_sources shape/outline.c shape/placement.c)
 list(APPEND wide_kernels)

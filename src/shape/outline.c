@@ -1,0 +1,169 @@
+/* Finding a shape's outline, and the boxes that bound it. */
+#include "shape/outline.h"
+
+#include "segment/direction.h"
+#include "segment/view.h"
+
+static uint32_t span_for(uint32_t count) {
+    return count <= SHORTEST_RUN ? SHORTEST_RUN : 2U << highest_bit(count - 1);
+}
+
+uint64_t segdist__outline_size(uint32_t count) {
+    return (count + 1) * sizeof(shape_vertex) + count * sizeof(segdist_point) +
+           2 * span_for(count) / SHORTEST_RUN * sizeof(upright_box);
+}
+
+static bool precedes(segdist_point p, segdist_point q) { return p.x < q.x || (p.x == q.x && p.y < q.y); }
+
+/* Lists the first of each distinct point, from left to right, and counts them. */
+static uint32_t sort_points(const segdist_point *points, uint32_t count, uint8_t *sorted) {
+    uint32_t distinct = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t place = distinct;
+        while (place > 0 && precedes(points[i], points[sorted[place - 1]]))
+            place--;
+        if (place > 0 && same_point(points[i], points[sorted[place - 1]]))
+            continue;
+        memmove(sorted + place + 1, sorted + place, distinct++ - place);
+        sorted[place] = (uint8_t)i;
+    }
+    return distinct;
+}
+
+/* Andrew's monotone chain: the lower hull from the left, then the upper from the right. */
+static uint32_t list_hull(const segdist_point *points, uint32_t count, side_kernel *side, uint8_t *hull) {
+    uint8_t sorted[MAX_SHAPE_VERTICES] = {0};
+    const uint32_t last = sort_points(points, count, sorted) - 1;
+    uint32_t length = 0, fixed = 1;
+    for (uint32_t step = 0; step <= 2 * last; step++) {
+        const uint8_t next = sorted[step <= last ? step : 2 * last - step];
+        while (length > fixed &&
+               side(points[next], points[hull[length - 2]], points[hull[length - 1]]) != SEGDIST_SIDE_LEFT)
+            length--;
+        hull[length++] = next;
+        fixed = step == last ? length : fixed;
+    }
+    return last == 0 ? 1 : length - 1;
+}
+
+/* Of a run of equal vertices, the last is the one that starts an edge with a length. */
+static uint32_t list_corners(const segdist_point *points, uint32_t count, bool is_ring, uint8_t *corners) {
+    uint32_t length = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (i + 1 < count ? !same_point(points[i], points[i + 1])
+                          : !is_ring || !same_point(points[i], points[0]))
+            corners[length++] = (uint8_t)i;
+    if (length > 1)
+        return length;
+    corners[0] = 0;
+    return 1;
+}
+
+static segdist_point along_axis(segdist_point v, segdist_point axis) {
+    return (segdist_point){v.x * axis.x + v.y * axis.y, v.y * axis.x - v.x * axis.y};
+}
+
+static upright_box upright_box_of(box b) {
+    return (upright_box){box_centre(b), {(b.high.x - b.low.x) / 2, (b.high.y - b.low.y) / 2}};
+}
+
+/* From the first vertex, and along the axis. */
+static upright_box box_along(const segdist_shape *shape, segdist_point axis) {
+    box b = {{0, 0}, {0, 0}};
+    for (uint32_t i = 1; i < shape->count; i++)
+        b = box_with(b, along_axis(minus(shape->vertices[i].given, shape->vertices[0].given), axis));
+    return upright_box_of(b);
+}
+
+static segdist_point direction_of(const shape_vertex *v) {
+    return same_point(v[0].given, v[1].given) ? (segdist_point){1, 0}
+                                              : segdist__direction(v[0].given, v[1].given);
+}
+
+/* The box is upright unless one along the longest edge is smaller, as it is for a tilted rectangle. */
+static void choose_box(segdist_shape *shape) {
+    const shape_vertex *v = shape->vertices, *longest = v;
+    double greatest = 0;
+    for (uint32_t i = 0; i < shape->edge_count; i++) {
+        const segdist_point d = minus(v[i + 1].given, v[i].given);
+        if (d.x * d.x + d.y * d.y > greatest)
+            greatest = d.x * d.x + d.y * d.y, longest = &v[i];
+    }
+    const segdist_point level = {1, 0}, tilt = direction_of(longest);
+    const upright_box upright = box_along(shape, level), tilted = box_along(shape, tilt);
+    const bool is_tilted = tilted.half.x * tilted.half.y < upright.half.x * upright.half.y;
+    const upright_box b = is_tilted ? tilted : upright;
+    shape->axis = is_tilted ? tilt : level, shape->half = b.half;
+    const segdist_point offset = along_axis(b.centre, (segdist_point){shape->axis.x, -shape->axis.y});
+    shape->centre = (segdist_point){v->given.x + offset.x, v->given.y + offset.y};
+}
+
+static void measure_edges(const segdist_shape *shape) {
+    shape_vertex *v = shape->vertices;
+    for (uint32_t i = 0; i <= shape->count; i++)
+        v[i].own = along_axis(minus(v[i].given, shape->centre), shape->axis);
+    for (uint32_t i = 0; i < shape->count; i++) {
+        v[i].direction = along_axis(direction_of(&v[i]), shape->axis);
+        v[i].middle = along_axis(box_centre((box){v[i].own, v[i + 1].own}), v[i].direction);
+        v[i].half_length = fabs(along_axis(minus(v[i + 1].own, v[i].own), v[i].direction).x) / 2;
+    }
+}
+
+static void enclose_runs(const segdist_shape *shape) {
+    for (uint32_t length = shape->span / 2; length >= SHORTEST_RUN; length /= 2) {
+        for (uint32_t first = 0; first < shape->edge_count; first += length) {
+            box b = {shape->vertices[first].own, shape->vertices[first].own};
+            for (uint32_t i = first; i < first + length && i < shape->edge_count; i++)
+                b = box_with(b, shape->vertices[i + 1].own);
+            shape->runs[(shape->span + first) / length] = upright_box_of(b);
+        }
+    }
+}
+
+/* The box can grow from its centre until no axis parts it from some edge. Whether that centre is inside is
+ * sure wherever the core is wide enough to outlast the margin that its user takes off. */
+static double core_of(const segdist_shape *shape) {
+    const segdist_point half = shape->half;
+    if (!shape->closed || lesser(half.x, half.y) < 0x1p-300)
+        return 0;
+    double core = 1;
+    bool is_inside = false;
+    for (const shape_vertex *v = shape->vertices; v < shape->vertices + shape->count; v++) {
+        const segdist_point p = v[0].own, q = v[1].own;
+        const double across =
+                         fabs(v->middle.y) / (fabs(v->direction.y) * half.x + fabs(v->direction.x) * half.y),
+                     in_x = greater(lesser(p.x, q.x), -greater(p.x, q.x)) / half.x,
+                     in_y = greater(lesser(p.y, q.y), -greater(p.y, q.y)) / half.y;
+        core = lesser(core, greater(across, greater(in_x, in_y)));
+        if ((p.y > 0) != (q.y > 0))
+            is_inside ^= p.x * fabs(q.y) + q.x * fabs(p.y) > 0;
+    }
+    return is_inside ? core : 0;
+}
+
+void segdist__outline_trace(segdist_shape *shape, const segdist_points *vertices, side_kernel *side) {
+    const uint32_t given_count = shape->given_count = (uint32_t)vertices->count;
+    segdist_point *given = shape->given = (segdist_point *)(shape->vertices + given_count + 1);
+    shape->runs = (upright_box *)(given + given_count);
+    shape->size = 0;
+    for (uint32_t i = 0; i < given_count; i++) {
+        given[i] = view_point(vertices, i);
+        shape->size = greater(shape->size, fabs(given[i].x) + fabs(given[i].y));
+    }
+    uint8_t numbers[2 * MAX_SHAPE_VERTICES];
+    const bool is_ring = shape->flags != SEGDIST_SHAPE_OPEN;
+    shape->convex = shape->flags == SEGDIST_SHAPE_CONVEX;
+    const uint32_t count = shape->count = shape->convex ? list_hull(given, given_count, side, numbers)
+                                                        : list_corners(given, given_count, is_ring, numbers);
+    shape->closed = is_ring && count > 2;
+    shape->edge_count = shape->closed || count == 1 ? count : count - 1;
+    shape->span = span_for(shape->edge_count);
+    for (uint32_t i = 0; i < count; i++)
+        shape->vertices[i] =
+            (shape_vertex){.given = given[numbers[i]], .number = numbers[i < shape->edge_count ? i : i - 1]};
+    shape->vertices[count] = shape->vertices[0];
+    choose_box(shape);
+    measure_edges(shape);
+    enclose_runs(shape);
+    shape->core = core_of(shape);
+}

@@ -1,0 +1,57 @@
+/* Reading placements, and placing a shape's outline. */
+#ifndef SEGDIST_SHAPE_PLACEMENT_H
+#define SEGDIST_SHAPE_PLACEMENT_H
+
+#include "segment/view.h"
+#include "shape/outline.h"
+
+typedef struct placement {
+    segdist_point origin, axis;
+} placement;
+
+#define IN_PLACE ((placement){{0, 0}, {1, 0}})
+#define AXIS_TOLERANCE 1e-6
+
+/* Nothing is fused, so every target gives these bits at full speed. Adding 0 turns -0 into +0. */
+INLINE segdist_point placed(placement at, segdist_point p) {
+    return (segdist_point){(at.origin.x + 0.0) + (at.axis.x * p.x - at.axis.y * p.y),
+                           (at.origin.y + 0.0) + (at.axis.y * p.x + at.axis.x * p.y)};
+}
+
+/* Vertex i of the outline, for i up to and including shape->count, which is the first again. Edge i, for
+ * i < shape->edge_count, runs from vertex i to vertex i + 1. */
+INLINE segdist_point placed_vertex(const segdist_shape *shape, placement at, uint32_t i) {
+    return placed(at, shape->vertices[i].given);
+}
+
+/* Copies the caller's placements, which may be NULL, so that both views have an element for each answer.
+ * False if they are malformed. */
+bool segdist__read_placements(const segdist_placements *given, segdist_placements *known);
+
+/* The same for `count` elements, which a view of one gives by repeating it. */
+bool segdist__read_placements_of(const segdist_placements *given, size_t count, segdist_placements *known);
+
+/* For placements that have been read. */
+INLINE placement placement_at(const segdist_placements *known, size_t i) {
+    return (placement){view_point(&known->origins, i), view_point(&known->axes, i)};
+}
+
+/* No placed coordinate is out of range if the origin's are at most this. */
+INLINE double safe_origin(const segdist_shape *shape) { return MAX_COORDINATE / 2 - shape->size; }
+
+INLINE bool is_axis(segdist_point axis) {
+    return islessequal(fabs(axis.x * axis.x + axis.y * axis.y - 1), AXIS_TOLERANCE);
+}
+
+segdist_status segdist__placement_status(const segdist_shape *shape, placement at);
+
+/* Whether the placement is good, and leaves the whole shape in range. */
+INLINE segdist_status placement_status(const segdist_shape *shape, placement at) {
+    const double safe = safe_origin(shape);
+    if (LIKELY(islessequal(fabs(at.origin.x), safe) && islessequal(fabs(at.origin.y), safe) &&
+               is_axis(at.axis)))
+        return SEGDIST_OK;
+    return segdist__placement_status(shape, at);
+}
+
+#endif
