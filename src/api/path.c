@@ -72,43 +72,9 @@ void segdist_path_destroy(segdist_path *path) {
 
 double segdist_path_length(const segdist_path *path) { return path ? path->line.length : NOT_A_NUMBER; }
 
-/* False if the filter is malformed, or has a flag outside `allowed`. */
-static bool apply_filter(const path_geometry *line, const segdist_filter *given, uint32_t allowed,
-                         path_filter *kept) {
-    const size_t first_release_size = offsetof(segdist_filter, max_distance) + sizeof(double);
-    segdist_filter filter;
-    if (!segdist__read_sized(given, first_release_size, &filter, sizeof filter) || (filter.flags & ~allowed))
-        return false;
-    if (filter.flags & SEGDIST_FILTER_DISTANCE) {
-        if (!is_limit(filter.max_distance))
-            return false;
-        kept->max_distance = filter.max_distance;
-    }
-    if (filter.flags & SEGDIST_FILTER_HEADING) {
-        if (!isfinite(filter.heading) || !is_limit(filter.max_heading_error))
-            return false;
-        segdist__keep_heading(kept, filter.heading, filter.max_heading_error);
-    }
-    if (filter.flags & SEGDIST_FILTER_WINDOW) {
-        bool has_no_place = line->closed && isinf(filter.s_min) && filter.s_min == filter.s_max;
-        if (!islessequal(filter.s_min, filter.s_max) || has_no_place)
-            return false;
-        segdist__keep_window(kept, line, filter.s_min, filter.s_max);
-    }
-    return true;
-}
-
-enum {
-    FILTERS_BUT_WINDOW = SEGDIST_FILTER_HEADING | SEGDIST_FILTER_DISTANCE,
-    ALL_FILTERS = FILTERS_BUT_WINDOW | SEGDIST_FILTER_WINDOW
-};
-
 INLINE bool read_filter(const segdist_path *path, const segdist_filter *given, uint32_t allowed,
                         path_filter *kept) {
-    if (!path)
-        return false;
-    keep_all(kept, &path->line.tree, UNBOUNDED);
-    return !given || apply_filter(&path->line, given, allowed, kept);
+    return path && read_path_filter(&path->line, given, allowed, kept);
 }
 
 INLINE segdist_status project(const path_geometry *line, segdist_point p, const path_filter *kept,

@@ -1,7 +1,41 @@
+/* A frame's kernels. They trust their callers with pointers, views and the range of a single query. */
 #ifndef SEGDIST_FRAME_KERNELS_H
 #define SEGDIST_FRAME_KERNELS_H
 
-#define FRAME_SINGLE_KERNELS(X)
-#define FRAME_KERNELS(X)
+#include "frame/curve.h"
+#include "path/filter.h"
+#include "search/query_run.h"
+#include "segment/blank.h"
+
+/* A point of the curve, and its distance from a query. */
+typedef struct curve_point {
+    double u, distance;
+    uint32_t slot;
+} curve_point;
+
+typedef void curve_kernel(curve *line);
+typedef void frame_at_kernel(const curve *line, double s, double l, segdist_station *out);
+typedef void frame_at_run_kernel(const curve *line, const segdist_points *sl, size_t first, size_t end,
+                                 segdist_station *out);
+/* Without a match, `nearest` means nothing. */
+typedef segdist_status frame_project_kernel(const curve *line, segdist_point p, const path_filter *kept,
+                                            curve_point *nearest, segdist_station *out);
+typedef void frame_project_run_kernel(const curve *line, const query_run *run, const path_filter *kept,
+                                      segdist_station *out);
+
+#define FRAME_SINGLE_KERNELS(X) X(frame_at_kernel, frame_at)
+#define FRAME_KERNELS(X)                                                                                     \
+    X(curve_kernel, fit_arcs)                                                                                \
+    X(curve_kernel, bound_clearance)                                                                         \
+    X(frame_at_run_kernel, frame_at_run)                                                                     \
+    X(frame_project_kernel, frame_project)                                                                   \
+    X(frame_project_run_kernel, frame_project_run)
+
+/* Passes its status on, so that a function can end with it. */
+INLINE segdist_status no_station(segdist_status why, segdist_station *out) {
+    *out = (segdist_station){NO_POINT,     NO_POINT,     NO_POINT,     NOT_A_NUMBER, missing_distance(why),
+                             NOT_A_NUMBER, NOT_A_NUMBER, NOT_A_NUMBER, -1,           0};
+    return why;
+}
 
 #endif

@@ -1,10 +1,14 @@
 #include "path/filter.h"
 
+#include "platform/options.h"
+#include "segment/limits.h"
+
 static uint32_t angle_of(segdist_point d) {
     return angle_at(copysign(DIAMOND_DISTANCE(d.x, d.y, fabs), d.y));
 }
 
-void segdist__keep_heading(path_filter *kept, double heading, double max_error) {
+/* For a finite heading and an error of 0 or more. */
+static void keep_heading(path_filter *kept, double heading, double max_error) {
     /* The margin outweighs the roundings of the test, so that a heading on the limit is kept. */
     const double pi = 3.141592653589793, angle = max_error + 4e-15;
     kept->has_heading = angle < pi;
@@ -61,4 +65,29 @@ void segdist__keep_window(path_filter *kept, const path_geometry *line, double s
     uint32_t inside_first = first + kept->bounds[0].cuts, inside_end = last + !kept->bounds[1].cuts;
     kept->inside[0] = (slot_range){inside_first, kept->wraps ? count : inside_end};
     kept->inside[1] = (slot_range){0, kept->wraps ? inside_end : 0};
+}
+
+bool segdist__apply_filter(const path_geometry *line, const segdist_filter *given, uint32_t allowed,
+                           path_filter *kept) {
+    const size_t first_release_size = offsetof(segdist_filter, max_distance) + sizeof(double);
+    segdist_filter filter;
+    if (!segdist__read_sized(given, first_release_size, &filter, sizeof filter) || (filter.flags & ~allowed))
+        return false;
+    if (filter.flags & SEGDIST_FILTER_DISTANCE) {
+        if (!is_limit(filter.max_distance))
+            return false;
+        kept->max_distance = filter.max_distance;
+    }
+    if (filter.flags & SEGDIST_FILTER_HEADING) {
+        if (!isfinite(filter.heading) || !is_limit(filter.max_heading_error))
+            return false;
+        keep_heading(kept, filter.heading, filter.max_heading_error);
+    }
+    if (filter.flags & SEGDIST_FILTER_WINDOW) {
+        bool has_no_place = line->closed && isinf(filter.s_min) && filter.s_min == filter.s_max;
+        if (!islessequal(filter.s_min, filter.s_max) || has_no_place)
+            return false;
+        segdist__keep_window(kept, line, filter.s_min, filter.s_max);
+    }
+    return true;
 }

@@ -39,8 +39,20 @@ INLINE void keep_all(path_filter *kept, const tree *t, double max_distance) {
     kept->max_distance = max_distance;
 }
 
-/* For a finite heading and an error of 0 or more. */
-void segdist__keep_heading(path_filter *kept, double heading, double max_error);
+enum {
+    FILTERS_BUT_WINDOW = SEGDIST_FILTER_HEADING | SEGDIST_FILTER_DISTANCE,
+    ALL_FILTERS = FILTERS_BUT_WINDOW | SEGDIST_FILTER_WINDOW
+};
+
+bool segdist__apply_filter(const path_geometry *line, const segdist_filter *given, uint32_t allowed,
+                           path_filter *kept);
+
+/* False if the caller's filter, which may be NULL, is malformed or has a flag outside `allowed`. */
+INLINE bool read_path_filter(const path_geometry *line, const segdist_filter *given, uint32_t allowed,
+                             path_filter *kept) {
+    keep_all(kept, &line->tree, UNBOUNDED);
+    return !given || segdist__apply_filter(line, given, allowed, kept);
+}
 
 /* For s_min <= s_max, which on a closed path are not the same infinity. Replaces any earlier window. */
 void segdist__keep_window(path_filter *kept, const path_geometry *line, double s_min, double s_max);

@@ -1,0 +1,165 @@
+#include <segdist/frame.h>
+
+#include <stdalign.h>
+
+#include "api/dispatch.h"
+#include "batch/schedule.h"
+#include "frame/spline.h"
+#include "platform/options.h"
+#include "platform/threads.h"
+#include "segment/view.h"
+
+/* One block holds the curve and then the knots of the next, which is solved before anything is replaced. */
+struct segdist_frame {
+    curve line;
+    uint32_t capacity; /* the vertices that the block at line.chords.tree.leaves has room for */
+    segdist_options options;
+};
+
+static uint64_t block_size(uint32_t capacity) {
+    return segdist__curve_size(capacity) + ((uint64_t)capacity + 1) * sizeof(knot);
+}
+
+static void release_block(const segdist_frame *frame, void *block, uint32_t capacity) {
+    segdist__release(&frame->options, block, block_size(capacity), CACHE_LINE);
+}
+
+static segdist_status adopt(segdist_frame *frame, const segdist_points *vertices) {
+    curve *line = &frame->line;
+    const bool grows = vertices->count > frame->capacity;
+    const uint32_t capacity = grows ? (uint32_t)vertices->count : frame->capacity;
+    void *block = grows ? segdist__allocate(&frame->options, block_size(capacity), CACHE_LINE)
+                        : line->chords.tree.leaves;
+    if (!block)
+        return SEGDIST_ERROR_NO_MEMORY;
+    spline solved = {(void *)((char *)block + segdist__curve_size(capacity)), 0, line->chords.closed};
+    if (!segdist__spline_solve(&solved, vertices)) {
+        if (grows)
+            release_block(frame, block, capacity);
+        return SEGDIST_ERROR_DEGENERATE;
+    }
+    if (grows)
+        release_block(frame, line->chords.tree.leaves, frame->capacity);
+    line->chords.tree.leaves = block, frame->capacity = capacity;
+    segdist__curve_trace(line, &solved);
+    kernels()->fit_arcs(line);
+    segdist__curve_measure(line);
+    kernels()->bound_headings(&line->chords.tree, line->chords.headings);
+    kernels()->bound_clearance(line);
+    return SEGDIST_OK;
+}
+
+segdist_status segdist_frame_create(const segdist_points *vertices, uint32_t flags,
+                                    const segdist_options *options, segdist_frame **out) {
+    if (!out)
+        return SEGDIST_ERROR_ARGUMENT;
+    *out = NULL;
+    segdist_options chosen;
+    if ((flags != 0 && flags != SEGDIST_PATH_CLOSED) || !segdist__read_options(options, &chosen))
+        return SEGDIST_ERROR_ARGUMENT;
+    segdist_status status = polyline_status(vertices);
+    if (status != SEGDIST_OK)
+        return status;
+    segdist_frame *frame = segdist__allocate(&chosen, sizeof *frame, alignof(segdist_frame));
+    if (!frame)
+        return SEGDIST_ERROR_NO_MEMORY;
+    *frame = (segdist_frame){.line.chords.closed = flags != 0, .options = chosen};
+    status = adopt(frame, vertices);
+    if (status == SEGDIST_OK)
+        *out = frame;
+    else
+        segdist_frame_destroy(frame);
+    return status;
+}
+
+segdist_status segdist_frame_set(segdist_frame *frame, const segdist_points *vertices) {
+    const segdist_status status = frame ? polyline_status(vertices) : SEGDIST_ERROR_ARGUMENT;
+    return status == SEGDIST_OK ? adopt(frame, vertices) : status;
+}
+
+void segdist_frame_destroy(segdist_frame *frame) {
+    if (!frame)
+        return;
+    release_block(frame, frame->line.chords.tree.leaves, frame->capacity);
+    segdist__release(&frame->options, frame, sizeof *frame, alignof(segdist_frame));
+}
+
+double segdist_frame_length(const segdist_frame *frame) {
+    return frame ? frame->line.chords.length : NOT_A_NUMBER;
+}
+
+segdist_status segdist_frame_at(const segdist_frame *frame, double s, double l, segdist_station *out) {
+    if (!out)
+        return SEGDIST_ERROR_ARGUMENT;
+    const segdist_status status = frame ? range_status((segdist_point){s, l}) : SEGDIST_ERROR_ARGUMENT;
+    if (status != SEGDIST_OK)
+        return no_station(status, out);
+    kernels()->frame_at(&frame->line, s, l, out);
+    return SEGDIST_OK;
+}
+
+/* Shares `count` elements among a frame's threads, in tasks of a size that repays starting one. */
+static void run_tasks(const segdist_frame *frame, size_t count, size_t task_size, parallel_task *run,
+                      void *context) {
+    const size_t whole = count / task_size, threads = frame->options.threads;
+    segdist__parallel_for((uint32_t)(whole < threads ? whole + (whole == 0) : threads),
+                          whole + (count % task_size != 0), run, context);
+}
+
+static size_t task_end(size_t task, size_t task_size, size_t count) {
+    return count - task * task_size < task_size ? count : (task + 1) * task_size;
+}
+
+typedef struct station_batch {
+    const curve *line;
+    const segdist_points *points;
+    const path_filter *kept;
+    segdist_station *out;
+} station_batch;
+
+enum { STATION_TASK = 8192 };
+
+static void place_task(void *context, size_t task) {
+    const station_batch *job = context;
+    kernels()->frame_at_run(job->line, job->points, task * STATION_TASK,
+                            task_end(task, STATION_TASK, job->points->count), job->out);
+}
+
+segdist_status segdist_frame_at_many(const segdist_frame *frame, const segdist_points *sl,
+                                     segdist_station *out) {
+    if (!frame || !is_answerable(sl, out))
+        return SEGDIST_ERROR_ARGUMENT;
+    run_tasks(frame, sl->count, STATION_TASK, place_task, &(station_batch){&frame->line, sl, NULL, out});
+    return SEGDIST_OK;
+}
+
+INLINE bool read_filter(const segdist_frame *frame, const segdist_filter *given, path_filter *kept) {
+    return frame && read_path_filter(&frame->line.chords, given, ALL_FILTERS, kept);
+}
+
+segdist_status segdist_frame_project(const segdist_frame *frame, segdist_point p,
+                                     const segdist_filter *filter, segdist_station *out) {
+    if (!out)
+        return SEGDIST_ERROR_ARGUMENT;
+    path_filter kept;
+    const segdist_status status =
+        read_filter(frame, filter, &kept) ? range_status(p) : SEGDIST_ERROR_ARGUMENT;
+    curve_point nearest;
+    return status == SEGDIST_OK ? kernels()->frame_project(&frame->line, p, &kept, &nearest, out)
+                                : no_station(status, out);
+}
+
+static void project_run(void *context, const query_run *run, size_t offset) {
+    const station_batch *job = context;
+    kernels()->frame_project_run(job->line, run, job->kept, job->out + offset);
+}
+
+segdist_status segdist_frame_project_many(const segdist_frame *frame, const segdist_points *p,
+                                          const segdist_filter *filter, segdist_station *out) {
+    path_filter kept;
+    if (!read_filter(frame, filter, &kept) || !is_answerable(p, out))
+        return SEGDIST_ERROR_ARGUMENT;
+    segdist__schedule(&frame->line.chords.tree, p, &frame->options, project_run,
+                      &(station_batch){&frame->line, p, &kept, out});
+    return SEGDIST_OK;
+}

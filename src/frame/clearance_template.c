@@ -1,0 +1,124 @@
+/* Bounding each block's clearance. A foot at distance r is the nearest point if the curve stays out of the
+ * disc of radius r that touches it there. Two facts show that:
+ *   - A curve whose curvature is at most k stays out of its tangent discs of radius 1 / k for an arc of pi /
+ * k each way. That covers a run of pieces around the block.
+ *   - The disc is within 2r of the foot. That covers the rest, if it is farther than that from the block. */
+#include "frame/piece_template.h"
+#include "path/filter_template.h"
+#include "search/point_target_template.h"
+
+enum {
+    MAX_RUN = 32, /* blocks to each side */
+    MAX_LEAVES =
+        12 /* a block with more near it gets no clearance, so that laps and spirals take linear time */
+};
+
+/* Leaves room for every rounding, and makes the other points of the curve farther by more than those. */
+#define SAFE_SHARE 0.99
+
+static slot_range block_at(const curve *line, uint32_t number) {
+    const uint32_t first = number * BLOCK_SIZE, count = piece_count(line);
+    return (slot_range){first, count - first < BLOCK_SIZE ? count : first + BLOCK_SIZE};
+}
+
+static double length_of(const curve *line, slot_range pieces) {
+    return line->chords.arc[pieces.end] - line->chords.arc[pieces.first];
+}
+
+static double curvature_of(const curve *line, slot_range pieces) {
+    double most = 0;
+    for (uint32_t slot = pieces.first; slot < pieces.end; slot++)
+        most = greater(most, line->curvature[slot]);
+    return most;
+}
+
+/* Takes blocks to one side of a block for as long as the first fact covers them, but no more than `most`.
+ * Returns how many, and raises the curvature to theirs. */
+static uint32_t extend_run(const curve *line, uint32_t blocks, uint32_t number, bool onwards, uint32_t most,
+                           double *curvature) {
+    const slot_range own = block_at(line, number);
+    double length = length_of(line, own), bend = curvature_of(line, own);
+    uint32_t taken = 0;
+    for (; taken < most; taken++) {
+        number = onwards ? number + 1 : number - 1;
+        if (number >= blocks)
+            number = onwards ? 0 : blocks - 1;
+        const slot_range next = block_at(line, number);
+        const double with_next = greater(bend, curvature_of(line, next));
+        length += length_of(line, next);
+        if (length * with_next > 3)
+            break;
+        bend = with_next;
+    }
+    *curvature = greater(*curvature, bend);
+    return taken;
+}
+
+/* A lower bound on the distance from a point to some pieces, at the scale of the tree's frame. */
+typedef struct gap_search {
+    const curve *line;
+    double gap;
+    unsigned leaves;
+} gap_search;
+
+INLINE walk_step take_gap(void *self, target from, const measured_leaf *m, wide *reach) {
+    (void)from;
+    gap_search *search = self;
+    const double *stray = search->line->stray + slot_of(m, 0), scale = m->tree->frame.scale;
+    wide gap = wide_splat(++search->leaves > MAX_LEAVES ? 0 : search->gap);
+    UNROLLED_BY_4
+    for (unsigned i = 0; i < LEAF_SIZE; i += LANES) {
+        const wide to_piece =
+            wide_sqrt(wide_max(m->lower[i / LANES], wide_splat(0))) - wide_load(stray + i) * scale;
+        gap = wide_select(mask_of_bits(m->kept >> i), wide_min(gap, to_piece), gap);
+    }
+    search->gap = wide_lane(wide_least(gap), 0);
+    *reach = wide_splat(square_bound(search->gap));
+    return search->gap > 0 ? GO_ON : STOP;
+}
+
+/* The distance from a point of the curve to the pieces in two ranges, or `most` if that is less. */
+static double gap_from(const curve *line, segdist_point p, slot_range first, slot_range second, double most) {
+    const tree *t = &line->chords.tree;
+    path_part part;
+    gap_search search = {line, most * t->frame.scale, 0};
+    search_from_point(
+        t, 1, p, most,
+        filter_of_part(&part, &line->chords, &(path_filter){.has_heading = false}, first, second),
+        (collector){&search, take_gap, NEAREST_FIRST, false, NULL});
+    return search.gap / t->frame.scale;
+}
+
+static uint32_t at_most(uint32_t x, uint32_t limit) { return x < limit ? x : limit; }
+
+static double clearance_of(const curve *line, uint32_t blocks, uint32_t number) {
+    const slot_range own = block_at(line, number);
+    const bool closed = line->chords.closed;
+    double curvature = 0;
+    const uint32_t after =
+        extend_run(line, blocks, number, true,
+                   at_most(closed ? (blocks - 1) / 2 : blocks - 1 - number, MAX_RUN), &curvature);
+    const uint32_t before = extend_run(line, blocks, number, false,
+                                       at_most(closed ? blocks - 1 - after : number, MAX_RUN), &curvature);
+    if (length_of(line, own) * curvature > 3)
+        return 0;
+    const double radius = 1 / greater(curvature, 0x1p-400);
+    if (before + 1 + after == blocks)
+        return radius * SAFE_SHARE;
+
+    const uint32_t first = block_at(line, (number + blocks - before) % blocks).first,
+                   end = block_at(line, (number + after) % blocks).end, middle = (own.first + own.end) / 2;
+    const double reach = greater(length_of(line, (slot_range){own.first, middle}),
+                                 length_of(line, (slot_range){middle, own.end}));
+    const bool wraps = end <= first;
+    const double gap =
+        gap_from(line, line->pieces[middle].a, (slot_range){end, wraps ? first : piece_count(line)},
+                 (slot_range){0, wraps ? 0 : first}, reach + 2 * lesser(radius, line->chords.length));
+    return (gap - reach) / 2 * SAFE_SHARE;
+}
+
+void WIDE(bound_clearance)(curve *line) {
+    const uint32_t blocks = blocks_for(piece_count(line));
+    for (uint32_t number = 0; number < blocks; number++)
+        line->clearance[number] = clearance_of(line, blocks, number);
+}

@@ -1,0 +1,106 @@
+/* Fitting each piece's polynomials from u to its share of arc length, and back. The lanes are pieces. */
+#include "frame/piece_template.h"
+#include "frame/spline.h"
+
+/* Turns values at some nodes into the terms of the polynomial through them, by divided differences. */
+INLINE void interpolate(const wide *nodes, wide *terms, unsigned count) {
+    UNROLLED
+    for (unsigned order = 1; order < count; order++) {
+        UNROLLED
+        for (unsigned i = count - 1; i >= order; i--)
+            terms[i] = (terms[i] - terms[i - 1]) * (1.0 / (nodes[i] - nodes[i - order]));
+    }
+    UNROLLED
+    for (unsigned k = count - 1; k-- > 0;) {
+        UNROLLED
+        for (unsigned i = k; i + 1 < count; i++)
+            terms[i] = wide_fma(-nodes[k], terms[i + 1], terms[i]);
+    }
+}
+
+typedef struct arc_fit {
+    wide forward[FORWARD_TERMS], inverse[INVERSE_TERMS];
+    wide length, error; /* in chords */
+} arc_fit;
+
+/* Integrates the polynomial through the speeds at Gauss's nodes, so the length is Gauss's. That polynomial's
+ * error is nearly a sum of two Legendre polynomials, one even and one odd. So it is greatest at an end, and
+ * its integral is under a twentieth of that. */
+INLINE void fit_forward(const wide_piece *q, arc_fit *fit) {
+    wide nodes[FORWARD_TERMS], *terms = fit->forward;
+    UNROLLED
+    for (unsigned i = 0; i < FORWARD_TERMS; i++)
+        nodes[i] = wide_splat(gauss_nodes[i]), terms[i] = speed_at(q, nodes[i]);
+    interpolate(nodes, terms, FORWARD_TERMS);
+    const wide zero = wide_splat(0), one = wide_splat(1);
+    fit->error = wide_max(wide_abs(terms[0] - speed_at(q, zero)),
+                          wide_abs(polynomial_at(terms, FORWARD_TERMS, one) - speed_at(q, one))) *
+                 0.05;
+    UNROLLED
+    for (unsigned i = 0; i < FORWARD_TERMS; i++)
+        terms[i] = terms[i] * (1.0 / (i + 1));
+    fit->length = forward_at(terms, one);
+    const wide scale = 1.0 / fit->length;
+    UNROLLED
+    for (unsigned i = 0; i < FORWARD_TERMS; i++)
+        terms[i] = terms[i] * scale;
+}
+
+/* Interpolates at Chebyshev's nodes, stretched so that the outer two are the ends, and measures the error at
+ * some of its peaks between them. */
+INLINE void fit_inverse(arc_fit *fit) {
+    static const double parameters[INVERSE_TERMS] = {0.0489, 0.142,  0.2702, 0.4208,
+                                                     0.5792, 0.7298, 0.858,  0.9511};
+    static const double peaks[] = {0.0185, 0.2024, 0.5, 0.7976, 0.9815};
+    wide nodes[INVERSE_TERMS];
+    UNROLLED
+    for (unsigned i = 0; i < INVERSE_TERMS; i++) {
+        const wide t = nodes[i] = forward_at(fit->forward, wide_splat(parameters[i]));
+        fit->inverse[i] = (parameters[i] - t) / (t * (1.0 - t));
+    }
+    interpolate(nodes, fit->inverse, INVERSE_TERMS);
+    wide worst = wide_splat(0);
+    for (unsigned i = 0; i < sizeof peaks / sizeof *peaks; i++)
+        worst = wide_max(
+            worst,
+            wide_abs(inverse_at(fit->inverse, forward_at(fit->forward, wide_splat(peaks[i]))) - peaks[i]));
+    fit->error = fit->error + worst;
+}
+
+/* In chords. An error in s moves a point by itself, and a position l away by curvature l times that more. So
+ * this keeps it to a third of the promised 1e-10 (length + |l|), and small beside the piece too. */
+static double tolerance_of(const curve *line, uint32_t slot) {
+    const double chord = line->pieces[slot].chord;
+    return 3e-11 / greater(greater(line->curvature[slot] * chord, chord / line->chords.length), 1.0 / 64);
+}
+
+/* Only such a piece is fitted: its shares surely rise, and its error is as smooth as the estimates assume. */
+static bool is_gentle(const piece *p) { return least_advance((cubic){p->b, p->c, p->d}) > 0.5; }
+
+void WIDE(fit_arcs)(curve *line) {
+    static const piece straight = {.b = {1, 0}};
+    const uint32_t count = piece_count(line);
+    for (uint32_t first = 0; first < count; first += LANES) {
+        const piece *fitted[LANES];
+        for (uint32_t lane = 0, slot = first; lane < LANES; lane++, slot++)
+            fitted[lane] = slot < count && is_gentle(&line->pieces[slot]) ? &line->pieces[slot] : &straight;
+        const wide_piece q = load_pieces(fitted);
+        arc_fit fit;
+        fit_forward(&q, &fit);
+        fit_inverse(&fit);
+        for (uint32_t lane = 0, slot = first; lane < LANES && slot < count; lane++, slot++) {
+            piece *p = &line->pieces[slot];
+            if (fitted[lane] != p || wide_lane(fit.error, lane) > tolerance_of(line, slot)) {
+                p->length = SINGLE(tabulate_arc)(p);
+                continue;
+            }
+            p->rough = false, p->length = wide_lane(fit.length, lane);
+            UNROLLED
+            for (unsigned i = 0; i < FORWARD_TERMS; i++)
+                p->forward[i] = wide_lane(fit.forward[i], lane);
+            UNROLLED
+            for (unsigned i = 0; i < INVERSE_TERMS; i++)
+                p->inverse[i] = wide_lane(fit.inverse[i], lane);
+        }
+    }
+}

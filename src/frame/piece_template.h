@@ -1,0 +1,135 @@
+/* A piece in each lane: its points, its derivatives and its arc length. */
+#ifndef SEGDIST_FRAME_PIECE_TEMPLATE_H
+#define SEGDIST_FRAME_PIECE_TEMPLATE_H
+
+#include "frame/kernels.h"
+#include "simd/rows.h"
+
+FRAME_SINGLE_KERNELS(DECLARE_SINGLE)
+FRAME_KERNELS(DECLARE_WIDE)
+
+typedef struct wide_piece {
+    wide_point a, b, c, d;
+    wide chord, inverse_chord, start, length;
+} wide_piece;
+
+/* Four doubles from an offset in each lane's piece. */
+INLINE void load_row(const piece *const pieces[LANES], size_t offset, wide columns[4]) {
+    const double *rows[LANES];
+    UNROLLED
+    for (unsigned lane = 0; lane < LANES; lane++)
+        rows[lane] = (const void *)((const char *)pieces[lane] + offset);
+    wide_load_rows(rows, columns);
+}
+
+/* Loads that are not used cost nothing. */
+INLINE wide_piece load_pieces(const piece *const pieces[LANES]) {
+    wide ab[4], cd[4], sizes[4];
+    load_row(pieces, offsetof(piece, a), ab);
+    load_row(pieces, offsetof(piece, c), cd);
+    load_row(pieces, offsetof(piece, chord), sizes);
+    return (wide_piece){{ab[0], ab[1]}, {ab[2], ab[3]}, {cd[0], cd[1]}, {cd[2], cd[3]},
+                        sizes[0],       sizes[1],       sizes[2],       sizes[3]};
+}
+
+INLINE wide point_cross(wide_point u, wide_point v) { return wide_fma(u.x, v.y, -(u.y * v.x)); }
+
+/* p + k v. */
+INLINE wide_point point_moved(wide_point p, wide k, wide_point v) {
+    return (wide_point){wide_fma(k, v.x, p.x), wide_fma(k, v.y, p.y)};
+}
+
+/* These three are in chords, and the first is from a. */
+INLINE wide_point offset_at(const wide_piece *q, wide u) {
+    return point_times(point_moved(q->b, u, point_moved(q->c, u, q->d)), u);
+}
+
+INLINE wide_point velocity_at(const wide_piece *q, wide u) {
+    return point_moved(q->b, u + u, point_moved(q->c, 1.5 * u, q->d));
+}
+
+INLINE wide_point half_acceleration_at(const wide_piece *q, wide u) {
+    return point_moved(q->c, 3.0 * u, q->d);
+}
+
+INLINE wide speed_at(const wide_piece *q, wide u) {
+    const wide_point v = velocity_at(q, u);
+    return wide_sqrt(point_dot(v, v));
+}
+
+/* p - a in chords. A point beyond 2^100 of them is brought that near, which moves no foot by a rounding. */
+INLINE wide_point in_chords(const wide_piece *q, wide_point p, wide *unit) {
+    const wide_point w = point_minus(p, q->a);
+    *unit = wide_max(q->chord, (wide_abs(w.x) + wide_abs(w.y)) * 0x1p-100);
+    return (wide_point){w.x / *unit, w.y / *unit};
+}
+
+/* The slope of the distance from p as the curve passes a piece's start, times something positive. Both pieces
+ * at a knot use this, so they agree on which side of it a foot is. */
+INLINE wide slope_at_start(const wide_piece *q, wide_point p) {
+    return point_dot(point_minus(q->a, p), q->b);
+}
+
+/* Even and odd terms are summed apart, which halves the chain of dependent steps. */
+INLINE wide polynomial_at(const wide *terms, unsigned count, wide x) {
+    const wide square = x * x;
+    wide sums[2];
+    UNROLLED
+    for (unsigned i = count; i-- > 0;)
+        sums[i % 2] = i + 2 < count ? wide_fma(sums[i % 2], square, terms[i]) : terms[i];
+    return wide_fma(sums[1], x, sums[0]);
+}
+
+INLINE wide within_piece(wide x) { return wide_clamp(x, wide_splat(0), wide_splat(1)) + 0.0; }
+
+INLINE wide inverse_at(const wide terms[INVERSE_TERMS], wide t) {
+    return wide_fma(t * (1.0 - t), polynomial_at(terms, INVERSE_TERMS, t), t);
+}
+
+INLINE wide forward_at(const wide terms[FORWARD_TERMS], wide u) {
+    return u * polynomial_at(terms, FORWARD_TERMS, u);
+}
+
+/* The same by quadrature, for a rough piece. */
+double SINGLE(rough_parameter)(const piece *p, double t);
+double SINGLE(rough_share)(const piece *p, double u);
+
+/* Makes a piece rough, and returns its length in chords. */
+double SINGLE(tabulate_arc)(piece *p);
+
+/* In the lanes whose piece is rough, replaces an estimate by exact(piece, x). */
+INLINE wide amend_rough(const piece *const pieces[LANES], double (*exact)(const piece *, double), wide x,
+                        wide estimate) {
+    uint32_t rough = 0;
+    UNROLLED
+    for (unsigned lane = 0; lane < LANES; lane++)
+        rough |= pieces[lane]->rough;
+    for (unsigned lane = 0; UNLIKELY(rough) && lane < LANES; lane++)
+        if (pieces[lane]->rough)
+            estimate = wide_with_lane(estimate, lane, exact(pieces[lane], wide_lane(x, lane)));
+    return within_piece(estimate);
+}
+
+/* The u at a share of the arc length. It keeps 0 and 1. */
+INLINE wide parameter_at(const piece *const pieces[LANES], wide t) {
+    wide terms[INVERSE_TERMS];
+    load_row(pieces, offsetof(piece, inverse), terms);
+    load_row(pieces, offsetof(piece, inverse[4]), terms + 4);
+    return amend_rough(pieces, SINGLE(rough_parameter), t, inverse_at(terms, t));
+}
+
+/* The share of the arc length at u. */
+INLINE wide share_at(const piece *const pieces[LANES], wide u) {
+    wide terms[FORWARD_TERMS];
+    load_row(pieces, offsetof(piece, forward), terms);
+    load_row(pieces, offsetof(piece, forward[4]), terms + 4);
+    load_row(pieces, offsetof(piece, forward[FORWARD_TERMS - 4]), terms + FORWARD_TERMS - 4);
+    return amend_rough(pieces, SINGLE(rough_share), u, forward_at(terms, u));
+}
+
+/* The nodes of Gauss-Legendre quadrature on [0, 1]. */
+static const double gauss_nodes[FORWARD_TERMS] = {
+    0.0108856709269715, 0.05646870011595235, 0.13492399721297535, 0.2404519353965941, 0.3652284220238275, 0.5,
+    0.6347715779761725, 0.759548064603406,   0.8650760027870247,  0.9435312998840476, 0.9891143290730285};
+
+#endif
