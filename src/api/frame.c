@@ -163,3 +163,37 @@ segdist_status segdist_frame_project_many(const segdist_frame *frame, const segd
                       &(station_batch){&frame->line, p, &kept, out});
     return SEGDIST_OK;
 }
+
+typedef struct extent_batch {
+    const curve *line;
+    const segdist_shape *shape;
+    segdist_placements at;
+    path_filter kept;
+    segdist_extent *out;
+} extent_batch;
+
+enum { EXTENT_TASK = 128 };
+
+static void extent_task(void *context, size_t task) {
+    const extent_batch *job = context;
+    const size_t end = task_end(task, EXTENT_TASK, job->at.origins.count);
+    for (size_t i = task * EXTENT_TASK; i < end; i++) {
+        const placement where = placement_at(&job->at, i);
+        if (placement_status(job->shape, where) == SEGDIST_OK)
+            kernels()->frame_extent(job->line, job->shape, where, &job->kept, &job->out[i]);
+        else
+            job->out[i] = BLANK_EXTENT;
+    }
+}
+
+segdist_status segdist_frame_extent(const segdist_frame *frame, const segdist_shape *shape,
+                                    const segdist_placements *at, const segdist_filter *filter,
+                                    segdist_extent *out) {
+    extent_batch job = {.shape = shape, .out = out};
+    if (!shape || !read_filter(frame, filter, &job.kept) || !segdist__read_placements(at, &job.at) ||
+        !is_answerable(&job.at.origins, out))
+        return SEGDIST_ERROR_ARGUMENT;
+    job.line = &frame->line;
+    run_tasks(frame, job.at.origins.count, EXTENT_TASK, extent_task, &job);
+    return SEGDIST_OK;
+}

@@ -23,6 +23,13 @@ static double slope_in_chords(const piece *on, const wide_piece *q, segdist_poin
     return value > 0 ? greater(value / unit, DBL_MIN) : value / unit;
 }
 
+bool SINGLE(is_receding)(const piece *on, segdist_point p, double u) {
+    const wide_piece q = load_pieces(&on);
+    double unit;
+    const wide_point w = in_chords(&q, point_splat(p), &unit);
+    return slope_in_chords(on, &q, p, w, unit, u) > 0;
+}
+
 void SINGLE(bracket_feet)(const piece *on, segdist_point p, bracket range, feet *found) {
     COUNT(pieces, 1);
     const wide_piece q = load_pieces(&on);

@@ -33,6 +33,13 @@ void SINGLE(bracket_feet)(const piece *on, segdist_point p, bracket range, feet 
 /* The u of one of them. */
 double SINGLE(polish_foot)(const piece *on, const feet *found, unsigned which);
 
+/* Whether the distance from p rises at u, as bracket_feet sees it. */
+bool SINGLE(is_receding)(const piece *on, segdist_point p, double u);
+
+/* The extent of a shape whose vertex `first` projects on `nearest`, which is no true foot if it was `cut`. */
+void SINGLE(follow_outline)(const curve *line, const segdist_shape *shape, placement where, uint32_t first,
+                            curve_point nearest, bool cut, segdist_extent *out);
+
 /* A search's state. `best` counts only if it `is_seed` or `is_found`. */
 typedef struct foot_search {
     const curve *line;

@@ -6,6 +6,7 @@
 #include "path/filter.h"
 #include "search/query_run.h"
 #include "segment/blank.h"
+#include "shape/placement.h"
 
 /* A point of the curve, and its distance from a query. */
 typedef struct curve_point {
@@ -22,14 +23,20 @@ typedef segdist_status frame_project_kernel(const curve *line, segdist_point p, 
                                             curve_point *nearest, segdist_station *out);
 typedef void frame_project_run_kernel(const curve *line, const query_run *run, const path_filter *kept,
                                       segdist_station *out);
+typedef void frame_extent_kernel(const curve *line, const segdist_shape *shape, placement where,
+                                 const path_filter *kept, segdist_extent *out);
 
 #define FRAME_SINGLE_KERNELS(X) X(frame_at_kernel, frame_at)
 #define FRAME_KERNELS(X)                                                                                     \
     X(curve_kernel, fit_arcs)                                                                                \
     X(curve_kernel, bound_clearance)                                                                         \
     X(frame_at_run_kernel, frame_at_run)                                                                     \
+    X(frame_extent_kernel, frame_extent)                                                                     \
     X(frame_project_kernel, frame_project)                                                                   \
     X(frame_project_run_kernel, frame_project_run)
+
+#define NO_EXTENT ((segdist_extent){UNBOUNDED, -UNBOUNDED, UNBOUNDED, -UNBOUNDED, 0, 0})
+#define BLANK_EXTENT ((segdist_extent){NOT_A_NUMBER, NOT_A_NUMBER, NOT_A_NUMBER, NOT_A_NUMBER, 0, 0})
 
 /* Passes its status on, so that a function can end with it. */
 INLINE segdist_status no_station(segdist_status why, segdist_station *out) {

@@ -1,5 +1,6 @@
 #include "frame_trials.h"
 
+#include "check_extent.h"
 #include "trials.h"
 #include "values.h"
 
@@ -128,6 +129,27 @@ static void check_batches(const frame_model *model, source *from, size_t count) 
     free(points);
 }
 
+/* A box, often square to the curve, or a few points anywhere about as far apart as the vertices. */
+static void check_drawn_extent(const frame_model *model, source *from) {
+    const double size = draw_piece(from, &model->spline)->chord * draw_real(from, 0.02, 1.5),
+                 s = draw_s(from, model);
+    segdist_point vertices[MOST_OUTLINE_VERTICES] = {
+        {-size, -size / 2}, {size, -size / 2}, {size, size / 2}, {-size, size / 2}};
+    const bool is_box = draw_one_in(from, 2);
+    const size_t count = is_box ? 4 : 1 + draw_below(from, 5);
+    for (size_t i = 0; i < count && !is_box; i++) {
+        vertices[i].x = size * draw_real(from, -1, 1);
+        vertices[i].y = size * draw_real(from, -1, 1);
+    }
+    segdist_station at;
+    segdist_frame_at(model->frame, s, size * draw_real(from, -2, 2), &at);
+    const double angle = draw_real(from, -PI, PI);
+    const segdist_point axis = draw_one_in(from, 2) ? at.tangent : xy(cos(angle), sin(angle));
+    const segdist_filter filter = draw_frame_filter(from, model);
+    const bool ring = !draw_one_in(from, 3);
+    check_extent(model, vertices, count, ring, at.position, axis, draw_one_in(from, 3) ? &filter : NULL);
+}
+
 void check_frame_queries(const frame_model *model, source *from, size_t rounds, size_t batch_size) {
     for (size_t i = 0; i < rounds; i++) {
         const double s = draw_s(from, model);
@@ -136,6 +158,9 @@ void check_frame_queries(const frame_model *model, source *from, size_t rounds, 
         const segdist_filter filter = draw_frame_filter(from, model);
         check_frame_projection(model, p, NULL);
         check_frame_projection(model, p, &filter);
+        if (i % 6 == 0) {
+            check_drawn_extent(model, from);
+        }
     }
     check_batches(model, from, batch_size);
 }
