@@ -2,6 +2,7 @@
 #include <segdist/index.h>
 
 #include "api/dispatch.h"
+#include "api/read_search.h"
 #include "batch/schedule.h"
 #include "segment/view.h"
 
@@ -79,14 +80,6 @@ segdist_status segdist_index_nearest_to_segment(const segdist_index *index, segd
     return kernels()->nearest_to_segment(index, (segment_ends){a, b}, max_distance, out);
 }
 
-/* False if the search is malformed, or has a flag outside `allowed`. */
-INLINE bool read_search(const segdist_search *given, uint32_t allowed, segdist_search *known) {
-    const size_t first_release_size = offsetof(segdist_search, context) + sizeof(void *);
-    *known = no_search;
-    return !given || (segdist__read_sized(given, first_release_size, known, sizeof *known) &&
-                      !(known->flags & ~allowed));
-}
-
 /* A batch whose elements are answered one at a time, in the order and on the threads of a schedule. */
 typedef struct element_batch {
     const segdist_index *index;
@@ -96,8 +89,6 @@ typedef struct element_batch {
     segdist_points starts; /* of casts; the schedule has their other ends */
     void *out;
 } element_batch;
-
-static size_t position_in(const query_run *run, size_t i) { return run->order ? run->order[i].point : i; }
 
 /* `status` is what the arguments so far have given. */
 static segdist_status search_one(const element_batch *job, segdist_status status, segdist_point p,

@@ -43,29 +43,50 @@ static size_t tasks_for(size_t count, size_t task_size) { return (count + task_s
 static size_t at_most(size_t x, size_t limit) { return x < limit ? x : limit; }
 static size_t at_least(size_t x, size_t limit) { return x > limit ? x : limit; }
 
-/* Judges from a sample whether sorting would bring a packet's points usefully closer. It would not if the
- * whole batch is small beside a leaf, or if most packets are as tight as evenly spread points can be, or are
- * both within a couple of leaves and a small part of the batch. */
-static bool is_worth_sorting(const tree *t, const segdist_points *points, box *area) {
-    if (leaves_for(t->count) < MIN_SORTED_LEAVES || points->count < MIN_SORTED)
-        return false;
+/* How far apart a vector's points are, in a sample, and the box around that sample. */
+typedef struct spacing {
     double spans[SAMPLES];
-    *area = EMPTY_BOX;
+    box area;
+} spacing;
+
+static void sample_spacing(const segdist_points *points, spacing *s) {
+    s->area = EMPTY_BOX;
     for (size_t sample = 0; sample < SAMPLES; sample++) {
         size_t i = sample_position(sample, SAMPLES, points->count - NEIGHBOURS);
         segdist_point p = view_point(points, i), q = view_point(points, i + NEIGHBOURS - 1);
-        spans[sample] = greater(fabs(p.x - q.x), fabs(p.y - q.y));
-        *area = box_with(box_with(*area, p), q);
+        s->spans[sample] = greater(fabs(p.x - q.x), fabs(p.y - q.y));
+        s->area = box_with(box_with(s->area, p), q);
     }
-    const double side = longer_side(*area), leaf_side = t->leaf_side;
-    if (side <= leaf_side / 2)
-        return false;
-    double evenly_spread = side * sqrt((double)NEIGHBOURS / (double)points->count);
-    double close = greater(lesser(2 * leaf_side, side / 8), evenly_spread);
+}
+
+/* Whether most vectors are neither that close, nor as tight as evenly spread points can be. */
+static bool is_scattered(const spacing *s, size_t count, double close) {
+    close = greater(close, longer_side(s->area) * sqrt((double)NEIGHBOURS / (double)count));
     size_t close_count = 0;
     for (size_t sample = 0; sample < SAMPLES; sample++)
-        close_count += spans[sample] <= close;
+        close_count += s->spans[sample] <= close;
     return close_count < SAMPLES / 2;
+}
+
+/* Sorting would not bring a packet's points usefully closer if the whole batch is small beside a leaf, or if
+ * most packets are both within a couple of leaves and a small part of the batch. */
+static bool is_worth_sorting(const tree *t, const segdist_points *points, box *area) {
+    if (leaves_for(t->count) < MIN_SORTED_LEAVES || points->count < MIN_SORTED)
+        return false;
+    spacing s;
+    sample_spacing(points, &s);
+    *area = s.area;
+    const double side = longer_side(s.area);
+    return side > t->leaf_side / 2 && is_scattered(&s, points->count, lesser(2 * t->leaf_side, side / 8));
+}
+
+static bool is_farther_apart(double close, const segdist_points *points, box *area) {
+    if (points->count < MIN_SORTED)
+        return false;
+    spacing s;
+    sample_spacing(points, &s);
+    *area = s.area;
+    return is_scattered(&s, points->count, close);
 }
 
 static query_run share_of(const plan *p, size_t task) {
@@ -134,25 +155,40 @@ static void answer_sorted(plan *p, scratch *block, size_t capacity, size_t slab)
 /* The size of each of the fewest equal parts of `count` that are no larger than `most`. */
 static size_t even_share(size_t count, size_t most) { return tasks_for(count, tasks_for(count, most)); }
 
+static void carry_out(plan *p, bool sorts, const batch_needs *needs, const segdist_options *options) {
+    const size_t count = p->points.count;
+    p->threads = (uint32_t)at_most(options->threads, at_least(count / MIN_THREAD_SHARE, 1));
+    size_t slab = 0, capacity = 0;
+    uint64_t size = needs->size;
+    if (sorts) {
+        slab = at_least(at_most(needs->target_count, MAX_SLAB / POINTS_PER_SEGMENT) * POINTS_PER_SEGMENT,
+                        MIN_SLAB);
+        capacity = even_share(count, slab);
+        if (slab <= MAX_SMALL_SLAB) {
+            slab = even_share(tasks_for(count, p->threads), slab);
+            capacity = p->threads > 1 ? at_most(count, MAX_SLAB) : slab;
+        }
+        size += sizeof(scratch) + (uint64_t)capacity * 2 * sizeof(sort_entry);
+    }
+    char *block = size > 0 ? segdist__allocate(options, size, CACHE_LINE) : NULL;
+    if (block && needs->size > 0)
+        needs->prepare(p->context, block);
+    if (block && sorts)
+        answer_sorted(p, (void *)(block + (size_t)needs->size), capacity, slab);
+    else
+        run_tasks(p, TASK_SIZE, answer_share);
+    segdist__release(options, block, size, CACHE_LINE);
+}
+
 void segdist__schedule(const tree *t, const segdist_points *points, const segdist_options *options,
                        run_handler *answer, void *context) {
     plan p = {.answer = answer, .context = context, .points = *points};
-    p.threads = (uint32_t)at_most(options->threads, at_least(points->count / MIN_THREAD_SHARE, 1));
-    if (is_worth_sorting(t, points, &p.area)) {
-        size_t slab =
-            at_least(at_most(t->count, MAX_SLAB / POINTS_PER_SEGMENT) * POINTS_PER_SEGMENT, MIN_SLAB);
-        size_t capacity = even_share(points->count, slab);
-        if (slab <= MAX_SMALL_SLAB) {
-            slab = even_share(tasks_for(points->count, p.threads), slab);
-            capacity = p.threads > 1 ? at_most(points->count, MAX_SLAB) : slab;
-        }
-        uint64_t size = sizeof(scratch) + (uint64_t)capacity * 2 * sizeof(sort_entry);
-        scratch *block = segdist__allocate(options, size, CACHE_LINE);
-        if (block) {
-            answer_sorted(&p, block, capacity, slab);
-            segdist__release(options, block, size, CACHE_LINE);
-            return;
-        }
-    }
-    run_tasks(&p, TASK_SIZE, answer_share);
+    carry_out(&p, is_worth_sorting(t, points, &p.area), &(batch_needs){.target_count = t->count}, options);
+}
+
+void segdist__schedule_for(const batch_needs *needs, const segdist_points *points,
+                           const segdist_options *options, run_handler *answer, void *context) {
+    ASSERT(needs->size % CACHE_LINE == 0);
+    plan p = {.answer = answer, .context = context, .points = *points};
+    carry_out(&p, is_farther_apart(needs->close, points, &p.area), needs, options);
 }

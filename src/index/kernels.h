@@ -6,6 +6,7 @@
 #include "index/handle.h"
 #include "search/query_run.h"
 #include "segment/blank.h"
+#include "shape/kernels.h"
 
 /* The caller's search, for one element of its batch. */
 typedef struct element_search {
@@ -35,16 +36,18 @@ typedef uint32_t fan_kernel(const segdist_index *index, segdist_point apex, cons
 /* For one or more vertices in range, and an index that is not empty. */
 typedef void farthest_kernel(const segdist_index *index, const segdist_points *polyline, double tolerance,
                              segdist_contact *out);
+/* `offset` is the position in the batch of the first origin of the run's view. */
+typedef void index_contacts_kernel(const segdist_index *index, const contact_batch *job, const query_run *run,
+                                   size_t offset);
+typedef size_t select_kernel(const segdist_index *index, const segdist_shape *shape, double max_distance,
+                             const element_search *asked, size_t capacity, segdist_item *out);
 
 #define INDEX_KERNELS(X)                                                                                     \
-    X(cast_kernel, cast)                                                                                     \
-    X(fan_kernel, cast_fan)                                                                                  \
-    X(farthest_kernel, farthest)                                                                             \
-    X(nearest_kernel, nearest)                                                                               \
-    X(nearest_run_kernel, nearest_run)                                                                       \
-    X(k_nearest_kernel, k_nearest)                                                                           \
-    X(within_kernel, within)                                                                                 \
-    X(nearest_to_segment_kernel, nearest_to_segment)
+    X(index_contacts_kernel, index_contacts)                                                                 \
+    X(select_kernel, select)                                                                                 \
+    X(cast_kernel, cast) X(fan_kernel, cast_fan) X(farthest_kernel, farthest) X(nearest_kernel, nearest)     \
+        X(nearest_run_kernel, nearest_run) X(k_nearest_kernel, k_nearest) X(within_kernel, within)           \
+            X(nearest_to_segment_kernel, nearest_to_segment)
 
 /* These pass their status on, so that a function can end with them. */
 INLINE segdist_status no_hit(segdist_status why, segdist_hit *out) {
@@ -54,11 +57,6 @@ INLINE segdist_status no_hit(segdist_status why, segdist_hit *out) {
 
 INLINE segdist_status no_impact(segdist_status why, segdist_impact *out) {
     *out = (segdist_impact){NO_POINT, NO_POINT, missing_distance(why), NOT_A_NUMBER, -1, -1};
-    return why;
-}
-
-INLINE segdist_status no_contact(segdist_status why, segdist_contact *out) {
-    *out = (segdist_contact){NO_POINT, NO_POINT, NO_POINT, missing_distance(why), -1, -1, -1, 0};
     return why;
 }
 

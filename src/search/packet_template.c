@@ -11,16 +11,6 @@ enum {
 
 INLINE unsigned whole_vectors(unsigned count) { return (count + LANES - 1) / LANES * LANES; }
 
-INLINE wide_point gather_listed(const segdist_points *view, const size_t positions[LANES]) {
-    double x[LANES], y[LANES];
-    UNROLLED
-    for (unsigned lane = 0; lane < LANES; lane++) {
-        const segdist_point p = view_point(view, positions[lane]);
-        x[lane] = p.x, y[lane] = p.y;
-    }
-    return (wide_point){wide_of_doubles(x), wide_of_doubles(y)};
-}
-
 INLINE void load_packet(packet *q, const query_run *run) {
     const segdist_points view = *run->points;
     const sort_entry *order = run->order;

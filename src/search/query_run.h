@@ -4,6 +4,8 @@
 
 #include <segdist/base.h>
 
+#include "platform/compiler.h"
+
 /* A query's place in its view, and the key that it is sorted by. */
 typedef struct sort_entry {
     uint32_t point, key;
@@ -16,5 +18,7 @@ typedef struct query_run {
     const sort_entry *order;
     size_t first, end;
 } query_run;
+
+INLINE size_t position_in(const query_run *run, size_t i) { return run->order ? run->order[i].point : i; }
 
 #endif

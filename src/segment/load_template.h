@@ -16,6 +16,16 @@ OUT_OF_LINE wide_point gather_points(const segdist_points *view, size_t first, s
     return (wide_point){wide_of_doubles(x), wide_of_doubles(y)};
 }
 
+INLINE wide_point gather_listed(const segdist_points *view, const size_t positions[LANES]) {
+    double x[LANES], y[LANES];
+    UNROLLED
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        const segdist_point p = view_point(view, positions[lane]);
+        x[lane] = p.x, y[lane] = p.y;
+    }
+    return (wide_point){wide_of_doubles(x), wide_of_doubles(y)};
+}
+
 typedef enum layout { REPEATED, INTERLEAVED, COLUMNS, FLOAT_COLUMNS, SCATTERED } layout;
 
 INLINE layout layout_of(const segdist_points *view) {

@@ -1,7 +1,29 @@
+/* A shape's queries. They trust their callers with pointers, views, limits and the other shapes' placements.
+ */
 #ifndef SEGDIST_SHAPE_KERNELS_H
 #define SEGDIST_SHAPE_KERNELS_H
 
+#include "search/query_run.h"
+#include "shape/others.h"
+
+/* What a batch of placements asks. Its runs are of the origins. */
+typedef struct contact_batch {
+    const segdist_shape *shape;
+    segdist_placements at; /* as read */
+    double max_distance;
+    segdist_search search;
+    segdist_contact *out;
+} contact_batch;
+
+/* Boxes the others from `first` to before `end`, in out[0] and on. */
+typedef void box_others_kernel(const other_shapes *others, uint32_t first, uint32_t end, other_box *out);
+/* `offset` is the position in the batch of the first origin of the run's view. */
+typedef void shape_contacts_kernel(const contact_batch *job, const other_shapes *others, const query_run *run,
+                                   size_t offset);
+
 #define SHAPE_SINGLE_KERNELS(X)
-#define SHAPE_KERNELS(X)
+#define SHAPE_KERNELS(X)                                                                                     \
+    X(box_others_kernel, box_others)                                                                         \
+    X(shape_contacts_kernel, shape_contacts)
 
 #endif

@@ -45,6 +45,9 @@ struct segdist_shape {
     segdist_options options;
 };
 
+/* The length and the breadth of its box together. */
+INLINE double shape_width(const segdist_shape *shape) { return 2 * (shape->half.x + shape->half.y); }
+
 /* The bytes that `vertices` must point to, for up to `count` given. */
 uint64_t segdist__outline_size(uint32_t count);
 

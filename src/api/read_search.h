@@ -1,0 +1,18 @@
+/* Reading the caller's segdist_search. */
+#ifndef SEGDIST_API_READ_SEARCH_H
+#define SEGDIST_API_READ_SEARCH_H
+
+#include <segdist/index.h>
+
+#include "platform/compiler.h"
+#include "platform/options.h"
+
+/* False if the search is malformed, or has a flag outside `allowed`. */
+INLINE bool read_search(const segdist_search *given, uint32_t allowed, segdist_search *known) {
+    const size_t first_release_size = offsetof(segdist_search, context) + sizeof(void *);
+    *known = (segdist_search)SEGDIST_SEARCH_INIT;
+    return !given || (segdist__read_sized(given, first_release_size, known, sizeof *known) &&
+                      !(known->flags & ~allowed));
+}
+
+#endif

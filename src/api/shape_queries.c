@@ -1,0 +1,111 @@
+/* The functions of shape.h that ask what a shape meets or is near. */
+#include <segdist/shape.h>
+
+#include "api/dispatch.h"
+#include "api/read_search.h"
+#include "batch/schedule.h"
+#include "shape/placement.h"
+
+enum {
+    MIN_PACKING_PLACEMENTS = 8, /* fewer do not repay a tree of the others */
+    MIN_SORTING_OTHERS = 4,     /* with fewer, the lanes of a vector want the same ones in any order */
+    CLOSE_WIDTHS = 4            /* placements that span no more of the shape's widths share their work */
+};
+
+static bool read_batch(const segdist_shape *shape, const segdist_placements *at, double max_distance,
+                       const segdist_search *search, segdist_contact *out, contact_batch *job) {
+    job->shape = shape, job->max_distance = max_distance, job->out = out;
+    return shape && is_limit(max_distance) && segdist__read_placements(at, &job->at) &&
+           is_answerable(&job->at.origins, out) && read_search(search, SEGDIST_SEARCH_ANY, &job->search);
+}
+
+typedef struct index_batch {
+    contact_batch contacts;
+    const segdist_index *index;
+} index_batch;
+
+static void answer_index_run(void *context, const query_run *run, size_t offset) {
+    const index_batch *job = context;
+    kernels()->index_contacts(job->index, &job->contacts, run, offset);
+}
+
+segdist_status segdist_index_contact(const segdist_index *index, const segdist_shape *shape,
+                                     const segdist_placements *at, double max_distance,
+                                     const segdist_search *search, segdist_contact *out) {
+    index_batch job;
+    if (!index || !read_batch(shape, at, max_distance, search, out, &job.contacts))
+        return SEGDIST_ERROR_ARGUMENT;
+    job.index = index;
+    const tree *t = &index->trees[PRIMARY];
+    const batch_needs needs = {
+        .close = t->height == 0 ? UNBOUNDED
+                                : lesser(CLOSE_WIDTHS * shape_width(shape), t->leaf_side) + t->leaf_side / 4,
+        .target_count = t->count};
+    segdist__schedule_for(&needs, &job.contacts.at.origins, &index->options, answer_index_run, &job);
+    return SEGDIST_OK;
+}
+
+typedef struct shape_batch {
+    contact_batch contacts;
+    other_shapes others;
+    box_tree packed;
+} shape_batch;
+
+static void pack_others(void *context, void *block) {
+    shape_batch *job = context;
+    kernels()->box_others(&job->others, 0, job->others.count, block);
+    segdist__box_tree_pack(&job->packed, block, job->others.count);
+    job->others.packed = &job->packed;
+}
+
+static void answer_shape_run(void *context, const query_run *run, size_t offset) {
+    const shape_batch *job = context;
+    kernels()->shape_contacts(&job->contacts, &job->others, run, offset);
+}
+
+static bool read_others(const segdist_shape *const *shapes, const segdist_placements *at, uint32_t count,
+                        other_shapes *others) {
+    others->shapes = shapes, others->count = count, others->packed = NULL;
+    if ((!shapes && count > 0) || !segdist__read_placements_of(at, count, &others->at))
+        return false;
+    for (uint32_t j = 0; j < count; j++)
+        if (!shapes[j] || placement_status(shapes[j], placement_at(&others->at, j)) != SEGDIST_OK)
+            return false;
+    return true;
+}
+
+segdist_status segdist_shape_contact(const segdist_shape *shape, const segdist_placements *at,
+                                     const segdist_shape *const *others, const segdist_placements *others_at,
+                                     size_t other_count, double max_distance, const segdist_search *search,
+                                     segdist_contact *out) {
+    shape_batch job;
+    if (!read_batch(shape, at, max_distance, search, out, &job.contacts))
+        return SEGDIST_ERROR_ARGUMENT;
+    if (other_count > MAX_VERTICES)
+        return SEGDIST_ERROR_TOO_LARGE;
+    const uint32_t count = (uint32_t)other_count;
+    if (!read_others(others, others_at, count, &job.others))
+        return SEGDIST_ERROR_ARGUMENT;
+    const bool packs = count > FEW_OTHERS && job.contacts.at.origins.count >= MIN_PACKING_PLACEMENTS;
+    const batch_needs needs = {.close =
+                                   count < MIN_SORTING_OTHERS ? UNBOUNDED : CLOSE_WIDTHS * shape_width(shape),
+                               .target_count = count,
+                               .size = packs ? segdist__box_tree_size(count) : 0,
+                               .prepare = pack_others};
+    segdist__schedule_for(&needs, &job.contacts.at.origins, &shape->options, answer_shape_run, &job);
+    return SEGDIST_OK;
+}
+
+segdist_status segdist_index_select(const segdist_index *index, const segdist_shape *shape,
+                                    double max_distance, const segdist_search *search, size_t capacity,
+                                    segdist_item *out, size_t *total) {
+    if (!total)
+        return SEGDIST_ERROR_ARGUMENT;
+    *total = 0;
+    segdist_search known;
+    if (!index || !shape || !is_limit(max_distance) || (!out && capacity > 0) ||
+        !read_search(search, 0, &known))
+        return SEGDIST_ERROR_ARGUMENT;
+    *total = kernels()->select(index, shape, max_distance, &(element_search){&known, 0}, capacity, out);
+    return *total > 0 ? SEGDIST_OK : SEGDIST_NO_MATCH;
+}

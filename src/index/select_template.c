@@ -1,0 +1,79 @@
+/* Every segment within a distance of a shape. The shape is the same in every lane, and the segments differ.
+ */
+#include "index/accept_filter_template.h"
+#include "shape/box_target_template.h"
+#include "shape/nearest_pair_template.h"
+
+typedef struct selection {
+    placed_shape placed;
+    wide_point core; /* the half sides of a box that is surely inside the shape */
+    wide sure_reach; /* a point this near to the core is surely selected; negative if there is no core */
+    double max_distance;
+    segdist_item *items;
+    size_t capacity, count;
+} selection;
+
+/* For segments that do not meet the shape. */
+OUT_OF_LINE unsigned lanes_near(const selection *found, const wide_ends *s, unsigned lanes) {
+    nearest_pair best;
+    start_nearest_pair(&best, wide_splat(reach_for(found->max_distance)));
+    WIDE(offer_segment)(&best, &found->placed, &(offered_segment){.ends = *s}, lanes);
+    const unsigned near = lanes_with_pairs(&best),
+                   sure =
+                       near & mask_bits(wide_less(best.reach, wide_splat(square_floor(found->max_distance))));
+    wide_contact contact;
+    return near == sure ? sure
+                        : sure | WIDE(pair_contact)(&best, &found->placed, near & ~sure, found->max_distance,
+                                                    &contact);
+}
+
+INLINE unsigned selected_lanes(const selection *found, wide_ends s, wide square, unsigned lanes) {
+    const wide_ends own = in_own_frame(&found->placed, s);
+    const wide to_core = wide_min(square_beyond(own.a, found->core), square_beyond(own.b, found->core));
+    unsigned open = lanes & ~mask_bits(wide_at_most(to_core, found->sure_reach));
+    const unsigned close = open & mask_bits(wide_at_most(square, wide_splat(TOUCHING_REACH)));
+    if (close != 0)
+        open &= ~WIDE(meet_segment)(&found->placed, &s, close, NULL);
+    if (open != 0 && found->max_distance > 0)
+        open &= ~lanes_near(found, &s, open);
+    return lanes & ~open;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): it has a collector's type
+INLINE walk_step take_items(void *self, target from, const measured_leaf *m, wide *reach) {
+    (void)from;
+    selection *found = self;
+    const leaf *l = leaf_of(m);
+    unsigned selected = 0;
+    for (unsigned slots = slots_within(m, *reach), first = 0; slots != 0;
+         slots &= ~((unsigned)ALL_LANES << first)) {
+        first = lowest_bit(slots) / LANES * LANES;
+        selected |=
+            selected_lanes(found, leaf_ends(l, first), m->lower[first / LANES], slots >> first & ALL_LANES)
+            << first;
+    }
+    size_t count = found->count;
+    FOR_EACH_BIT (i, selected)
+        if (count++ < found->capacity)
+            found->items[count - 1] = (segdist_item){l->segment[i], l->line[i]};
+    found->count = count;
+    return GO_ON;
+}
+
+size_t WIDE(select)(const segdist_index *index, const segdist_shape *shape, double max_distance,
+                    const element_search *asked, size_t capacity, segdist_item *out) {
+    selection found = {.max_distance = max_distance, .items = out, .capacity = capacity};
+    place_shape_once(&found.placed, shape, IN_PLACE);
+    /* The margin keeps the core inside by more than a square's padding, so that much is always near enough.
+     */
+    found.core =
+        widened(point_times(point_splat(shape->half), wide_splat(shape->core)), -2.0 * found.placed.margin);
+    const bool has_core = wide_lane(wide_min(found.core.x, found.core.y), 0) > 0;
+    found.sure_reach = wide_splat(
+        has_core ? greater(square_floor(max_distance * (1 - REACH_DOUBT)), ESTIMATE_LEAST_SQUARE) : -1);
+    box_target_state state;
+    search(index->trees, INDEX_TREES,
+           box_target(&state, index->trees, &found.placed.box, reach_for(max_distance)), accept_filter(asked),
+           (collector){&found, take_items, TREE_ORDER, false, NULL});
+    return found.count;
+}

@@ -1,0 +1,158 @@
+/* Whether a placed shape meets a segment or another shape, from exact signs. */
+#include "segment/closest_template.h"
+#include "shape/placed_template.h"
+
+/* A number with the exact sign of the turn from s to p, in the wanted lanes. It is plainly 0 for a point. */
+INLINE wide side_in(wide_mask wanted, wide_ends s, wide_point p) {
+    return robust_cross_in(wanted & ~point_equal(s.a, s.b), s.a, s.b, s.a, p);
+}
+
+INLINE wide_mask spans_zero(wide x, wide y) {
+    return wide_at_most(wide_min(x, y), wide_splat(0)) & wide_at_most(wide_splat(0), wide_max(x, y));
+}
+
+INLINE wide_mask boxes_overlap(wide_box u, wide_box v) {
+    return wide_at_most(wide_max(u.low.x, v.low.x), wide_min(u.high.x, v.high.x)) &
+           wide_at_most(wide_max(u.low.y, v.low.y), wide_min(u.high.y, v.high.y));
+}
+
+/* For segments that meet. The cross products are within 8u |edge| |s.a - edge.a|, so the point of s that
+ * they give is within 3e-15 M of the edge's line. It can lie past the edge's end only if s passes that end as
+ * closely. */
+static wide_point common_point(wide_ends edge, wide_ends s, unsigned lanes) {
+    const wide_point d = point_minus(edge.b, edge.a);
+    const attempt a = plain_cross_sign(d, point_minus(s.a, edge.a)),
+                  b = plain_cross_sign(d, point_minus(s.b, edge.a));
+    const wide_mask sure = a.sure & b.sure;
+    const wide t =
+        wide_abs(a.value) / wide_select(sure, wide_abs(a.value) + wide_abs(b.value), wide_splat(1));
+    wide_point point = clamp_to_box(point_along(s, wide_select(sure, t, wide_splat(0))), edge.a, edge.b);
+    FOR_EACH_BIT (lane, lanes & ~mask_bits(sure)) {
+        const segdist_closest_pair pair =
+            SINGLE(pair_closest)((segment_ends){point_lane(s.a, lane), point_lane(s.b, lane)},
+                                 (segment_ends){point_lane(edge.a, lane), point_lane(edge.b, lane)});
+        point = point_select(mask_of_bits(1U << lane), point_splat(pair.on_ab), point);
+    }
+    return point;
+}
+
+INLINE void set_common_point(wide_contact *out, unsigned lanes, wide_point point, wide query_segment) {
+    const wide_mask mask = mask_of_bits(lanes);
+    out->on_query = out->on_target = point_select(mask, point, out->on_query);
+    out->query_segment = wide_select(mask, query_segment, out->query_segment);
+}
+
+INLINE void clear_contacts(wide_contact *out) {
+    const wide zero = wide_splat(0);
+    *out = (wide_contact){{zero, zero}, {zero, zero}, {zero, zero}, zero, zero};
+}
+
+/* A segment that meets no edge is inside if a ray to the right from its start crosses an odd number. A run
+ * of edges whose box does not hold that start is crossed as its chord is. */
+unsigned WIDE(meet_segment)(const placed_shape *p, const wide_ends *given, unsigned lanes,
+                            wide_contact *out) {
+    const segdist_shape *shape = p->shape;
+    const wide_ends s = *given, own = in_own_frame(p, s);
+    const wide_box around = box_around(s);
+    const wide zero = wide_splat(0);
+    wide_mask open = mask_of_bits(lanes), odd = mask_of_bits(0);
+    wide_ends edge = {.b = vertex_in_lanes(p, 0)}, met_edge = s;
+    wide number = wide_splat(-1);
+    edge_run run = {0, 0, false};
+    for (uint32_t i = 0; i < shape->edge_count && mask_any(open);) {
+        if (i == run.end)
+            run = has_runs(shape) ? find_run(p, &own, i, wide_splat(TOUCHING_REACH), mask_bits(open))
+                                  : whole_outline(shape);
+        COUNT(pairs, 1);
+        const int32_t first_vertex = shape->vertices[i].number;
+        i = run.is_near ? i + 1 : run.end;
+        edge = (wide_ends){edge.b, vertex_in_lanes(p, i)};
+        const wide_mask close = mask_of_bits(run.is_near ? ALL_LANES : 0) & open &
+                                boxes_overlap(box_around(edge), around),
+                        rises = wide_less(s.a.y, edge.b.y),
+                        level = open & (rises ^ wide_less(s.a.y, edge.a.y));
+        const wide side = side_in(close | level, edge, s.a);
+        odd ^= level & (rises ^ wide_less(side, zero));
+        const wide_mask across = close & spans_zero(side, side_in(close, edge, s.b));
+        if (!mask_any(across))
+            continue;
+        const wide_mask meets = across & spans_zero(side_in(across, s, edge.a), side_in(across, s, edge.b));
+        met_edge =
+            (wide_ends){point_select(meets, edge.a, met_edge.a), point_select(meets, edge.b, met_edge.b)};
+        number = wide_select(meets, wide_splat(first_vertex), number);
+        open &= ~meets;
+    }
+    const unsigned on_edge = lanes & ~mask_bits(open), inside = shape->closed ? mask_bits(open & odd) : 0;
+    if (out) {
+        clear_contacts(out);
+        out->on_query = out->on_target =
+            on_edge != 0 ? point_select(open, s.a, common_point(met_edge, s, on_edge)) : s.a;
+        out->query_segment = number;
+    }
+    return on_edge | inside;
+}
+
+/* Either an edge of the other meets the shape, or the other holds all of it. */
+static unsigned meet_outlines(const placed_shape *p, const placed_shape *other, unsigned lanes,
+                              wide_contact *out) {
+    unsigned open = lanes;
+    clear_contacts(out);
+    wide_ends edge = {.b = vertex_in_lanes(other, 0)};
+    for (uint32_t i = 0; i < other->shape->edge_count && open != 0; i++) {
+        edge = (wide_ends){edge.b, vertex_in_lanes(other, i + 1)};
+        const unsigned close = open & mask_bits(wide_at_most(square_to_segment(&p->box, halved(edge)),
+                                                             wide_splat(TOUCHING_REACH)));
+        if (close == 0)
+            continue;
+        wide_contact found;
+        const unsigned met = WIDE(meet_segment)(p, &edge, close, &found);
+        set_common_point(out, met, found.on_query, found.query_segment);
+        open &= ~met;
+    }
+    if (open != 0 && other->shape->closed) {
+        const wide_point first = vertex_in_lanes(p, 0);
+        const unsigned held = WIDE(meet_segment)(other, &(wide_ends){first, first}, open, NULL);
+        set_common_point(out, held, first, wide_splat(p->shape->vertices[0].number));
+        open &= ~held;
+    }
+    return lanes & ~open;
+}
+
+/* Those of the `lanes` in which some edge of a convex shape has none of the other's vertices to its left.
+ * Adds the lanes in which the shape is more than a point to *has_edges. */
+static unsigned is_parted_by_edge(const placed_shape *p, const placed_shape *other, unsigned lanes,
+                                  unsigned *has_edges) {
+    unsigned parted = 0;
+    for (uint32_t i = 0; i < p->shape->count && parted != lanes; i++) {
+        const wide_ends edge = {vertex_in_lanes(p, i), vertex_in_lanes(p, i + 1)};
+        wide_mask parts = mask_of_bits(lanes & ~parted) & ~point_equal(edge.a, edge.b);
+        *has_edges |= mask_bits(parts);
+        for (uint32_t j = 0; j < other->shape->count && mask_any(parts); j++)
+            parts &= wide_at_most(side_in(parts, edge, vertex_in_lanes(other, j)), wide_splat(0));
+        parted |= mask_bits(parts);
+    }
+    return parted;
+}
+
+/* For convex shapes whose overlap is within rounding of 0. Sets the sign of the distance where they meet. */
+OUT_OF_LINE unsigned meet_barely(const placed_shape *p, const placed_shape *other, unsigned lanes,
+                                 wide_contact *out) {
+    wide_contact common;
+    const unsigned met = meet_outlines(p, other, lanes, &common);
+    unsigned has_edges = 0, touching = is_parted_by_edge(p, other, met, &has_edges);
+    touching |= is_parted_by_edge(other, p, met & ~touching, &has_edges);
+    touching |= met & ~has_edges;
+    out->distance =
+        wide_select(mask_of_bits(touching), wide_splat(0), wide_min(out->distance, wide_splat(-0x1p-1074)));
+    return met;
+}
+
+unsigned WIDE(meet_shape)(const placed_shape *p, const placed_shape *other, unsigned lanes,
+                          wide_contact *out) {
+    if (!p->shape->convex || !other->shape->convex)
+        return meet_outlines(p, other, lanes, out);
+    const wide overlap = WIDE(least_overlap)(p, other, lanes, out), doubt = p->margin + other->margin;
+    const unsigned deep = lanes & mask_bits(wide_less(doubt, overlap)),
+                   doubtful = lanes & mask_bits(wide_at_most(wide_abs(overlap), doubt));
+    return LIKELY(doubtful == 0) ? deep : deep | meet_barely(p, other, doubtful, out);
+}
