@@ -1,0 +1,91 @@
+// A smooth Frenet frame: frame.h.
+#ifndef SEGDIST_CPP_FRAME_HPP
+#define SEGDIST_CPP_FRAME_HPP
+
+#include "../frame.h"
+#include "path.hpp"
+#include "shape.hpp"
+
+namespace segdist {
+
+using Station = segdist_station;
+using Extent = segdist_extent;
+
+[[nodiscard]] inline bool matched(const Station &station) noexcept { return station.segment >= 0; }
+[[nodiscard]] inline bool matched(const Extent &extent) noexcept { return detail::is_finite(extent.s_min); }
+
+/// The cubic spline through some vertices, with (s, l) that convert back, and curvature.
+class Frame : public detail::Owner<segdist_frame> {
+  public:
+    enum Kind : std::uint32_t { open = 0, closed = SEGDIST_PATH_CLOSED };
+
+    explicit Frame(const arg::Points &vertices, Kind kind = open, const Options &options = {})
+        : Owner(detail::created<segdist_frame>(segdist_frame_create, vertices, kind, options),
+                segdist_frame_destroy) {}
+
+    /// Allocates only to grow, and changes nothing if it throws.
+    void set(const arg::Points &vertices) {
+        detail::checked_vertices(segdist_frame_set(handle(), vertices.get()), vertices);
+    }
+
+    [[nodiscard]] double length() const { return segdist_frame_length(handle()); }
+
+    [[nodiscard]] Station at(double s, double l = 0) const {
+        return detail::answer<Station>(segdist_frame_at, handle(), s, l);
+    }
+
+    /// Each point's x is an s, and its y an l.
+    Span<Station> at_many(const arg::Points &sl, Span<Station> out) const {
+        out = detail::room(out, sl.size());
+        detail::checked(segdist_frame_at_many(handle(), sl.get(), out.data()));
+        return out;
+    }
+    [[nodiscard]] std::vector<Station> at_many(const arg::Points &sl) const {
+        return detail::filled<Station>(sl.size(), [&](Span<Station> out) { return at_many(sl, out); });
+    }
+
+    /// Without a filter there is always a match.
+    [[nodiscard]] std::optional<Station> project(arg::Point p, const Filter &filter = {}) const {
+        Station station;
+        const segdist_status status = segdist_frame_project(handle(), p, filter.get(), &station);
+        return detail::checked(status, detail::bad_window) ? std::optional(station) : std::nullopt;
+    }
+
+    Span<Station> project_many(const arg::Points &p, Span<Station> out, const Filter &filter = {}) const {
+        out = detail::room(out, p.size());
+        detail::checked(segdist_frame_project_many(handle(), p.get(), filter.get(), out.data()),
+                        detail::bad_window);
+        return out;
+    }
+    [[nodiscard]] std::vector<Station> project_many(const arg::Points &p, const Filter &filter = {}) const {
+        return detail::filled<Station>(p.size(),
+                                       [&](Span<Station> out) { return project_many(p, out, filter); });
+    }
+
+    /// The bounds in s and l of a placed shape's whole outline.
+    [[nodiscard]] std::optional<Extent> extent(const Shape &shape, const Placement &at = {},
+                                               const Filter &filter = {}) const {
+        Extent bounds;
+        extent_many(shape, detail::only(at), {&bounds, 1}, filter);
+        detail::throw_if_blank(bounds.s_min, shape, at);
+        return matched(bounds) ? std::optional(bounds) : std::nullopt;
+    }
+
+    Span<Extent> extent_many(const Shape &shape, const arg::Placements &at, Span<Extent> out,
+                             const Filter &filter = {}) const {
+        out = detail::room(out, at.size());
+        detail::checked(segdist_frame_extent(handle(), detail::handle_of(shape, "the shape"), at.get(),
+                                             filter.get(), out.data()),
+                        detail::bad_window);
+        return out;
+    }
+    [[nodiscard]] std::vector<Extent> extent_many(const Shape &shape, const arg::Placements &at,
+                                                  const Filter &filter = {}) const {
+        return detail::filled<Extent>(at.size(),
+                                      [&](Span<Extent> out) { return extent_many(shape, at, out, filter); });
+    }
+};
+
+} // namespace segdist
+
+#endif

@@ -1,0 +1,240 @@
+// Queries on many segments: index.h, and the functions of shape.h that take an index.
+#ifndef SEGDIST_CPP_INDEX_HPP
+#define SEGDIST_CPP_INDEX_HPP
+
+#include "shape.hpp"
+
+namespace segdist {
+
+using Hit = segdist_hit;
+using Impact = segdist_impact;
+using Item = segdist_item;
+
+[[nodiscard]] inline bool matched(const Hit &hit) noexcept { return hit.segment >= 0; }
+[[nodiscard]] inline bool matched(const Impact &impact) noexcept { return impact.segment >= 0; }
+
+/// Holds its own copy of the segments.
+class Index : public detail::Owner<segdist_index> {
+  public:
+    /// Empty, to be filled by put.
+    Index() : Index(Options()) {}
+    explicit Index(const Options &options) : Index(from_segments(Points(), Points(), options)) {}
+
+    /// The segments from a[i] to b[i]. A hit has i as both segment and line.
+    [[nodiscard]] static Index from_segments(const arg::Points &a, const arg::Points &b,
+                                             const Options &options = {}) {
+        detail::common_count({a.size(), b.size()});
+        segdist_index *index = nullptr;
+        const segdist_status status = segdist_index_create(a.get(), b.get(), options.get(), &index);
+        detail::checked_vertices(status, status < 0 && a.find_nonfinite() ? a : b);
+        return {index, segdist_index_destroy};
+    }
+
+    /// Line k runs from vertices[offsets[k]] to vertices[offsets[k + 1] - 1]. A hit has k as line, and the
+    /// position of the segment's first vertex as segment.
+    [[nodiscard]] static Index from_lines(const arg::Points &vertices, const arg::Offsets &offsets,
+                                          const Options &options = {}) {
+        segdist_index *index = nullptr;
+        detail::checked(
+            segdist_index_create_lines(vertices.get(), offsets.get(), offsets.parts(), options.get(), &index),
+            detail::bad_offsets);
+        return {index, segdist_index_destroy};
+    }
+
+    /// A range of ranges of points, numbered as if they were laid end to end.
+    template <class Lines>
+    [[nodiscard]] static Index from_lines(const Lines &lines, const Options &options = {}) {
+        std::vector<Point> vertices;
+        std::vector<std::int32_t> offsets = {0};
+        detail::append_lines(lines, vertices, offsets);
+        return from_lines(vertices, offsets, options);
+    }
+
+    [[nodiscard]] static Index from_line(const arg::Points &vertices, const Options &options = {}) {
+        return from_lines(vertices, {0, detail::to_offset(vertices.size())}, options);
+    }
+
+    [[nodiscard]] std::size_t segment_count() const { return segdist_index_segment_count(handle()); }
+    [[nodiscard]] std::size_t memory() const { return segdist_index_memory(handle()); }
+
+    /// Adds the segment of that number, or replaces it.
+    void put(std::int32_t segment, std::int32_t line, arg::Point a, arg::Point b) {
+        detail::checked(segdist_index_put(handle(), segment, line, a, b), "the segment or line is negative");
+    }
+
+    /// False if there was no segment of that number.
+    bool remove(std::int32_t segment) {
+        return detail::checked(segdist_index_remove(handle(), segment), "the segment is negative");
+    }
+
+    [[nodiscard]] std::optional<Hit> nearest(arg::Point p, double max_distance = unlimited,
+                                             const arg::Search &search = {}) const {
+        if (!search.narrows())
+            return detail::find<Hit>(segdist_index_nearest, handle(), p, detail::limit(max_distance));
+        Hit hit;
+        return k_nearest(p, 1, {&hit, 1}, max_distance, search).empty() ? std::nullopt : std::optional(hit);
+    }
+
+    Span<Hit> nearest_many(const arg::Points &p, Span<Hit> out, double max_distance = unlimited,
+                           const arg::Search &search = {}) const {
+        return k_nearest_many(p, 1, out, max_distance, search);
+    }
+    [[nodiscard]] std::vector<Hit> nearest_many(const arg::Points &p, double max_distance = unlimited,
+                                                const arg::Search &search = {}) const {
+        return k_nearest_many(p, 1, max_distance, search);
+    }
+
+    /// Up to k >= 1 matches, nearest first; out needs room for k. Takes Search::distinct_lines.
+    [[nodiscard]] Span<Hit> k_nearest(arg::Point p, std::size_t k, Span<Hit> out,
+                                      double max_distance = unlimited, const arg::Search &search = {}) const {
+        out = detail::room(out, hit_count(1, k));
+        search.checked(segdist_index_search(handle(), p, detail::limit(max_distance), k,
+                                            search.get(Search::distinct_lines), out.data()));
+        while (k > 0 && !matched(out[k - 1]))
+            k--;
+        return {out.data(), k};
+    }
+    [[nodiscard]] std::vector<Hit> k_nearest(arg::Point p, std::size_t k, double max_distance = unlimited,
+                                             const arg::Search &search = {}) const {
+        if (k > segment_count())
+            k = segment_count() + 1; // which finds as many as any larger k
+        return detail::filled<Hit>(k,
+                                   [&](Span<Hit> out) { return k_nearest(p, k, out, max_distance, search); });
+    }
+
+    /// Point i has the k results from i * k on. Those left over are not matched().
+    Span<Hit> k_nearest_many(const arg::Points &p, std::size_t k, Span<Hit> out,
+                             double max_distance = unlimited, const arg::Search &search = {}) const {
+        out = detail::room(out, hit_count(p.size(), k));
+        search.checked(segdist_index_search_many(handle(), p.get(), detail::limit(max_distance), k,
+                                                 search.get(Search::distinct_lines), out.data()));
+        return out;
+    }
+    [[nodiscard]] std::vector<Hit> k_nearest_many(const arg::Points &p, std::size_t k,
+                                                  double max_distance = unlimited,
+                                                  const arg::Search &search = {}) const {
+        return detail::filled<Hit>(hit_count(p.size(), k), [&](Span<Hit> out) {
+            return k_nearest_many(p, k, out, max_distance, search);
+        });
+    }
+
+    /// Every segment within the radius, in no particular order.
+    [[nodiscard]] Found<Hit> within(arg::Point p, double radius, Span<Hit> out) const {
+        return {out, detail::answer<std::size_t>(segdist_index_within, handle(), p,
+                                                 detail::limit(radius, "radius"), out.size(), out.data())};
+    }
+    [[nodiscard]] std::vector<Hit> within(arg::Point p, double radius) const {
+        return detail::collected<Hit>([&](Span<Hit> out) { return within(p, radius, out); });
+    }
+
+    [[nodiscard]] std::optional<Hit> nearest_to_segment(arg::Point a, arg::Point b,
+                                                        double max_distance = unlimited) const {
+        return detail::find<Hit>(segdist_index_nearest_to_segment, handle(), a, b,
+                                 detail::limit(max_distance));
+    }
+
+    /// The first contact of a moving disc, or of a ray. Takes Search::any, and for a disc Search::sliding.
+    [[nodiscard]] std::optional<Impact> cast(arg::Point from, arg::Point to, double radius = 0,
+                                             const arg::Search &search = {}) const {
+        Impact impact;
+        const segdist_status status = segdist_index_cast(handle(), from, to, detail::limit(radius, "radius"),
+                                                         search.get(cast_flags), &impact);
+        return search.checked(status, sliding_ray) ? std::optional(impact) : std::nullopt;
+    }
+
+    /// One `from` makes a fan.
+    Span<Impact> cast_many(const arg::Points &from, const arg::Points &to, Span<Impact> out,
+                           double radius = 0, const arg::Search &search = {}) const {
+        out = detail::room(out, detail::common_count({from.size(), to.size()}));
+        search.checked(segdist_index_cast_many(handle(), from.get(), to.get(),
+                                               detail::limit(radius, "radius"), search.get(cast_flags),
+                                               out.data()),
+                       sliding_ray);
+        return out;
+    }
+    [[nodiscard]] std::vector<Impact> cast_many(const arg::Points &from, const arg::Points &to,
+                                                double radius = 0, const arg::Search &search = {}) const {
+        return detail::filled<Impact>(detail::common_count({from.size(), to.size()}), [&](Span<Impact> out) {
+            return cast_many(from, to, out, radius, search);
+        });
+    }
+
+    /// The point along a polyline that is farthest from the index: the directed Hausdorff distance.
+    [[nodiscard]] std::optional<Contact> farthest(const arg::Points &polyline, double tolerance = 0) const {
+        Contact found;
+        detail::checked_vertices(
+            segdist_index_farthest(handle(), polyline.get(), detail::limit(tolerance, "tolerance"), &found),
+            polyline);
+        return matched(found) ? std::optional(found) : std::nullopt;
+    }
+
+    /// The segment nearest to a placed shape. Takes Search::any.
+    [[nodiscard]] std::optional<Contact> contact(const Shape &shape, const Placement &at = {},
+                                                 double max_distance = unlimited,
+                                                 const arg::Search &search = {}) const {
+        Contact found;
+        contact_many(shape, detail::only(at), {&found, 1}, max_distance, search);
+        return detail::single_contact(found, shape, at);
+    }
+
+    Span<Contact> contact_many(const Shape &shape, const arg::Placements &at, Span<Contact> out,
+                               double max_distance = unlimited, const arg::Search &search = {}) const {
+        out = detail::room(out, at.size());
+        search.checked(segdist_index_contact(handle(), detail::handle_of(shape, "the shape"), at.get(),
+                                             detail::limit(max_distance), search.get(Search::any),
+                                             out.data()));
+        return out;
+    }
+    [[nodiscard]] std::vector<Contact> contact_many(const Shape &shape, const arg::Placements &at,
+                                                    double max_distance = unlimited,
+                                                    const arg::Search &search = {}) const {
+        return detail::filled<Contact>(
+            at.size(), [&](Span<Contact> out) { return contact_many(shape, at, out, max_distance, search); });
+    }
+
+    /// Every segment within max_distance of a shape, in no particular order.
+    [[nodiscard]] Found<Item> select(const Shape &shape, Span<Item> out, double max_distance = 0,
+                                     const arg::Search &search = {}) const {
+        std::size_t total = 0;
+        search.checked(segdist_index_select(handle(), detail::handle_of(shape, "the shape"),
+                                            detail::limit(max_distance), search.get(Search::none), out.size(),
+                                            out.data(), &total));
+        return {out, total};
+    }
+    [[nodiscard]] std::vector<Item> select(const Shape &shape, double max_distance = 0,
+                                           const arg::Search &search = {}) const {
+        return detail::collected<Item>(
+            [&](Span<Item> out) { return select(shape, out, max_distance, search); });
+    }
+
+  private:
+    friend class Region;
+
+    static constexpr Search cast_flags = Search::any | Search::sliding;
+    static constexpr const char *sliding_ray = "Search::sliding needs a positive radius";
+
+    Index(segdist_index *index, void (*destroy)(segdist_index *)) noexcept : Owner(index, destroy) {}
+
+    static std::size_t hit_count(std::size_t point_count, std::size_t k) {
+        if (k == 0 || point_count > PTRDIFF_MAX / sizeof(Hit) / k)
+            detail::throw_argument("k", "is 0 or too large");
+        return point_count * k;
+    }
+};
+
+/// For each vertex, the distance along its own line; NaN if it is in none. The lines are Index::from_lines's.
+inline Span<double> arc_lengths(const arg::Points &vertices, const arg::Offsets &offsets, Span<double> out) {
+    out = detail::room(out, vertices.size());
+    detail::checked(segdist_arc_lengths(vertices.get(), offsets.get(), offsets.parts(), out.data()),
+                    detail::bad_offsets);
+    return out;
+}
+[[nodiscard]] inline std::vector<double> arc_lengths(const arg::Points &vertices,
+                                                     const arg::Offsets &offsets) {
+    return detail::filled<double>(vertices.size(),
+                                  [&](Span<double> out) { return arc_lengths(vertices, offsets, out); });
+}
+
+} // namespace segdist
+
+#endif

@@ -1,0 +1,21 @@
+// Compiled with -ffast-math, under which the compiler assumes that no value is NaN or infinite.
+#include "harness.hpp"
+
+using namespace segdist;
+
+TEST(bad_input_is_still_reported) {
+    const double bad = std::strtod("nan", nullptr);
+    const Shape shape(box(0, 0, 1, 1));
+    const Frame frame({{0, 0}, {9, 0}});
+    EXPECT_ERROR(NOT_FINITE, "NaN", distance({bad, 0}, {0, 0}, {1, 0}));
+    EXPECT_ERROR(ARGUMENT, "max_distance", ladder(1).nearest({0, 0}, bad));
+    EXPECT_ERROR(NOT_FINITE, "NaN", ladder(1).contact(shape, {{bad, 0}, 0}));
+    EXPECT(frame.extent(shape) && !frame.extent(shape, {{0, 50}, 0}, Filter().max_distance(1)));
+}
+
+int main() {
+    const CMUnitTest tests[] = {
+        cmocka_unit_test(bad_input_is_still_reported),
+    };
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
