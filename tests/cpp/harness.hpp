@@ -13,6 +13,7 @@
 extern "C" {
 #include <cmocka.h>
 }
+#undef fail // which std::ios also has
 
 #define TEST(name) static void name(void ** /*state*/)
 

@@ -187,7 +187,7 @@ TEST(storage_that_is_too_small) {
 }
 
 // NOLINTBEGIN(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
-TEST(owners_that_were_moved_from) {
+TEST(areas_that_were_moved_from) {
     Region region = two_polygons();
     const Index &outline = region.outline();
     const Region new_region = std::move(region);
@@ -214,17 +214,12 @@ TEST(owners_that_were_moved_from) {
 
 int main() {
     const CMUnitTest tests[] = {
-        cmocka_unit_test(a_region_from_each_layout),
-        cmocka_unit_test(points_are_located),
-        cmocka_unit_test(signed_distances),
-        cmocka_unit_test(a_shape_is_placed),
-        cmocka_unit_test(a_shape_against_an_index),
-        cmocka_unit_test(a_shape_against_shapes),
-        cmocka_unit_test(a_straight_frame),
-        cmocka_unit_test(a_closed_frame),
-        cmocka_unit_test(errors_name_their_cause),
-        cmocka_unit_test(storage_that_is_too_small),
-        cmocka_unit_test(owners_that_were_moved_from),
+        cmocka_unit_test(a_region_from_each_layout),  cmocka_unit_test(points_are_located),
+        cmocka_unit_test(signed_distances),           cmocka_unit_test(a_shape_is_placed),
+        cmocka_unit_test(a_shape_against_an_index),   cmocka_unit_test(a_shape_against_shapes),
+        cmocka_unit_test(a_straight_frame),           cmocka_unit_test(a_closed_frame),
+        cmocka_unit_test(errors_name_their_cause),    cmocka_unit_test(storage_that_is_too_small),
+        cmocka_unit_test(areas_that_were_moved_from),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

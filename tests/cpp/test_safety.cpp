@@ -15,9 +15,8 @@ constexpr bool only_move = ((std::is_nothrow_move_constructible_v<T> &&
 static_assert(only_move<Segment, Index, Path, Region, Shape, Frame>);
 static_assert(std::is_nothrow_copy_constructible_v<Error>);
 
-static constexpr Point a = {0, 0}, b = {10, 0}, bad = {not_a_number, 0};
-
 TEST(a_bad_coordinate_throws) {
+    const Point a = {0, 0}, b = {10, 0}, bad = {not_a_number, 0};
     const Segment segment(a, b);
     const char *const cause = "NaN or infinite";
     EXPECT_ERROR(NOT_FINITE, cause, distance(bad, a, b));
@@ -49,6 +48,7 @@ TEST(a_bad_coordinate_throws) {
 }
 
 TEST(a_bad_argument_is_named) {
+    const Point a = {0, 0}, b = {10, 0};
     Index index = ladder(3);
     const Path ring(box(0, 0, 1, 1), Path::closed);
     EXPECT_ERROR(ARGUMENT, "tolerance is negative", on_segment(a, a, b, -1));
@@ -78,6 +78,7 @@ TEST(a_bad_argument_is_named) {
 
 // NOLINTBEGIN(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
 TEST(owners_that_were_moved_from) {
+    const Point a = {0, 0}, b = {10, 0}, bad = {not_a_number, 0};
     Path path({a, b});
     const segdist_path *const handle = path.get();
     const Path new_path = std::move(path);
@@ -102,6 +103,7 @@ TEST(owners_that_were_moved_from) {
 // NOLINTEND(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
 
 TEST(storage_is_never_overrun_or_resized) {
+    const Point a = {0, 0}, b = {10, 0};
     const Index index = ladder(3);
     const Path path({a, b});
     const std::vector<Point> four = box(0, 0, 1, 1);
@@ -128,6 +130,7 @@ TEST(storage_is_never_overrun_or_resized) {
 static bool is_odd(std::int32_t /*segment*/, std::int32_t line) { return line % 2 == 1; }
 
 TEST(any_callable_is_a_filter) {
+    const Point a = {0, 0};
     const Index index = ladder(10);
     const auto line_for = [&](auto &&filter) { return index.nearest({5, 4.25}, unlimited, filter)->line; };
     EXPECT(line_for(is_odd) == 5 && line_for(&is_odd) == 5 && line_for(std::function(is_odd)) == 5);
@@ -160,6 +163,7 @@ static bool throws_refusal(const Call &call) {
 }
 
 TEST(a_filter_that_throws) {
+    const Point a = {0, 0};
     const Index index = ladder(100);
     const Shape shape(box(0, 0, 5, 5));
     ShapeList others;
@@ -246,6 +250,7 @@ static void expect_no_leak(const Make &make) {
 }
 
 TEST(a_resource_that_throws) {
+    const Point a = {0, 0}, b = {10, 0};
     const std::vector<Point> square = box(0, 0, 1, 1);
     expect_no_leak([&](const Options &options) { return Segment(a, b, options); });
     expect_no_leak([&](const Options &options) { return Index(options); });

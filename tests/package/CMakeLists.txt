@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(consumer LANGUAGES C CXX)
 set(CMAKE_C_STANDARD 99)
-set(CMAKE_CXX_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
 enable_testing()
 
 if(METHOD STREQUAL "find_package")

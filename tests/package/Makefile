@@ -2,7 +2,7 @@
 VPATH := $(dir $(MAKEFILE_LIST))
 CPPFLAGS := $(shell pkg-config --cflags segdist)
 COMPILE_C := $(CC) -std=c99 $(CPPFLAGS)
-COMPILE_CXX := $(CXX) -std=c++11 $(CPPFLAGS)
+COMPILE_CXX := $(CXX) -std=c++17 $(CPPFLAGS)
 SHARED := $(shell pkg-config --libs segdist) -Wl,-rpath,$(shell pkg-config --variable=libdir segdist)
 STATIC := -static $(shell pkg-config --static --libs segdist)
 

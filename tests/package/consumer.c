@@ -1,4 +1,4 @@
-/* A user's program, valid as C99 and as C++11. It reaches the parts of the library that need libm and
+/* A user's program in C99. It reaches the parts of the library that need libm and
  * threads, so a static link fails unless the package names both. */
 #include <segdist/segdist.h>
 

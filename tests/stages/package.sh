@@ -37,6 +37,7 @@ headers_stand_alone() {
         cc -x c -std=c99 "${strict[@]}" "$header"
         c++ -x c++ -std=c++11 "${strict[@]}" "$header"
     done
+    c++ -x c++ -std=c++17 "${strict[@]}" "$prefix/include/segdist/segdist.hpp"
 }
 
 # Each program in the directory gives the right answers, and is linked as its name says.
@@ -59,11 +60,11 @@ consumers_run() {
 with_plain_flags() {
     mkdir "$work/plain"
     local -x CPATH=$prefix/include LIBRARY_PATH=$prefix/lib LD_LIBRARY_PATH=$prefix/lib
-    local pair compiler language
-    for pair in cc:c c++:cpp; do
-        compiler=${pair%:*} language=${pair#*:}
-        "$compiler" "tests/package/consumer.$language" -o "$work/plain/${language}_shared" -lsegdist
-        "$compiler" "tests/package/consumer.$language" -o "$work/plain/${language}_static" \
+    local row compiler language standard
+    for row in "cc c -std=c99" "c++ cpp -std=c++17"; do
+        read -r compiler language standard <<<"$row"
+        "$compiler" "$standard" "tests/package/consumer.$language" -o "$work/plain/${language}_shared" -lsegdist
+        "$compiler" "$standard" "tests/package/consumer.$language" -o "$work/plain/${language}_static" \
             -static -lsegdist -lm -pthread
     done
     consumers_run "$work/plain"
@@ -129,7 +130,7 @@ absolute_directories() {
 check "the README's commands and the demo preset print the distance" demo_runs
 prerequisite "the library installs, and names no path" install_and_move
 check "the SONAME is right, and only libc, libm and pthreads are needed" library_is_self_contained
-check "each header compiles alone as C99 and C++11" headers_stand_alone
+check "each C header compiles alone as C99 and C++11, and segdist.hpp as C++17" headers_stand_alone
 check "plain -lsegdist" with_plain_flags
 check "a Makefile with pkg-config" with_pkg_config
 check "CMake with find_package" with_cmake user find_package -DCMAKE_PREFIX_PATH="$prefix"

@@ -26,7 +26,7 @@ class Index : public detail::Owner<segdist_index> {
         detail::common_count({a.size(), b.size()});
         segdist_index *index = nullptr;
         const segdist_status status = segdist_index_create(a.get(), b.get(), options.get(), &index);
-        detail::checked_vertices(status, status < 0 && a.find_nonfinite() ? a : b);
+        detail::checked_vertices(status, status == SEGDIST_ERROR_NOT_FINITE && a.find_nonfinite() ? a : b);
         return {index, segdist_index_destroy};
     }
 

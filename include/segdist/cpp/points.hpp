@@ -151,8 +151,8 @@ class Points {
 template <class Range>
 [[nodiscard]] std::vector<Point> copy_points(const Range &range) {
     std::vector<Point> points;
-    for (const auto &p : range)
-        points.push_back(detail::to_point(p));
+    for (const auto &p : range)                // which need not know its size
+        points.push_back(detail::to_point(p)); // NOLINT(performance-inefficient-vector-operation)
     return points;
 }
 
