@@ -1,28 +1,31 @@
-/* A batch of stations from their (s, l). */
+/* A batch of stations from their (s, l). One station is a long chain of dependent steps, so a chunk of them
+ * goes through a few short loops, whose rounds the processor can overlap. */
 #include "frame/station_template.h"
+#include "platform/options.h"
 #include "segment/load_template.h"
 
-OUT_OF_LINE void answer_singly(const curve *line, segdist_point sl, segdist_station *out) {
-    if (is_within_range(sl))
-        SINGLE(frame_at)(line, sl.x, sl.y, out);
-    else
-        no_station(SEGDIST_ERROR_NOT_FINITE, out);
-}
+enum { CHUNK = 32, CHUNK_VECTORS = CHUNK / LANES };
+
+typedef struct chunk {
+    double s[CHUNK];
+    wide l[CHUNK_VECTORS], t[CHUNK_VECTORS], u[CHUNK_VECTORS], slowness[CHUNK_VECTORS];
+    const piece *pieces[CHUNK];
+} chunk;
 
 INLINE wide_mask is_on_curve(wide s, wide length) {
     return wide_at_most(wide_splat(0), s) & wide_less(s, length);
 }
 
-void WIDE(frame_at_run)(const curve *line, const segdist_points *sl, size_t first, size_t end,
-                        segdist_station *out) {
-    const curve own = *line; /* which no store can change */
+/* Returns a bit for each element that is bad, on a straight, or over a lap away. It is replaced by (0, 0). */
+INLINE uint32_t load_chunk(const curve *line, const segdist_points *sl, size_t first, size_t count,
+                           chunk *c) {
     const layout kind = layout_of(sl);
-    const wide zero = wide_splat(0), length = wide_splat(own.chords.length),
+    const wide zero = wide_splat(0), length = wide_splat(line->chords.length),
                limit = wide_splat(MAX_COORDINATE);
-    const wide lap = own.chords.closed ? length : zero;
-    size_t i = first;
-    for (; i + LANES <= end; i += LANES) {
-        const wide_point given = load_points(sl, kind, i);
+    const wide lap = line->chords.closed ? length : zero;
+    uint32_t unusual = 0;
+    for (size_t i = 0; i < count; i += LANES) {
+        const wide_point given = load_points(sl, kind, first + i);
         const wide_mask in_range =
             wide_at_most(wide_abs(given.x), limit) & wide_at_most(wide_abs(given.y), limit);
         wide s = given.x, l = given.y;
@@ -32,15 +35,58 @@ void WIDE(frame_at_run)(const curve *line, const segdist_points *sl, size_t firs
             s = s + wide_select(wide_less(s, zero), lap, wide_select(usual, zero, -lap));
             usual = in_range & is_on_curve(s, length);
             s = wide_select(usual, s, zero), l = wide_select(usual, l, zero);
+            unusual |= mask_bits(~usual) << i;
         }
+        wide_store(c->s + i, s + 0.0), c->l[i / LANES] = l;
+    }
+    return unusual;
+}
+
+/* `count` is in whole vectors. */
+INLINE void answer_chunk(const curve *line, size_t count, chunk *c, segdist_station *out) {
+    UNROLLED_BY_4
+    for (size_t i = 0; i < count; i++)
+        c->pieces[i] = &line->pieces[slot_at(line, c->s[i])];
+    for (size_t v = 0; v < count / LANES; v++) {
+        for (size_t offset = 0; offset < LANES * sizeof *out; offset += CACHE_LINE)
+            PREFETCH_TO_WRITE((const char *)&out[v * LANES] + offset);
+        const wide_piece q = load_pieces(c->pieces + v * LANES);
+        c->t[v] = share_of(&q, wide_load(c->s + v * LANES));
+        c->u[v] = parameter_at(c->pieces + v * LANES, c->t[v]);
+    }
+    for (size_t v = 0; v < count / LANES; v++) {
+        const wide_piece q = load_pieces(c->pieces + v * LANES);
+        c->slowness[v] = slowness_at(&q, c->u[v]);
+    }
+    for (size_t v = 0; v < count / LANES; v++) {
         segdist_station *places[LANES];
         UNROLLED
         for (unsigned lane = 0; lane < LANES; lane++)
-            places[lane] = &out[i + lane];
-        store_stations_at(&own, s + 0.0, l, places);
-        FOR_EACH_BIT (lane, mask_bits(~usual))
-            answer_singly(line, view_point(sl, i + lane), &out[i + lane]);
+            places[lane] = &out[v * LANES + lane];
+        wide_station at = {.s = wide_load(c->s + v * LANES), .t = c->t[v]};
+        store_stations_at(c->pieces + v * LANES, c->u[v], c->slowness[v], c->l[v], &at, places);
     }
-    for (; i < end; i++)
-        answer_singly(line, view_point(sl, i), &out[i]);
+}
+
+OUT_OF_LINE void answer_singly(const curve *line, const segdist_points *sl, size_t i, segdist_station *out) {
+    const segdist_point given = view_point(sl, i);
+    if (is_within_range(given))
+        SINGLE(frame_at)(line, given.x, given.y, &out[i]);
+    else
+        no_station(SEGDIST_ERROR_NOT_FINITE, &out[i]);
+}
+
+void WIDE(frame_at_run)(const curve *line, const segdist_points *sl, size_t first, size_t end,
+                        segdist_station *out) {
+    while (end - first >= LANES) {
+        const size_t count = end - first < CHUNK ? (end - first) / LANES * LANES : CHUNK;
+        chunk c;
+        const uint32_t unusual = load_chunk(line, sl, first, count, &c);
+        answer_chunk(line, count, &c, out + first);
+        FOR_EACH_BIT (i, unusual)
+            answer_singly(line, sl, first + i, out);
+        first += count;
+    }
+    for (; first < end; first++)
+        answer_singly(line, sl, first, out);
 }

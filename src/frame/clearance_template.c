@@ -15,6 +15,7 @@ enum {
 
 /* Leaves room for every rounding, and makes the other points of the curve farther by more than those. */
 #define SAFE_SHARE 0.99
+#define MOST_TURN (3.14 * SAFE_SHARE)
 
 static slot_range block_at(const curve *line, uint32_t number) {
     const uint32_t first = number * BLOCK_SIZE, count = piece_count(line);
@@ -25,28 +26,19 @@ static double length_of(const curve *line, slot_range pieces) {
     return line->chords.arc[pieces.end] - line->chords.arc[pieces.first];
 }
 
-static double curvature_of(const curve *line, slot_range pieces) {
-    double most = 0;
-    for (uint32_t slot = pieces.first; slot < pieces.end; slot++)
-        most = greater(most, line->curvature[slot]);
-    return most;
-}
-
 /* Takes blocks to one side of a block for as long as the first fact covers them, but no more than `most`.
  * Returns how many, and raises the curvature to theirs. */
-static uint32_t extend_run(const curve *line, uint32_t blocks, uint32_t number, bool onwards, uint32_t most,
+INLINE uint32_t extend_run(const curve *line, uint32_t blocks, uint32_t number, bool onwards, uint32_t most,
                            double *curvature) {
-    const slot_range own = block_at(line, number);
-    double length = length_of(line, own), bend = curvature_of(line, own);
+    double length = length_of(line, block_at(line, number)), bend = line->block_curvature[number];
     uint32_t taken = 0;
     for (; taken < most; taken++) {
         number = onwards ? number + 1 : number - 1;
         if (number >= blocks)
             number = onwards ? 0 : blocks - 1;
-        const slot_range next = block_at(line, number);
-        const double with_next = greater(bend, curvature_of(line, next));
-        length += length_of(line, next);
-        if (length * with_next > 3)
+        const double with_next = greater(bend, line->block_curvature[number]);
+        length += length_of(line, block_at(line, number));
+        if (length * with_next > MOST_TURN)
             break;
         bend = with_next;
     }
@@ -100,7 +92,7 @@ static double clearance_of(const curve *line, uint32_t blocks, uint32_t number) 
                    at_most(closed ? (blocks - 1) / 2 : blocks - 1 - number, MAX_RUN), &curvature);
     const uint32_t before = extend_run(line, blocks, number, false,
                                        at_most(closed ? blocks - 1 - after : number, MAX_RUN), &curvature);
-    if (length_of(line, own) * curvature > 3)
+    if (length_of(line, own) * curvature > MOST_TURN)
         return 0;
     const double radius = 1 / greater(curvature, 0x1p-400);
     if (before + 1 + after == blocks)

@@ -15,7 +15,7 @@ static uint64_t bucket_count(uint32_t count) { return (uint64_t)count * BUCKETS_
 uint64_t segdist__curve_size(uint32_t vertex_count) {
     const uint64_t count = vertex_count, padded = (uint64_t)leaves_for(vertex_count) * LEAF_SIZE;
     return whole_lines(segdist__geometry_size(vertex_count)) + (count + 1) * sizeof(piece) +
-           whole_lines((padded + count + blocks_for(vertex_count)) * sizeof(double) +
+           whole_lines((padded + count + 2 * (uint64_t)blocks_for(vertex_count)) * sizeof(double) +
                        (bucket_count(vertex_count) + 2) * sizeof(uint32_t));
 }
 
@@ -24,7 +24,8 @@ static void lay_out(curve *line, uint32_t vertex_count) {
         (void *)((char *)line->chords.tree.leaves + whole_lines(segdist__geometry_size(vertex_count)));
     line->stray = (void *)(line->pieces + vertex_count + 1);
     line->curvature = line->stray + (size_t)leaves_for(vertex_count) * LEAF_SIZE;
-    line->clearance = line->curvature + vertex_count;
+    line->block_curvature = line->curvature + vertex_count;
+    line->clearance = line->block_curvature + blocks_for(vertex_count);
     line->buckets = (void *)(line->clearance + blocks_for(vertex_count));
 }
 
@@ -83,6 +84,8 @@ void segdist__curve_trace(curve *line, const spline *solved) {
         line->stray[i] = most_stray(q) * p->chord + 4 * DBL_TRUE_MIN;
         line->most_stray = greater(line->most_stray, line->stray[i]);
         line->curvature[i] = lesser(most_curvature(q) / p->chord, DBL_MAX);
+        double *in_block = &line->block_curvature[i / BLOCK_SIZE];
+        *in_block = greater(i % BLOCK_SIZE != 0 ? *in_block : 0, line->curvature[i]);
     }
     for (uint32_t spare = count; spare % LEAF_SIZE != 0; spare++)
         line->stray[spare] = 0;

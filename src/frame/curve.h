@@ -31,9 +31,9 @@ typedef struct curve {
     path_geometry chords;
     /* One more than the slots. The last has the a and b of the curve's end. */
     piece *pieces;
-    double *stray;     /* how far each piece may be from its chord; in whole leaves */
-    double *curvature; /* bounds on the size of each piece's */
-    /* For each block of pieces: a foot on it that is nearer than this is the nearest point of the curve. */
+    double *stray;                       /* how far each piece may be from its chord; in whole leaves */
+    double *curvature, *block_curvature; /* bounds on its size, for each piece and each block of them */
+    /* For each block: a foot on it that is nearer than this is the nearest point of the curve. */
     double *clearance;
     /* Equal lengths of s. Each has the last piece that starts before it, or the first. */
     uint32_t *buckets;

@@ -121,7 +121,7 @@ INLINE void find_seeds(const curve *line, wide_point p, const uint32_t chords[LA
 
     wide_station at = {.position = p, .t = share_at(own, u)};
     at.s = wide_fma(at.t, q.length, q.start);
-    const wide curvature = evaluate(&q, u, &at);
+    const wide curvature = evaluate(&q, u, slowness_at(&q, u), &at);
     set_offset(&at, &q, curvature, point_cross(at.tangent, gap_to(&q, u, p)));
     found = found & wide_less(at.s, wide_splat(line->chords.length));
     if (kept->has_window)

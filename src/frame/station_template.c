@@ -4,7 +4,7 @@
 /* The end of a piece is the next one's start, which is a vertex exactly. */
 static double evaluate_exactly(const curve *line, const piece *p, const wide_piece *q, double u,
                                wide_station *at) {
-    double curvature = evaluate(q, u, at);
+    double curvature = evaluate(q, u, slowness_at(q, u), at);
     if (u == 1) {
         at->point = point_splat(p[1].a);
         if (!line->chords.closed && p + 1 == line->pieces + piece_count(line))
@@ -25,7 +25,11 @@ void SINGLE(frame_at)(const curve *line, double s, double l, segdist_station *ou
     if (UNLIKELY(s < 0 || s >= length) && line->chords.closed)
         s = segdist__geometry_wrap(&line->chords, s);
     if (LIKELY(s >= 0 && s < length)) {
-        store_stations_at(line, s + 0.0, l, &out);
+        const piece *on = &line->pieces[slot_at(line, s)];
+        const wide_piece q = load_pieces(&on);
+        wide_station at = {.s = s + 0.0, .t = share_of(&q, s + 0.0)};
+        const double u = parameter_at(&on, at.t);
+        store_stations_at(&on, u, slowness_at(&q, u), l, &at, &out);
         return;
     }
     const piece *p = &line->pieces[s < 0 ? 0 : piece_count(line) - 1];
@@ -48,7 +52,7 @@ void SINGLE(station_for)(const curve *line, segdist_point p, curve_point f, doub
                          segdist_station *out) {
     const piece *on = &line->pieces[f.slot];
     const wide_piece q = load_pieces(&on);
-    wide_station at = {.position = point_splat(p), .s = s, .t = (s - q.start) / q.length};
+    wide_station at = {.position = point_splat(p), .s = s, .t = share_of(&q, s)};
     const double curvature = evaluate_exactly(line, on, &q, f.u, &at);
     const wide_point gap = f.u == 1 ? point_minus(at.position, at.point) : gap_to(&q, f.u, at.position);
     const double along = point_dot(at.tangent, gap);

@@ -10,11 +10,15 @@ typedef struct wide_station {
     wide_mask folded;
 } wide_station;
 
+INLINE wide slowness_at(const wide_piece *q, wide u) { return 1.0 / speed_at(q, u); }
+
+INLINE wide share_of(const wide_piece *q, wide s) { return (s - q->start) / q->length; }
+
 /* Sets the point, the tangent, the curvature and its rate. With T the tangent and v,
  * a and j the derivatives, the curvature is T x a / |v|^2, and its rate (T x j - 3 (T x a) (T . a) / |v|) /
  * |v|^3. Returns the curvature in chords, which cannot overflow. */
-INLINE wide evaluate(const wide_piece *q, wide u, wide_station *at) {
-    const wide slowness = 1.0 / speed_at(q, u), square = slowness * slowness;
+INLINE wide evaluate(const wide_piece *q, wide u, wide slowness, wide_station *at) {
+    const wide square = slowness * slowness;
     const wide_point tangent = point_times(velocity_at(q, u), slowness), half = half_acceleration_at(q, u);
     const wide half_turn = point_cross(tangent, half), curvature = (half_turn + half_turn) * square;
     const wide rate =
@@ -62,17 +66,13 @@ INLINE wide_point position_of(const wide_station *at) {
     return (wide_point){p.x + 0.0, p.y + 0.0};
 }
 
-/* For an s in [0, length), which is not -0. */
-INLINE void store_stations_at(const curve *line, wide s, wide l, segdist_station *const out[LANES]) {
-    const piece *pieces[LANES];
-    UNROLLED
-    for (unsigned lane = 0; lane < LANES; lane++)
-        pieces[lane] = &line->pieces[slot_at(line, wide_lane(s, lane))];
+/* The station l to the left of the point at u, whose s and t are set. */
+INLINE void store_stations_at(const piece *const pieces[LANES], wide u, wide slowness, wide l,
+                              wide_station *at, segdist_station *const out[LANES]) {
     const wide_piece q = load_pieces(pieces);
-    wide_station at = {.s = s, .t = (s - q.start) / q.length};
-    set_offset(&at, &q, evaluate(&q, parameter_at(pieces, at.t), &at), l);
-    at.position = position_of(&at);
-    store_stations(&at, pieces, out);
+    set_offset(at, &q, evaluate(&q, u, slowness, at), l);
+    at->position = position_of(at);
+    store_stations(at, pieces, out);
 }
 
 /* The station for p at a point that a search chose, whose s is given. Its l is on the straight where p is

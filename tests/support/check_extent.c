@@ -104,6 +104,9 @@ static double signed_l(const void *context, double share) {
 static double follow_edge(follower *f, double place, segdist_point from, segdist_point to) {
     moving_point p = {f->spline, from, xy(to.x - from.x, to.y - from.y), 0};
     sample samples[EDGE_STEPS + 1];
+    if (f->least_unfolding <= 0) {
+        return place;
+    }
     for (int i = 0; i <= EDGE_STEPS; i++) {
         p.share = (double)i / EDGE_STEPS;
         samples[i] = walk_to_foot(&p, place, &f->least_unfolding), place = samples[i].place;
@@ -215,6 +218,7 @@ segdist_extent check_extent(const frame_model *model, const segdist_point *verti
         place = follow_edge(&f, place, outline[i], outline[i - 1]);
     }
     /* Samples cannot tell a near fold from a fold. */
+    REQUIRE(is_tied || f.least_unfolding > -0.25 || got.flags & SEGDIST_FOLDED);
     if (!is_tied && f.least_unfolding > 0.25) {
         compare(&f, &got, outline[first]);
     }

@@ -5,7 +5,8 @@
 #include <segdist/segdist.h>
 
 typedef struct frame_workload {
-    segdist_frame *frame;
+    segdist_frame *frames[2]; /* by their flags */
+    segdist_shape *shape;
 } frame_workload;
 
 frame_workload frame_workload_create(const segdist_point *vertices, size_t count,

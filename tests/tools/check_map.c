@@ -1,7 +1,8 @@
-/* Checks index and path queries on a map against exact brute force, and aborts at the first wrong answer.
+/* Checks index, path and frame queries on a map against brute force, and aborts at the first wrong answer.
  * The file has one "x y" pair a line, and a blank line between polylines. */
 #include "check_index.h"
 #include "check_path.h"
+#include "frame_trials.h"
 #include "trials.h"
 #include "values.h"
 
@@ -108,6 +109,22 @@ static void check_as_path(source *from, const segdist_point *points, size_t coun
     layout_destroy(&vertices);
 }
 
+/* Open and closed. Returns how many of the two are not degenerate. */
+static size_t check_as_frame(source *from, const segdist_point *points, size_t count, size_t query_count) {
+    laid_out vertices = layout_create(points, count, 0, GUARD_AFTER);
+    size_t made = 0;
+    for (int closed = 0; closed < 2; closed++) {
+        const frame_model model = frame_model_create(&vertices, closed, NULL);
+        if (model.frame != NULL) {
+            check_frame_queries(&model, from, query_count, BATCH_FACTOR * query_count);
+            made++;
+        }
+        frame_model_destroy(&model);
+    }
+    layout_destroy(&vertices);
+    return made;
+}
+
 static void check_map(const char *name, const map *lines, size_t query_count) {
     source from = source_seeded(1);
     const size_t segment_count = check_as_index(&from, lines, query_count);
@@ -119,8 +136,14 @@ static void check_map(const char *name, const map *lines, size_t query_count) {
     }
     /* All the lines joined make a long path that crosses itself often. */
     check_as_path(&from, lines->vertices, lines->count, query_count / 20 + 1);
-    printf("%s: %zu segments in %zu lines, %zu query points on %s: all as brute force gives\n", name,
-           segment_count, lines->line_count, query_count, segdist_isa());
+    size_t frames = 0;
+    for (size_t i = 0; i < lines->line_count; i++) {
+        const int32_t *range = &lines->offsets[i];
+        frames += check_as_frame(&from, lines->vertices + range[0], (size_t)(range[1] - range[0]),
+                                 query_count / lines->line_count + 1);
+    }
+    printf("%s: %zu segments in %zu lines, %zu frames, %zu query points on %s: all as brute force gives\n",
+           name, segment_count, lines->line_count, frames, query_count, segdist_isa());
 }
 
 int main(int argc, char **argv) {

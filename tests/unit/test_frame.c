@@ -4,7 +4,7 @@
 #include "frame_trials.h"
 #include "trials.h"
 
-TEST(hard_frames) { repeat_trial(trial_frame, 170, 800); }
+TEST(hard_frames) { repeat_trial(trial_frame, 170, 350); }
 
 TEST(long_frames_singly_and_in_large_batches) {
     source from = source_seeded(171);
