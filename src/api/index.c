@@ -23,30 +23,17 @@ segdist_status segdist_index_create(const segdist_points *a, const segdist_point
     segdist_status status = ends[0].count > MAX_VERTICES ? SEGDIST_ERROR_TOO_LARGE : SEGDIST_OK;
     for (int i = 0; i < 2 && status == SEGDIST_OK; i++)
         status = view_range_status(&ends[i], 0, ends[i].count);
-    return status == SEGDIST_OK ? build(&(build_input){ends[0], ends[1], NULL, 0}, &chosen, out) : status;
-}
-
-static bool offsets_are_valid(const int32_t *offsets, size_t line_count, size_t vertex_count) {
-    if (offsets[0] < 0)
-        return false;
-    for (size_t line = 0; line < line_count; line++)
-        if (offsets[line] > offsets[line + 1])
-            return false;
-    return (size_t)offsets[line_count] <= vertex_count;
+    return status == SEGDIST_OK ? build(&(build_input){.a = ends[0], .b = ends[1]}, &chosen, out) : status;
 }
 
 /* Checks polylines, and supplies the offsets of none. */
 static segdist_status lines_status(const segdist_points *vertices, const int32_t **offsets,
                                    size_t line_count) {
-    static const int32_t no_lines[] = {0};
-    if (!view_is_valid(vertices))
-        return SEGDIST_ERROR_ARGUMENT;
-    if (vertices->count > MAX_VERTICES || line_count > MAX_VERTICES)
-        return SEGDIST_ERROR_TOO_LARGE;
-    if (!*offsets && line_count == 0)
-        *offsets = no_lines;
-    if (!*offsets || !offsets_are_valid(*offsets, line_count, vertices->count))
-        return SEGDIST_ERROR_ARGUMENT;
+    const segdist_status status = view_is_valid(vertices)
+                                      ? segdist__offsets_status(offsets, line_count, vertices->count)
+                                      : SEGDIST_ERROR_ARGUMENT;
+    if (status != SEGDIST_OK)
+        return status;
     return view_range_status(vertices, (size_t)(*offsets)[0], (size_t)(*offsets)[line_count]);
 }
 
@@ -61,7 +48,7 @@ segdist_status segdist_index_create_lines(const segdist_points *vertices, const 
         return SEGDIST_ERROR_ARGUMENT;
     const segdist_status status = lines_status(vertices, &offsets, line_count);
     return status == SEGDIST_OK
-               ? build(&(build_input){*vertices, *vertices, offsets, line_count}, &chosen, out)
+               ? build(&(build_input){*vertices, *vertices, offsets, 0, line_count, false}, &chosen, out)
                : status;
 }
 

@@ -54,15 +54,25 @@ INLINE void add_item(lister *l, int32_t number, int32_t line) {
         *seen = (hash_slot){hash, l->primary};
 }
 
-static uint32_t segments_in_line(const int32_t *offsets, size_t line) {
-    int32_t vertices = offsets[line + 1] - offsets[line];
-    return (uint32_t)(vertices > 1 ? vertices - 1 : vertices);
+segdist_status segdist__offsets_status(const int32_t **offsets, size_t count, size_t items) {
+    static const int32_t none[] = {0};
+    if (items > MAX_VERTICES || count > MAX_VERTICES)
+        return SEGDIST_ERROR_TOO_LARGE;
+    if (!*offsets && count == 0)
+        *offsets = none;
+    const int32_t *given = *offsets;
+    if (!given || given[0] < 0)
+        return SEGDIST_ERROR_ARGUMENT;
+    for (size_t i = 0; i < count; i++)
+        if (given[i] > given[i + 1])
+            return SEGDIST_ERROR_ARGUMENT;
+    return (size_t)given[count] <= items ? SEGDIST_OK : SEGDIST_ERROR_ARGUMENT;
 }
 
 bool segdist__list_items(item_list *list, const build_input *input, const segdist_options *options) {
     uint32_t count = input->offsets ? 0 : (uint32_t)input->a.count;
-    for (size_t line = 0; input->offsets && line < input->line_count; line++)
-        count += segments_in_line(input->offsets, line);
+    for (size_t line = input->first_line; line < input->end_line; line++)
+        count += segments_in_line(input, line);
     item *items = segdist__allocate(options, list_size(count), CACHE_LINE);
     if (!items)
         return false;
@@ -71,8 +81,8 @@ bool segdist__list_items(item_list *list, const build_input *input, const segdis
     lister l = {&local, items, 0, count, (hash_slot *)(items + count), table_size_for(count)};
     memset(l.table, 0, l.table_size * sizeof(hash_slot));
     if (local.offsets) {
-        for (size_t line = 0; line < local.line_count; line++)
-            for (uint32_t i = 0, in_line = segments_in_line(local.offsets, line); i < in_line; i++)
+        for (size_t line = local.first_line; line < local.end_line; line++)
+            for (uint32_t i = 0, in_line = segments_in_line(&local, line); i < in_line; i++)
                 add_item(&l, local.offsets[line] + (int32_t)i, (int32_t)line);
     } else {
         for (uint32_t i = 0; i < count; i++)

@@ -5,18 +5,33 @@
 #include "segment/view.h"
 #include "tree/pack.h"
 
-/* Segment i runs from point i of `a` to point i of `b`. With offsets, both are the vertices of `line_count`
- * polylines, and a segment runs to the next vertex of its line if there is one. */
+/* Segment i runs from point i of `a` to point i of `b`. With offsets, both are the vertices of polylines
+ * `first_line` to before `end_line`, and a segment runs to the next vertex of its line if there is one. A
+ * closed line returns to its first vertex, unless its last repeats that. */
 typedef struct build_input {
     segdist_points a, b;
     const int32_t *offsets;
-    size_t line_count;
+    size_t first_line, end_line;
+    bool closed;
 } build_input;
 
+/* Checks the offsets of `count` groups of `items`, and supplies those of none. */
+segdist_status segdist__offsets_status(const int32_t **offsets, size_t count, size_t items);
+
+INLINE uint32_t segments_in_line(const build_input *input, size_t line) {
+    const size_t first = (size_t)input->offsets[line], vertices = (size_t)input->offsets[line + 1] - first;
+    const bool last_starts_none =
+        vertices > 1 && (!input->closed || same_point(view_point(&input->a, first),
+                                                      view_point(&input->a, first + vertices - 1)));
+    return (uint32_t)(vertices - last_starts_none);
+}
+
+/* Only a closed line, or one of a single vertex, has a segment from its last. */
 INLINE segment_ends input_segment(const build_input *input, int32_t number, int32_t line) {
-    bool has_next = input->offsets && number + 1 < input->offsets[line + 1];
-    return (segment_ends){view_point(&input->a, (size_t)number),
-                          view_point(&input->b, (size_t)number + has_next)};
+    int32_t end = number;
+    if (input->offsets)
+        end = LIKELY(number + 1 < input->offsets[line + 1]) ? number + 1 : input->offsets[line];
+    return (segment_ends){view_point(&input->a, (size_t)number), view_point(&input->b, (size_t)end)};
 }
 
 /* Whether the segment before this one ends at its start. */

@@ -1,7 +1,32 @@
+/* A region's queries. They trust their callers with pointers, views, limits and the range of a single query's
+ * coordinates. */
 #ifndef SEGDIST_REGION_KERNELS_H
 #define SEGDIST_REGION_KERNELS_H
 
+#include "region/handle.h"
+#include "search/query_run.h"
+#include "segment/blank.h"
+
+typedef segdist_status locate_kernel(const locator *l, segdist_point p, segdist_location *out);
+/* Points `first` to before `end` of the view. */
+typedef void locate_range_kernel(const locator *l, const segdist_points *points, size_t first, size_t end,
+                                 segdist_location *out);
+/* Returns the total. */
+typedef size_t locate_all_kernel(const locator *l, segdist_point p, size_t capacity, segdist_location *out);
+typedef segdist_status signed_distance_kernel(const segdist_region *region, segdist_point p,
+                                              double max_distance, segdist_signed_distance *out);
+typedef void signed_distance_run_kernel(const segdist_region *region, const query_run *run,
+                                        double max_distance, segdist_signed_distance *out);
+
 #define REGION_SINGLE_KERNELS(X)
-#define REGION_KERNELS(X)
+#define REGION_KERNELS(X)                                                                                    \
+    X(locate_kernel, locate)                                                                                 \
+    X(locate_range_kernel, locate_range)                                                                     \
+    X(locate_all_kernel, locate_all)                                                                         \
+    X(signed_distance_kernel, signed_distance)                                                               \
+    X(signed_distance_run_kernel, signed_distance_run)
+
+#define BLANK_LOCATION ((segdist_location){-1, -1})
+#define BLANK_SIGNED_DISTANCE ((segdist_signed_distance){NO_POINT, NOT_A_NUMBER, -1, -1, -1, -1})
 
 #endif

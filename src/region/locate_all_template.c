@@ -1,0 +1,62 @@
+/* Every polygon that holds a point. A cell's covers are in no order, so the caller's array is a heap of the
+ * lowest until the end. */
+#include "region/locate_template.h"
+
+typedef struct collector {
+    segdist_location *heap; /* once it is full, with the highest polygon first */
+    size_t capacity, total;
+} collector;
+
+static void sift_down(segdist_location *heap, size_t count, size_t i, segdist_location moved) {
+    for (size_t child; (child = 2 * i + 1) < count; i = child) {
+        child += child + 1 < count && heap[child + 1].polygon > heap[child].polygon;
+        if (heap[child].polygon < moved.polygon)
+            break;
+        heap[i] = heap[child];
+    }
+    heap[i] = moved;
+}
+
+static void make_heap(segdist_location *heap, size_t count) {
+    for (size_t i = count / 2; i-- > 0;)
+        sift_down(heap, count, i, heap[i]);
+}
+
+static void collect(collector *c, segdist_location found) {
+    if (found.where == SEGDIST_OUTSIDE)
+        return;
+    if (c->total++ < c->capacity) {
+        c->heap[c->total - 1] = found;
+        if (c->total == c->capacity)
+            make_heap(c->heap, c->capacity);
+    } else if (c->capacity > 0 && found.polygon < c->heap[0].polygon) {
+        sift_down(c->heap, c->capacity, 0, found);
+    }
+}
+
+static void sort_collected(const collector *c) {
+    if (c->total < c->capacity)
+        make_heap(c->heap, c->total);
+    for (size_t count = c->total < c->capacity ? c->total : c->capacity; count > 1; count--) {
+        const segdist_location last = c->heap[count - 1];
+        c->heap[count - 1] = c->heap[0];
+        sift_down(c->heap, count - 1, 0, last);
+    }
+}
+
+size_t WIDE(locate_all)(const locator *l, segdist_point p, size_t capacity, segdist_location *out) {
+    collector c = {out, capacity, 0};
+    const cell_ref ref = descend(l, l->root, p);
+    if (kind_of(ref) == SETTLED)
+        return collect(&c, inside_of(settled_polygon(ref))), c.total;
+
+    const leaf_node *n = node_of(l->nodes, ref);
+    for (const cover *next = &n->lowest; next; next = next->next ? node_at(l->nodes, next->next) : NULL)
+        collect(&c, inside_of(next->polygon));
+    for (const edge_run *run = n->runs, *end = run + n->count; run < end;) {
+        const int32_t polygon = (int32_t)run->polygon;
+        collect(&c, (segdist_location){polygon, where_in_polygon(l, &run, end, p)});
+    }
+    sort_collected(&c);
+    return c.total;
+}
