@@ -72,8 +72,9 @@ TEST(a_shape_against_an_index) {
     const std::vector<Point> origins = {{5, -4}, {5, -9}}, axes = {{0, 1}, {1, 0}};
     const std::vector<Placement> poses = {{origins[0], axes[0]}, {origins[1], axes[1]}};
     const Placements view = poses;
-    for (const auto &contacts : {index.contact_many(car, poses), index.contact_many(car, view),
-                                 index.contact_many(car, {origins, axes})})
+    for (const auto &contacts :
+         {index.contact_many(car, poses), index.contact_many(car, view),
+          index.contact_many(car, {poses[0], poses[1]}), index.contact_many(car, {origins, axes})})
         EXPECT(contacts.size() == 2 && contacts[0].distance == 2 && contacts[1].distance == 8);
     EXPECT(index.contact_many(car, {origins, axes[0]}).at(1).distance == 7);
     const std::vector<Contact> unturned = index.contact_many(car, Placements(origins), 5);

@@ -56,10 +56,11 @@ class Placements {
 
 namespace arg {
 
-/// A view, a contiguous range of Placement, or {origins, axes}.
+/// A view, a contiguous range of Placement, a list of them in braces, or {origins, axes}.
 class Placements : public segdist::Placements {
   public:
     Placements(const segdist::Placements &view) noexcept : segdist::Placements(view) {}
+    Placements(std::initializer_list<Placement> list) : segdist::Placements(list) {}
     Placements(const Points &origins, const Points &axes) : segdist::Placements(origins, axes) {}
 
     template <
