@@ -1,0 +1,141 @@
+/* The recipes of docs/guide/frames.md, and the figures that the page gives. */
+#include "harness.h"
+
+#include "frame_blocks.h"
+
+static segdist_frame *frame_through(const segdist_point *vertices, size_t count) {
+    const segdist_points view = segdist_points_interleaved(vertices, count);
+    segdist_frame *frame = NULL;
+    assert_int_equal(segdist_frame_create(&view, 0, NULL, &frame), SEGDIST_OK);
+    return frame;
+}
+
+static segdist_station station_at(const segdist_frame *frame, double s, double l) {
+    segdist_station station;
+    assert_int_equal(segdist_frame_at(frame, s, l, &station), SEGDIST_OK);
+    return station;
+}
+
+/* The farthest that the frame through the vertices gets from the lane. */
+static double swing(const segdist_point *vertices, size_t count, const segdist_points *lane) {
+    segdist_frame *frame = frame_through(vertices, count);
+    segdist_path *path = NULL;
+    assert_int_equal(segdist_path_create(lane, 0, NULL, &path), SEGDIST_OK);
+    double most = 0;
+    for (int i = 0; i <= 1000; i++) {
+        segdist_frenet match;
+        segdist_path_project(path, station_at(frame, segdist_frame_length(frame) * i / 1000, 0).point, NULL,
+                             &match);
+        most = fmax(most, match.distance);
+    }
+    segdist_path_destroy(path);
+    segdist_frame_destroy(frame);
+    return most;
+}
+
+TEST(resampling_stops_the_swing) {
+    const segdist_point vertices[] = {{0, 0},      {60, 0},     {61, 0.3}, {62, 0.9},
+                                      {62.8, 1.7}, {63.3, 2.7}, {70, 40}};
+    const segdist_points lane = segdist_points_interleaved(vertices, COUNT_OF(vertices)),
+                         empty = segdist_points_interleaved(NULL, 0);
+    segdist_point even[100];
+    assert_int_equal(resample(&lane, COUNT_OF(even), even), SEGDIST_OK);
+    assert_true(equal_points(even[0], vertices[0]) && hypot(even[99].x - 70, even[99].y - 40) < 1e-12);
+    assert_true(swing(vertices, COUNT_OF(vertices), &lane) > 2);
+    assert_true(swing(even, COUNT_OF(even), &lane) < 0.1);
+    assert_int_equal(resample(&empty, 2, even), SEGDIST_ERROR_ARGUMENT);
+}
+
+TEST(a_corner_becomes_a_curvature) {
+    const double angle = 0.1;
+    const segdist_point vertices[] = {{-10, 0}, {0, 0}, {10 * cos(angle), 10 * sin(angle)}};
+    const segdist_points lane = segdist_points_interleaved(vertices, 3);
+    segdist_point even[41];
+    assert_int_equal(resample(&lane, COUNT_OF(even), even), SEGDIST_OK);
+    segdist_frame *frame = frame_through(even, COUNT_OF(even));
+    const double peak = station_at(frame, segdist_frame_length(frame) / 2, 0).curvature * 0.5 / angle;
+    assert_true(peak > 1.5 && peak < 2);
+    segdist_frame_destroy(frame);
+}
+
+enum { ARC_VERTICES = 200 };
+
+/* Anticlockwise round the origin, through the x axis at its middle. */
+static void lay_arc(segdist_point arc[ARC_VERTICES], double radius) {
+    for (int i = 0; i < ARC_VERTICES; i++) {
+        arc[i] = xy(radius * cos((i - 100) / 100.0), radius * sin((i - 100) / 100.0));
+    }
+}
+
+static double curvature_by(const segdist_frame *frame, segdist_point p) {
+    segdist_station station;
+    assert_int_equal(segdist_frame_project(frame, p, NULL, &station), SEGDIST_OK);
+    return station.curvature;
+}
+
+TEST(a_margin_keeps_the_curvature) {
+    segdist_point route[ARC_VERTICES];
+    lay_arc(route, 50);
+    segdist_frame *whole = frame_through(route, ARC_VERTICES), *frame = frame_through(route + 80, 40);
+    assert_true(fabs(curvature_by(frame, route[80])) < 1e-12);
+    assert_int_equal(refill(frame, route, ARC_VERTICES, 80, 39), SEGDIST_OK);
+    for (size_t i = 80; i <= 119; i++) {
+        assert_true(fabs(curvature_by(frame, route[i]) / curvature_by(whole, route[i]) - 1) < 2e-6);
+    }
+    assert_int_equal(refill(frame, route, ARC_VERTICES, 3, 500), SEGDIST_OK);
+    assert_true(segdist_frame_length(frame) == segdist_frame_length(whole));
+    segdist_frame_destroy(frame);
+    segdist_frame_destroy(whole);
+}
+
+static segdist_station on_trajectory(const segdist_frame *frame, double s) {
+    return station_at(frame, s, 1 + 2 * sin(s / 3));
+}
+
+/* Against the chord and the circle through three close positions on one piece. */
+TEST(a_trajectory_has_its_own_heading_and_curvature) {
+    const segdist_point vertices[] = {{0, 0}, {12, 1}, {22, 7}, {28, 18}, {38, 24}, {50, 22}};
+    segdist_frame *frame = frame_through(vertices, COUNT_OF(vertices));
+    const double step = 1e-3;
+    for (int i = 0; i < 60; i++) {
+        const double s = i + 0.4;
+        const segdist_station before = on_trajectory(frame, s - step), here = on_trajectory(frame, s),
+                              after = on_trajectory(frame, s + step);
+        assert_int_equal(before.segment, after.segment);
+        const motion m = motion_at(&here, 2.0 / 3 * cos(s / 3), -2.0 / 9 * sin(s / 3));
+        const segdist_point u = xy(here.position.x - before.position.x, here.position.y - before.position.y),
+                            v = xy(after.position.x - here.position.x, after.position.y - here.position.y);
+        const double chord = hypot(u.x + v.x, u.y + v.y);
+        assert_true(hypot(m.axis.x - (u.x + v.x) / chord, m.axis.y - (u.y + v.y) / chord) < 1e-6);
+        assert_true(fabs(m.stretch - chord / (2 * step)) < 1e-6);
+        assert_true(fabs(m.curvature -
+                         2 * (u.x * v.y - u.y * v.x) / (hypot(u.x, u.y) * hypot(v.x, v.y) * chord)) < 1e-6);
+    }
+    segdist_frame_destroy(frame);
+}
+
+/* The bus's near edge is 2 m from the line, and its corners 2.8 m. */
+TEST(a_bus_blocks_a_bend_with_its_side) {
+    segdist_point route[ARC_VERTICES];
+    lay_arc(route, 20);
+    segdist_frame *frame = frame_through(route, ARC_VERTICES);
+    const segdist_point corners[] = {{-6, -1.25}, {6, -1.25}, {6, 1.25}, {-6, 1.25}}, up = {0, 1};
+    const segdist_points outline = segdist_points_interleaved(corners, 4);
+    segdist_shape *bus = NULL;
+    assert_int_equal(segdist_shape_create(&outline, SEGDIST_SHAPE_CONVEX, NULL, &bus), SEGDIST_OK);
+    assert_true(blocks(frame, bus, xy(23.25, 0), up, 0, 40, 2.01));
+    assert_false(blocks(frame, bus, xy(23.25, 0), up, 0, 40, 1.99));
+    assert_false(blocks(frame, bus, xy(23.25, 0), up, 0, 14, 2.01));
+    assert_true(blocks(frame, bus, xy(NAN, 0), up, 0, 14, 2.01));
+    segdist_shape_destroy(bus);
+    segdist_frame_destroy(frame);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(resampling_stops_the_swing),
+                                       cmocka_unit_test(a_corner_becomes_a_curvature),
+                                       cmocka_unit_test(a_margin_keeps_the_curvature),
+                                       cmocka_unit_test(a_trajectory_has_its_own_heading_and_curvature),
+                                       cmocka_unit_test(a_bus_blocks_a_bend_with_its_side)};
+    return RUN_TESTS(tests);
+}
