@@ -1,1 +1,11 @@
-target_sources(segdist_bench PRIVATE suites/shapes.c)
+target_sources(segdist_bench PRIVATE baselines/boxes.c input/traffic.c suites/selection.c suites/shapes.c)
+
+add_peer(BOOST_BOXES searchers/boost_boxes.cpp Boost::headers)
+if(TARGET segdist_bench_BOOST_BOXES)
+  set_property(SOURCE suites/shapes.c APPEND PROPERTY COMPILE_DEFINITIONS BENCH_HAVE_BOOST)
+endif()
+find_package(box2d 2.4...<3 CONFIG QUIET)
+add_peer(BOX2D searchers/box2d.cpp box2d::box2d)
+if(TARGET segdist_bench_BOX2D)
+  set_property(SOURCE suites/selection.c APPEND PROPERTY COMPILE_DEFINITIONS BENCH_HAVE_BOX2D)
+endif()

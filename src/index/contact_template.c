@@ -37,10 +37,11 @@ static void take_segments(void *context, placement_packet *q, uint32_t members, 
     leaf_search in = {q->job, l, q->job->search.accept || stops_at_any(q->job) ? 0 : slots.joined};
     halved_leaf h;
     halve_leaf(&h, l, slots.kept);
-    FOR_EACH_VECTOR(vector, members) {
+    FOR_EACH_BIT (first, vectors_with(members)) {
         target_bounds bounds;
-        bound_segments(&bounds, &q->vectors[vector], &h, slots.kept);
-        take_targets(&bounds, &q->vectors[vector], lanes_of(members, vector), slots.kept, take_segment, &in);
+        bound_segments(&bounds, &q->vectors[first / LANES], &h, slots.kept);
+        take_targets(&bounds, &q->vectors[first / LANES], lanes_of(members, first), slots.kept, take_segment,
+                     &in);
     }
 }
 

@@ -104,8 +104,8 @@ static void take_others(void *context, placement_packet *q, uint32_t members, co
                         leaf_bits slots) {
     other_search *s = context;
     s->leaf = l;
-    FOR_EACH_VECTOR(vector, members) {
-        placement_vector *v = &q->vectors[vector];
+    FOR_EACH_BIT (first, vectors_with(members)) {
+        placement_vector *v = &q->vectors[first / LANES];
         const oriented_box own = v->placed.box;
         target_bounds bounds;
         bounds.least = wide_splat(BEYOND_REACH);
@@ -114,7 +114,7 @@ static void take_others(void *context, placement_packet *q, uint32_t members, co
             const oriented_box b = box_in_slot(s, i);
             set_bound(&bounds, i, square_along_axes(&own, &b));
         }
-        take_targets(&bounds, v, lanes_of(members, vector), slots.kept, take_other, s);
+        take_targets(&bounds, v, lanes_of(members, first), slots.kept, take_other, s);
     }
 }
 

@@ -22,17 +22,17 @@ INLINE uint32_t form_group(const placement_packet *q, uint32_t waiting, double s
     const wide zero = wide_splat(0);
     wide_box extent = {{zero, zero}, {zero, zero}};
     uint32_t members = 0;
-    FOR_EACH_VECTOR(v, waiting) {
-        const oriented_box *b = &q->vectors[v].placed.box;
+    FOR_EACH_BIT (first, vectors_with(waiting)) {
+        const oriented_box *b = &q->vectors[first / LANES].placed.box;
         const wide_point w = in_axes(point_minus(b->centre, centre), axis),
                          half = plus_turned_half((wide_point){zero, zero}, b->half, in_axes(b->axis, axis));
         const wide_mask joins =
-            mask_of_bits(lanes_of(waiting, v)) & wide_at_most(point_size(w), wide_splat(spread));
+            mask_of_bits(lanes_of(waiting, first)) & wide_at_most(point_size(w), wide_splat(spread));
         extent.low.x = wide_min(extent.low.x, wide_select(joins, w.x - half.x, zero));
         extent.low.y = wide_min(extent.low.y, wide_select(joins, w.y - half.y, zero));
         extent.high.x = wide_max(extent.high.x, wide_select(joins, w.x + half.x, zero));
         extent.high.y = wide_max(extent.high.y, wide_select(joins, w.y + half.y, zero));
-        members |= mask_bits(joins) << v * LANES;
+        members |= mask_bits(joins) << first;
     }
     const wide_point low = {0.5 * wide_least(extent.low.x), 0.5 * wide_least(extent.low.y)},
                      high = {0.5 * wide_greatest(extent.high.x), 0.5 * wide_greatest(extent.high.y)},
@@ -44,9 +44,9 @@ INLINE uint32_t form_group(const placement_packet *q, uint32_t waiting, double s
 
 INLINE wide greatest_reach(const group *g) {
     wide reach = wide_splat(-1);
-    FOR_EACH_VECTOR(v, g->members)
-    reach = wide_max(reach, wide_select(mask_of_bits(lanes_of(g->members, v)),
-                                        g->packet->vectors[v].best.reach, wide_splat(-1)));
+    FOR_EACH_BIT (first, vectors_with(g->members))
+        reach = wide_max(reach, wide_select(mask_of_bits(lanes_of(g->members, first)),
+                                            g->packet->vectors[first / LANES].best.reach, wide_splat(-1)));
     return wide_greatest(reach);
 }
 
@@ -56,10 +56,9 @@ INLINE box_choice choose_box(void *self, wide_box b, unsigned level) {
     if (!g->asks_members)
         return ENTER;
     g->interested = 0;
-    FOR_EACH_VECTOR(v, g->members) {
-        const placement_vector *own = &g->packet->vectors[v];
-        g->interested |= within_reach(own, square_to_upright(&own->placed.box, b, wide_splat(0.5)))
-                         << v * LANES;
+    FOR_EACH_BIT (first, vectors_with(g->members)) {
+        const placement_vector *own = &g->packet->vectors[first / LANES];
+        g->interested |= within_reach(own, square_to_upright(&own->placed.box, b, wide_splat(0.5))) << first;
     }
     g->interested &= g->members;
     return g->interested != 0 ? ENTER : SKIP;

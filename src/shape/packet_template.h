@@ -45,13 +45,15 @@ void WIDE(search_placements)(placement_packet *q, const tree *trees, unsigned tr
 void WIDE(keep_meetings)(const contact_batch *job, placement_vector *v, unsigned met,
                          const wide_contact *found, int32_t number, int32_t line);
 
-INLINE unsigned lanes_of(uint32_t members, unsigned vector) { return members >> vector * LANES & ALL_LANES; }
+INLINE unsigned lanes_of(uint32_t members, unsigned first) { return members >> first & ALL_LANES; }
 
-/* Runs its body with `vector` at each one that has some of the `members`. */
-#define FOR_EACH_VECTOR(vector, members)                                                                     \
-    for (uint32_t vector##_left = (members), (vector) = 0;                                                   \
-         vector##_left != 0 && ((vector) = lowest_bit(vector##_left) / LANES, 1);                            \
-         vector##_left &= ~((uint32_t)ALL_LANES << (vector)*LANES))
+/* A bit at the first lane of each vector that has some of the `members`. */
+INLINE uint32_t vectors_with(uint32_t members) {
+    UNROLLED
+    for (unsigned step = 1; step < LANES; step *= 2)
+        members |= members >> step;
+    return members & UINT32_MAX / ALL_LANES;
+}
 
 INLINE unsigned within_reach(const placement_vector *v, wide square) {
     return mask_bits(wide_at_most(square, v->best.reach));

@@ -1,0 +1,82 @@
+// Box2D's dynamic tree, with a test of each segment that it reports.
+#include "baselines/boxes.h"
+
+#include <box2d/b2_dynamic_tree.h>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace {
+
+struct Segment {
+    segdist_point a, b;
+};
+
+// The tree holds floats, so it gets coordinates from the map's first vertex, scaled so that the 0.1 by which
+// it fattens each box is small beside a segment.
+struct State {
+    b2DynamicTree tree;
+    std::vector<Segment> segments;
+    segdist_point origin{};
+    double scale = 1;
+
+    [[nodiscard]] b2Vec2 convert(double x, double y) const {
+        return {static_cast<float>((x - origin.x) * scale), static_cast<float>((y - origin.y) * scale)};
+    }
+
+    [[nodiscard]] b2AABB around(segdist_point a, segdist_point b) const {
+        return {convert(std::min(a.x, b.x), std::min(a.y, b.y)),
+                convert(std::max(a.x, b.x), std::max(a.y, b.y))};
+    }
+};
+
+struct Selection {
+    const State &state;
+    segdist_point centre, half;
+    int32_t *out;
+    size_t count;
+
+    // Separating axes: the box's two, and the segment's normal.
+    bool QueryCallback(int32 proxy) { // NOLINT(readability-identifier-naming): Box2D's name
+        const auto *s = static_cast<const Segment *>(state.tree.GetUserData(proxy));
+        const segdist_point h = {(s->b.x - s->a.x) / 2, (s->b.y - s->a.y) / 2};
+        const segdist_point m = {s->a.x - centre.x + h.x, s->a.y - centre.y + h.y};
+        if (std::abs(m.x) <= half.x + std::abs(h.x) && std::abs(m.y) <= half.y + std::abs(h.y) &&
+            std::abs(m.x * h.y - m.y * h.x) <= half.x * std::abs(h.y) + half.y * std::abs(h.x)) {
+            out[count++] = static_cast<int32_t>(s - state.segments.data());
+        }
+        return true;
+    }
+};
+
+} // namespace
+
+void *box2d_build(const map *lines) {
+    auto *state = new State;
+    double length = 0;
+    for (size_t i = 0; i < lines->segment_count; i++) {
+        state->segments.push_back({lines->a[i], lines->b[i]});
+        length += std::hypot(lines->b[i].x - lines->a[i].x, lines->b[i].y - lines->a[i].y);
+    }
+    state->origin = lines->vertices[0];
+    state->scale = 10 * static_cast<double>(lines->segment_count) / length;
+    for (Segment &s : state->segments) {
+        state->tree.CreateProxy(state->around(s.a, s.b), &s);
+    }
+    return state;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the selection writes to it
+size_t box2d_select(const void *built, segdist_point low, segdist_point high, int32_t *out) {
+    const auto &state = *static_cast<const State *>(built);
+    Selection found{state,
+                    {(low.x + high.x) / 2, (low.y + high.y) / 2},
+                    {(high.x - low.x) / 2, (high.y - low.y) / 2},
+                    out,
+                    0};
+    state.tree.Query(&found, state.around(low, high));
+    return found.count;
+}
+
+void box2d_release(void *built) { delete static_cast<State *>(built); }
