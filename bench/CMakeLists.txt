@@ -30,6 +30,8 @@ target_link_libraries(segdist_class_versus_static PRIVATE segdist_bench_common)
 
 add_executable(segdist_bench
   main.c
+  baselines/plain_collisions.c
+  baselines/plain_frame.c
   baselines/scan.c
   harness/truth.c
   input/cycle.c
@@ -48,6 +50,7 @@ add_executable(segdist_bench
   suites/hard.c
   suites/index_queries.c
   suites/latency.c
+  suites/lattice.c
   suites/nearest.c
   suites/on_segment.c
   suites/planner.c
@@ -55,6 +58,11 @@ add_executable(segdist_bench
   suites/threads.c
   suites/worst_case.c)
 target_link_libraries(segdist_bench PRIVATE segdist_bench_common segdist_bench_scenes)
+
+set(planner lattice.c planner.c track.c world.c)
+list(TRANSFORM planner PREPEND ../docs/examples/lattice_planner/)
+target_sources(segdist_bench PRIVATE ${planner})
+target_include_directories(segdist_bench PRIVATE ../docs/examples)
 
 # The tests' scenes. Fused arithmetic would round their ties differently.
 add_library(segdist_bench_scenes STATIC ../tests/support/cliffs.c ../tests/support/scene.c ../tests/support/source.c)

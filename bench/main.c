@@ -19,6 +19,7 @@ static const struct {
     {"hard", suite_hard, true, "points on their segments against random points"},
     {"batch", suite_batch, true, "batches by size and layout, and on maps"},
     {"planner", suite_planner, true, "rebuilding a path and projecting on it, against a linear scan"},
+    {"lattice", suite_lattice, false, "a whole planner's cycle over a lap, against plain code"},
     {"index", suite_index, true, "the index against Boost: queries, build, memory"},
     {"path", suite_path, true, "the same for a path of each map's longest line"},
     {"peers", suite_peers, false, "the index against Boost, GEOS and CGAL; bench/chart.py draws it"},

@@ -25,6 +25,7 @@ void suite_latency(const workload *work);
 void suite_hard(const workload *work);
 void suite_batch(const workload *work);
 void suite_planner(const workload *work);
+void suite_lattice(const workload *work);
 void suite_index(const workload *work);
 void suite_path(const workload *work);
 void suite_peers(const workload *work);

@@ -1,0 +1,21 @@
+/* The lattice planner's geometry in plain doubles, as a competent user would write it for this one job: a
+   spline by chord length, a grid of border segments, separating axes, bands of edges, and beams found by
+   their angle. */
+#ifndef BENCH_PLAIN_PLANNER_H
+#define BENCH_PLAIN_PLANNER_H
+
+#include "lattice_planner/planner.h"
+
+/* There is one such planner at a time. */
+void plain_prepare(const race_track *track, double comfort);
+void plain_release(void);
+
+void plain_follow_vehicle(lattice_planner *plan, const simulation *world);
+void plain_find_extents(lattice_planner *plan, const simulation *world);
+void plain_make_poses(lattice_planner *plan, int sample);
+void plain_check_borders(lattice_planner *plan, const simulation *world, int sample);
+void plain_check_cars(lattice_planner *plan, const simulation *world, int sample);
+void plain_check_ends(lattice_planner *plan, const simulation *world);
+void plain_scan(lattice_planner *plan, const simulation *world);
+
+#endif

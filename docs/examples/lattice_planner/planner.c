@@ -1,0 +1,159 @@
+#include "planner.h"
+
+#include "check.h"
+
+static const double localisation_window = 10;
+
+lattice_planner *planner_create(const race_track *track, double comfort) {
+    lattice_planner *plan = checked_realloc(NULL, sizeof *plan);
+    plan->comfort = comfort;
+    plan->footprint = box_create(CAR_LENGTH + 2 * MARGIN, CAR_WIDTH + 2 * MARGIN);
+    for (int i = 0; i < BEAMS; i++) {
+        const double angle = 2 * acos(-1) * i / BEAMS;
+        plan->beam_directions[i] = (segdist_point){cos(angle), sin(angle)};
+    }
+    copy_reference(plan, track, 0);
+    const segdist_points reference = segdist_points_interleaved(plan->reference, REFERENCE_VERTICES);
+    check(segdist_frame_create(&reference, 0, NULL, &plan->frame));
+    return plan;
+}
+
+void planner_destroy(lattice_planner *plan) {
+    segdist_frame_destroy(plan->frame);
+    segdist_shape_destroy(plan->footprint);
+    free(plan);
+}
+
+/* It begins well behind s, because an open frame has no curvature at its ends. */
+void copy_reference(lattice_planner *plan, const race_track *track, double s) {
+    const size_t here = (size_t)(s / track->spacing);
+    plan->origin = ((double)here - VERTICES_BEHIND) * track->spacing;
+    for (size_t i = 0; i < REFERENCE_VERTICES; i++)
+        plan->reference[i] =
+            track->line[(here + track->line_count - VERTICES_BEHIND + i) % track->line_count];
+}
+
+void start_lattice(lattice_planner *plan, motion start) {
+    lattice_fill(plan->lattice, start);
+    for (int i = 0; i < TRAJECTORIES; i++) {
+        plan->cost[i] = 0;
+        plan->free_samples[i] = SAMPLES;
+    }
+    plan->sight = 0;
+}
+
+void follow_vehicle(lattice_planner *plan, const simulation *world) {
+    copy_reference(plan, world->track, world->moving.s);
+    const segdist_points reference = segdist_points_interleaved(plan->reference, REFERENCE_VERTICES);
+    check(segdist_frame_set(plan->frame, &reference));
+
+    segdist_filter window = SEGDIST_FILTER_INIT;
+    window.flags = SEGDIST_FILTER_WINDOW;
+    window.s_min = world->moving.s - plan->origin - localisation_window;
+    window.s_max = world->moving.s - plan->origin + localisation_window;
+    segdist_station here;
+    check(segdist_frame_project(plan->frame, world->vehicle.position, &window, &here));
+
+    motion start = world->moving;
+    start.s = here.s;
+    start.l = here.l;
+    start_lattice(plan, start);
+}
+
+void find_extents(lattice_planner *plan, const simulation *world) {
+    const segdist_placements cars = placements_of(world->car_now, CARS);
+    check(segdist_frame_extent(plan->frame, world->car, &cars, NULL, plan->cars));
+}
+
+void make_poses(lattice_planner *plan, int sample) {
+    for (int i = 0; i < TRAJECTORIES; i++)
+        plan->motions[i] = motion_at(&plan->lattice[i], (sample + 1) * SAMPLE_TIME);
+    const segdist_points sl = {&plan->motions->s, &plan->motions->l, TRAJECTORIES,
+                               sizeof(motion),    SEGDIST_F64,       0};
+    check(segdist_frame_at_many(plan->frame, &sl, plan->stations));
+    for (int i = 0; i < TRAJECTORIES; i++) {
+        double sideways;
+        plan->poses[i] = pose_along(&plan->stations[i], &plan->motions[i], &sideways);
+        plan->cost[i] += cost_of_turning(sideways);
+    }
+}
+
+/* To learn whether a pose touches, any contact will do. */
+static uint32_t contact_flags(const lattice_planner *plan) {
+    return plan->comfort > 0 ? 0 : SEGDIST_SEARCH_ANY;
+}
+
+static void note_contacts(lattice_planner *plan, int sample) {
+    for (int i = 0; i < TRAJECTORIES; i++)
+        note_clearance(plan, i, sample, plan->contacts[i].distance);
+}
+
+void check_borders(lattice_planner *plan, const simulation *world, int sample) {
+    const segdist_placements poses = placements_of(plan->poses, TRAJECTORIES);
+    const segdist_search search = on_own_branch(world, contact_flags(plan));
+    check(segdist_index_contact(segdist_region_outline(world->track->area), plan->footprint, &poses,
+                                plan->comfort, &search, plan->contacts));
+    note_contacts(plan, sample);
+}
+
+void check_cars(lattice_planner *plan, const simulation *world, int sample) {
+    const segdist_placements poses = placements_of(plan->poses, TRAJECTORIES);
+    const segdist_placements cars = placements_of(world->car_at_sample[sample], CARS);
+    segdist_search search = SEGDIST_SEARCH_INIT;
+    search.flags = contact_flags(plan);
+    check(segdist_shape_contact(plan->footprint, &poses, world->cars, &cars, CARS, plan->comfort, &search,
+                                plan->contacts));
+    note_contacts(plan, sample);
+}
+
+void check_ends(lattice_planner *plan, const simulation *world) {
+    const segdist_points ends = placements_of(plan->poses, TRAJECTORIES).origins;
+    check(segdist_region_locate_many(world->track->area, &ends, plan->ends));
+    for (int i = 0; i < TRAJECTORIES; i++)
+        if (plan->ends[i].where != SEGDIST_INSIDE)
+            note_collision(plan, i, SAMPLES - 1);
+}
+
+void scan(lattice_planner *plan, const simulation *world) {
+    const segdist_point at = world->vehicle.position, axis = world->vehicle.axis;
+    for (int i = 0; i < BEAMS; i++) {
+        const segdist_point beam = plan->beam_directions[i];
+        plan->beam_ends[i] = (segdist_point){at.x + LIDAR_RANGE * (axis.x * beam.x - axis.y * beam.y),
+                                             at.y + LIDAR_RANGE * (axis.y * beam.x + axis.x * beam.y)};
+    }
+    const segdist_points from = segdist_points_interleaved(&at, 1);
+    const segdist_points to = segdist_points_interleaved(plan->beam_ends, BEAMS);
+    const segdist_search search = on_own_branch(world, 0);
+    check(segdist_index_cast_many(segdist_region_outline(world->track->area), &from, &to, 0, &search,
+                                  plan->impacts));
+    for (int i = 0; i < BEAMS; i++)
+        note_range(plan, i, LIDAR_RANGE * fmin(plan->impacts[i].fraction, 1));
+}
+
+/* The cheapest that is free. If none is, the cheapest of those that stay free for longest. */
+int choose(lattice_planner *plan, const simulation *world) {
+    int longest = 0, best = -1;
+    for (int i = 0; i < TRAJECTORIES; i++)
+        longest = plan->free_samples[i] > longest ? plan->free_samples[i] : longest;
+    for (int i = 0; i < TRAJECTORIES; i++) {
+        if (plan->free_samples[i] < longest)
+            continue;
+        plan->cost[i] += cost_of_ending(plan->motions[i], plan->sight, plan->cars, world->car_speed, CARS);
+        if (best < 0 || plan->cost[i] < plan->cost[best])
+            best = i;
+    }
+    return best;
+}
+
+int plan_cycle(lattice_planner *plan, const simulation *world) {
+    follow_vehicle(plan, world);
+    find_extents(plan, world);
+    for (int sample = 0; sample < SAMPLES; sample++) {
+        make_poses(plan, sample);
+        check_borders(plan, world, sample);
+        check_cars(plan, world, sample);
+    }
+    check_ends(plan, world);
+    scan(plan, world);
+    return choose(plan, world);
+}
