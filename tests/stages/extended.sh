@@ -1,8 +1,8 @@
-# The tests that need much memory or time, and the examples in other languages and in a window.
-needs "${test_libraries[@]}" libsdl2-dev xvfb xdotool x11-apps python3-numpy mono-mcs mono-runtime
+# The tests that need much memory or time, and the examples in C# and in a window.
+needs "${test_libraries[@]}" libsdl2-dev xvfb xdotool x11-apps mono-mcs mono-runtime
 
 prerequisite "the suite builds" build_suite -DSEGDIST_REQUIRE_OPTIONAL_TOOLS=ON
 check "large input" run_ctest tests -L large
 show 'tests passed|Skipped\)'
-check "SDL2, Python and C# examples" run_ctest tests -L optional-tools
+check "SDL2 and C# examples" run_ctest tests -L optional-tools
 show 'tests passed|Skipped\)'

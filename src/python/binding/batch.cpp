@@ -1,0 +1,198 @@
+#include "batch.h"
+
+#include <algorithm>
+#include <chrono>
+#include <future>
+
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+// A chunk is sized, from the time that the last one took, to end this soon after Ctrl-C.
+constexpr Seconds CHUNK_TIME{0.5};
+// Taking the GIL from a busy thread costs 5 ms, so quick chunks do not stop for signals each time.
+constexpr Seconds SIGNAL_INTERVAL{0.1};
+constexpr std::chrono::microseconds GATE_POLL{100};
+constexpr size_t FIRST_CHUNK = 32, CHUNK_GROWTH = 32;
+// The C library gains from sorting up to so many points a vertex together. Beyond that, a small chunk is
+// better: its answers are still in cache when they are renumbered.
+constexpr size_t POINTS_PER_VERTEX = 16, SMALL_CHUNK = 1 << 16;
+constexpr size_t MIN_THREAD_SHARE = 4096;
+// Each query inside a filter takes up to 32 KiB of stack, which Python's recursion limit does not count.
+constexpr unsigned MAX_NESTING = 8;
+
+// How many filters and signal handlers this thread is inside.
+thread_local unsigned nesting = 0;
+unsigned forks = 0;
+
+// At exit, Python before 3.14 ends a daemon thread that asks for the GIL by unwinding its stack. That would
+// run our destructors without the GIL, or abort. The thread sleeps instead, as it does in later releases.
+template <typename Call>
+void enter_python(Call call) noexcept {
+    nesting++;
+    try {
+        call();
+    } catch (...) {
+        for (;;)
+            std::this_thread::sleep_for(std::chrono::hours(1));
+    }
+    nesting--;
+}
+
+void handle_signals() {
+    int status = 0;
+    enter_python([&] { status = PyErr_CheckSignals(); });
+    if (status != 0)
+        throw nb::python_error();
+}
+
+void wait_a_moment() {
+    without_gil([] { std::this_thread::sleep_for(GATE_POLL); });
+    handle_signals();
+}
+
+} // namespace
+
+void without_gil(const std::function<void()> &work) {
+    std::exception_ptr error;
+    PyThreadState *state = PyEval_SaveThread();
+    try {
+        work();
+    } catch (...) {
+        error = std::current_exception();
+    }
+    enter_python([&] { PyEval_RestoreThread(state); });
+    if (error)
+        std::rethrow_exception(error);
+}
+
+void in_chunks(size_t count, Workload workload, const Task &answer) {
+    const size_t largest = workload.threads * std::max(SMALL_CHUNK, POINTS_PER_VERTEX * workload.vertices);
+    size_t done = 0, size = FIRST_CHUNK;
+    const auto answer_one_chunk = [&] {
+        const size_t left = count - done, chunk = left <= size + size / 2 ? left : size;
+        const auto start = Clock::now();
+        answer({done, chunk});
+        done += chunk;
+        const double growth =
+            std::min<double>(CHUNK_GROWTH, CHUNK_TIME / (Clock::now() - start + Seconds(1e-9)));
+        size = std::clamp<size_t>(static_cast<size_t>(static_cast<double>(chunk) * growth), 1, largest);
+    };
+    for (;;) {
+        without_gil([&] {
+            const auto until = Clock::now() + SIGNAL_INTERVAL;
+            do
+                answer_one_chunk();
+            while (done < count && Clock::now() < until);
+        });
+        if (done == count)
+            return;
+        handle_signals();
+    }
+}
+
+void in_parallel(Range range, uint32_t threads, const Task &answer) {
+    const size_t shares = std::clamp<size_t>(range.count / MIN_THREAD_SHARE, 1, threads);
+    const size_t size = range.count / shares;
+    std::vector<std::future<void>> others;
+    // With both policies, a share that gets no thread runs in get().
+    for (size_t i = 0; i + 1 < shares; i++)
+        others.push_back(std::async(std::launch::async | std::launch::deferred, answer,
+                                    Range{range.first + i * size, size}));
+    answer({range.first + others.size() * size, range.count - others.size() * size});
+    for (auto &other : others)
+        other.get();
+}
+
+Search::Search(uint32_t flags, nb::handle accept, size_t feature_count, Namer name) : name_(std::move(name)) {
+    search_.flags = flags;
+    search_.context = this;
+    if (PyCallable_Check(accept.ptr()) != 0) {
+        if (nesting >= MAX_NESTING) {
+            PyErr_SetString(PyExc_RecursionError, "queries inside accept are nested too deeply");
+            throw nb::python_error();
+        }
+        callable_ = accept;
+        search_.accept = ask_callable;
+    } else if (!accept.is_none()) {
+        const size_t size = mask_.emplace(accept).size();
+        if (size != feature_count)
+            throw std::invalid_argument("accept: expected a boolean for each of " +
+                                        std::to_string(feature_count) + " features, got " +
+                                        std::to_string(size));
+        search_.accept = ask_mask;
+    }
+}
+
+int32_t Search::ask_mask(void *context, size_t /*query*/, int32_t segment, int32_t line) {
+    const Search &self = *static_cast<Search *>(context);
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): chosen only with a mask
+    return (*self.mask_)[static_cast<size_t>(self.name_(segment, line).feature)];
+}
+
+int32_t Search::ask_callable(void *context, size_t /*query*/, int32_t segment, int32_t line) {
+    Search &self = *static_cast<Search *>(context);
+    int truth = -1;
+    if (!self.raised_)
+        enter_python([&] {
+            const Name name = self.name_(segment, line);
+            PyObject *answer =
+                PyObject_CallFunction(self.callable_.ptr(), "nii", static_cast<Py_ssize_t>(self.query_),
+                                      name.feature, name.segment);
+            truth = answer != nullptr ? PyObject_IsTrue(answer) : -1;
+            Py_XDECREF(answer);
+        });
+    self.raised_ = truth < 0;
+    return truth != 0 ? 1 : 0; // after an error, accepting everything ends the search soonest
+}
+
+void Search::run(size_t count, Workload workload, const Task &answer) {
+    if (!callable_.is_valid() || count == 0)
+        return in_chunks(count, workload, answer);
+    for (query_ = 0; query_ < count; query_++) {
+        answer({query_, 1});
+        if (raised_)
+            throw nb::python_error();
+        handle_signals();
+    }
+}
+
+void Gate::after_fork() { forks += nesting == 0 ? 1 : 0; }
+
+void Gate::forget_parent() {
+    if (forks_seen_ == forks)
+        return;
+    if (is_edited())
+        throw std::runtime_error("this process was forked while the index was being edited");
+    queries_ = waiting_edits_ = 0;
+    forks_seen_ = forks;
+}
+
+// A filter or signal handler may be what a waiting edit waits for, so its queries go first.
+Gate::Query::Query(Gate &gate) : gate_(gate) {
+    gate.forget_parent();
+    if (gate.editor_ == std::this_thread::get_id())
+        throw std::runtime_error("an index cannot be queried from inside its own edit");
+    while (gate.is_edited() || (gate.waiting_edits_ > 0 && nesting == 0))
+        wait_a_moment();
+    gate.queries_++;
+}
+
+Gate::Edit::Edit(Gate &gate) : gate_(gate) {
+    gate.forget_parent();
+    const auto is_busy = [&] { return gate.queries_ > 0 || gate.is_edited(); };
+    if (is_busy() && nesting > 0)
+        throw std::runtime_error(
+            "an index that is in use cannot be edited from a filter or a signal handler");
+    gate.waiting_edits_++;
+    try {
+        while (is_busy())
+            wait_a_moment();
+    } catch (...) {
+        gate.waiting_edits_--;
+        throw;
+    }
+    gate.waiting_edits_--;
+    gate.editor_ = std::this_thread::get_id();
+}

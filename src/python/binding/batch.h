@@ -1,0 +1,139 @@
+// Running the C library beside the interpreter: the GIL, Ctrl-C, threads, filters and exclusive edits.
+#ifndef SEGDIST_PYTHON_BATCH_H
+#define SEGDIST_PYTHON_BATCH_H
+
+#include "buffers.h"
+
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+using Task = std::function<void(Range)>;
+
+void without_gil(const std::function<void()> &work);
+
+// What a handle tells a batch about the chunks that suit it.
+struct Workload {
+    uint32_t threads = 1;
+    size_t vertices = 0;
+};
+
+inline segdist_options options_of(Workload workload) {
+    segdist_options options = SEGDIST_OPTIONS_INIT;
+    options.threads = workload.threads;
+    return options;
+}
+
+// Answers a batch in order, in chunks and without the GIL, and runs signal handlers between chunks. An empty
+// batch is one empty chunk, so that its other arguments are checked.
+void in_chunks(size_t count, Workload workload, const Task &answer);
+
+// Shares a range among threads, for the loops that the C library has no batch for.
+void in_parallel(Range range, uint32_t threads, const Task &answer);
+
+// Runs `find(range, found)` over a batch, and returns all that it appends to `found`, in order.
+template <typename T, typename Find>
+nb::bytearray collect(size_t count, Workload workload, Find find) {
+    std::map<size_t, std::vector<T>> shares;
+    std::mutex mutex;
+    size_t total = 0;
+    in_chunks(count, workload, [&](Range chunk) {
+        in_parallel(chunk, workload.threads, [&](Range range) {
+            std::vector<T> found;
+            find(range, found);
+            const std::lock_guard lock(mutex);
+            total += found.size();
+            shares[range.first] = std::move(found);
+        });
+    });
+    nb::bytearray all;
+    all.resize(total * sizeof(T));
+    T *next = static_cast<T *>(all.data());
+    for (const auto &share : shares)
+        next = std::copy(share.second.begin(), share.second.end(), next);
+    return all;
+}
+
+// Calls `list(capacity, out, &total)` until `room` holds everything, and returns the total.
+template <typename T, typename List>
+size_t list_all(std::vector<T> &room, List list) {
+    size_t total = 0;
+    while (list(room.size(), room.data(), &total) == SEGDIST_OK && total > room.size())
+        room.resize(2 * total);
+    return total;
+}
+
+// A row of a join.
+struct Pair {
+    int64_t point, feature;
+};
+
+// What Python calls a segment.
+struct Name {
+    int32_t feature, segment;
+};
+
+// A query's flags and its `accept`, which is None, a callable, or a boolean for each feature.
+class Search {
+  public:
+    using Namer = std::function<Name(int32_t segment, int32_t line)>;
+    Search(uint32_t flags, nb::handle accept, size_t feature_count, Namer name);
+
+    const segdist_search *get() const { return &search_; }
+
+    // As in_chunks. With a callable, each chunk is one element and keeps the GIL, so that the callable runs
+    // on this thread alone. What it raises is thrown once the C library has returned.
+    void run(size_t count, Workload workload, const Task &answer);
+
+  private:
+    static int32_t ask_mask(void *context, size_t query, int32_t segment, int32_t line);
+    static int32_t ask_callable(void *context, size_t query, int32_t segment, int32_t line);
+
+    segdist_search search_ = SEGDIST_SEARCH_INIT;
+    Namer name_;
+    std::optional<Array<const uint8_t>> mask_;
+    nb::handle callable_;
+    size_t query_ = 0;
+    bool raised_ = false;
+};
+
+// Admits any number of queries or one edit. An edit that waits goes before new queries. The GIL guards the
+// counts, and every wait can be interrupted.
+class Gate {
+  public:
+    class Query {
+      public:
+        explicit Query(Gate &gate);
+        Query(const Query &) = delete;
+        Query &operator=(const Query &) = delete;
+        ~Query() { gate_.queries_--; }
+
+      private:
+        Gate &gate_;
+    };
+
+    class Edit {
+      public:
+        explicit Edit(Gate &gate);
+        Edit(const Edit &) = delete;
+        Edit &operator=(const Edit &) = delete;
+        ~Edit() { gate_.editor_ = {}; }
+
+      private:
+        Gate &gate_;
+    };
+
+    // To be called in the child of a fork, which has none of its parent's other threads.
+    static void after_fork();
+
+  private:
+    bool is_edited() const { return editor_ != std::thread::id(); }
+    void forget_parent();
+
+    unsigned queries_ = 0, waiting_edits_ = 0, forks_seen_ = 0;
+    std::thread::id editor_;
+};
+
+#endif

@@ -1,0 +1,128 @@
+// The queries of paths, shapes and frames.
+#include "handles.h"
+
+#include <algorithm>
+
+namespace {
+
+// From a tuple of the struct's fields, from `flags` on.
+segdist_filter filter_of(nb::handle fields) {
+    const auto number = [&](int i) { return nb::cast<double>(fields[i]); };
+    return {sizeof(segdist_filter),
+            nb::cast<uint32_t>(fields[0]),
+            number(1),
+            number(2),
+            number(3),
+            number(4),
+            number(5)};
+}
+
+template <typename Handle, typename Answer, auto project_many>
+void project(const Handle &handle, nb::handle columns, nb::handle fields, nb::handle answers) {
+    const Array<Answer> out(answers);
+    const Points points(columns, out.size());
+    const segdist_filter filter = filter_of(fields);
+    in_chunks(out.size(), handle.workload(), [&](Range chunk) {
+        const segdist_points p = points.slice(chunk);
+        check(project_many(handle.get(), &p, &filter, out.from(chunk.first)));
+    });
+}
+
+void follow(const Path &path, nb::handle columns, double s, double behind, double ahead, nb::handle fields,
+            nb::handle answers) {
+    const Array<segdist_frenet> out(answers);
+    const Points points(columns, out.size());
+    const segdist_filter filter = filter_of(fields);
+    in_chunks(out.size(), {}, [&](Range chunk) {
+        const segdist_points p = points.slice(chunk);
+        check(segdist_path_follow(path.get(), &p, s, behind, ahead, &filter, out.from(chunk.first)));
+        for (size_t i = chunk.first; i < end_of(chunk); i++)
+            s = out[i].segment >= 0 ? out[i].s : s;
+    });
+}
+
+void pose_at(const Path &path, nb::handle columns, nb::handle answers) {
+    const Array<segdist_pose> out(answers);
+    const Points sl(columns, out.size());
+    in_chunks(out.size(), path.workload(), [&](Range chunk) {
+        in_parallel(chunk, path.workload().threads, [&](Range range) {
+            for (size_t i = range.first; i < end_of(range); i++)
+                segdist_path_pose_at(path.get(), sl[i].x, sl[i].y, &out[i]);
+        });
+    });
+}
+
+void station_at(const Frame &frame, nb::handle columns, nb::handle answers) {
+    const Array<segdist_station> out(answers);
+    const Points sl(columns, out.size());
+    in_chunks(out.size(), frame.workload(), [&](Range chunk) {
+        const segdist_points some = sl.slice(chunk);
+        check(segdist_frame_at_many(frame.get(), &some, out.from(chunk.first)));
+    });
+}
+
+void extent(const Frame &frame, const Shape &shape, nb::handle at, nb::handle fields, nb::handle answers) {
+    const Array<segdist_extent> out(answers);
+    const Placements placements(at, out.size());
+    const segdist_filter filter = filter_of(fields);
+    in_chunks(out.size(), frame.workload(), [&](Range chunk) {
+        const segdist_placements some = placements.slice(chunk);
+        check(segdist_frame_extent(frame.get(), shape.get(), &some, &filter, out.from(chunk.first)));
+    });
+}
+
+void place(const Shape &shape, nb::handle origin_columns, nb::handle axis_columns, nb::handle answers) {
+    const Array<segdist_point> out(answers);
+    const size_t vertices = shape.workload().vertices, count = out.size() / vertices;
+    const Points origins(origin_columns, count), axes(axis_columns, count);
+    in_chunks(count, {}, [&](Range chunk) {
+        for (size_t i = chunk.first; i < end_of(chunk); i++) {
+            segdist_point *placed = out.from(i * vertices);
+            if (segdist_shape_place(shape.get(), origins[i], axes[i], placed) != SEGDIST_OK)
+                std::fill_n(placed, vertices, segdist_point{NO_VALUE, NO_VALUE});
+        }
+    });
+}
+
+// Each of the others is a feature, whose segment is 0. `how` is a tuple of the flags and accept.
+void contact(const Shape &shape, nb::handle at, const nb::tuple &others, nb::handle others_at,
+             double max_distance, nb::handle how, nb::handle answers) {
+    const Array<segdist_contact> out(answers);
+    const Placements placements(at, out.size()), other_placements(others_at, others.size());
+    const segdist_placements where = other_placements.slice({0, others.size()});
+    std::vector<const segdist_shape *> targets;
+    for (const nb::handle other : others)
+        targets.push_back(nb::cast<const Shape &>(other).get());
+    const nb::object accept = how[1];
+    Search search(nb::cast<uint32_t>(how[0]), accept, targets.size(), [](int32_t, int32_t line) {
+        return Name{line, 0};
+    });
+    search.run(out.size(), shape.workload(), [&](Range chunk) {
+        const segdist_placements some = placements.slice(chunk);
+        check(segdist_shape_contact(shape.get(), &some, targets.data(), &where, targets.size(), max_distance,
+                                    search.get(), out.from(chunk.first)));
+        for (size_t i = chunk.first; i < end_of(chunk); i++)
+            out[i].segment = std::min(out[i].segment, 0);
+    });
+}
+
+template <typename Handle>
+nb::class_<Handle> define(nb::module_ &module, const char *name) {
+    return nb::class_<Handle>(module, name).def(nb::init<nb::handle, uint32_t, uint32_t>());
+}
+
+} // namespace
+
+void define_polylines(nb::module_ &module) {
+    define<Path>(module, "Path")
+        .def("length", [](const Path &path) { return segdist_path_length(path.get()); })
+        .def("project", project<Path, segdist_frenet, segdist_path_project_many>)
+        .def("follow", follow)
+        .def("pose_at", pose_at);
+    define<Shape>(module, "Shape").def("place", place).def("contact", contact);
+    define<Frame>(module, "Frame")
+        .def("length", [](const Frame &frame) { return segdist_frame_length(frame.get()); })
+        .def("project", project<Frame, segdist_station, segdist_frame_project_many>)
+        .def("at", station_at)
+        .def("extent", extent);
+}

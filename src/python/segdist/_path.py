@@ -1,0 +1,86 @@
+"""A polyline as a frame of reference."""
+
+import math
+
+from numpy.typing import ArrayLike
+
+from segdist import _core
+from segdist._arguments import finite, limit, path_filter
+from segdist._features import GeometryLike
+from segdist._points import PointsLike, read_points, read_sl
+from segdist._polyline import Polyline
+from segdist._results import Frenet, Pose, result, room_for
+
+CLOSED, _EXTEND = 1, 2
+
+
+class Path(Polyline[_core.Path]):
+    """One polyline, on which s is the arc length from the first vertex and l the offset to the left.
+
+    `vertices` is an (n, 2) array, columns, a Shapely line or ring, or Shapely points. A `closed` path returns
+    to its first vertex, and wraps s. With `extend`, s and l beyond an end are measured on the line of the end
+    segment. A large batch may use up to `threads` threads.
+    """
+
+    _create = _core.Path
+
+    def __init__(self, vertices: GeometryLike, *, closed: bool = False, extend: bool = False, threads: int = 1) -> None:
+        if closed and extend:
+            raise ValueError("expected closed or extend, not both")
+        super().__init__(vertices, CLOSED if closed else _EXTEND if extend else 0, threads)
+
+    @property
+    def length(self) -> float:
+        """The arc length, with the closing segment if there is one."""
+        return self._core.length()
+
+    def project(
+        self,
+        points: PointsLike,
+        max_distance: float = math.inf,
+        *,
+        window: tuple[float, float] | None = None,
+        heading: float | None = None,
+        max_heading_error: float | None = None,
+    ) -> Frenet:
+        """The nearest point of the path to each point.
+
+        `window` keeps the part with s_min <= s <= s_max, wrapped on a closed path. `heading` keeps the segments
+        that point within `max_heading_error` of it, in radians.
+        """
+        columns, shape = read_points(points)
+        out = room_for(Frenet, shape)
+        self._core.project(columns, path_filter(window, heading, max_heading_error, max_distance), out)
+        return result(Frenet, out)
+
+    def follow(
+        self,
+        points: PointsLike,
+        max_distance: float = math.inf,
+        *,
+        s_start: float,
+        behind: float,
+        ahead: float,
+        heading: float | None = None,
+        max_heading_error: float | None = None,
+    ) -> Frenet:
+        """Projects a trajectory without jumping between branches.
+
+        Each point has the window from s - `behind` to s + `ahead`, where s is that of the latest match, or
+        `s_start` before the first.
+        """
+        columns, shape = read_points(points)
+        out = room_for(Frenet, shape)
+        window = finite(s_start, "s_start"), limit(behind, "behind"), limit(ahead, "ahead")
+        self._core.follow(columns, *window, path_filter(None, heading, max_heading_error, max_distance), out)
+        return result(Frenet, out)
+
+    def pose_at(self, s: ArrayLike, l: ArrayLike = 0.0) -> Pose:
+        """The point `l` to the left of the path at `s`, which broadcast together.
+
+        An s beyond the ends is wrapped on a closed path, followed on an extended one, and otherwise clamped.
+        """
+        columns, shape = read_sl(s, l)
+        out = room_for(Pose, shape)
+        self._core.pose_at(columns, out)
+        return result(Pose, out)

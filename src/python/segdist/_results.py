@@ -1,0 +1,299 @@
+"""The answers. A field has an element for each query, or is a scalar for a single one; a point adds an axis of 2.
+
+The fields are views of one array of the C library's structs. Each `_layout` is such a struct.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from segdist._points import BatchShape
+
+Floats: TypeAlias = NDArray[np.float64]
+Integers: TypeAlias = NDArray[np.int32]
+Booleans: TypeAlias = NDArray[np.bool_]
+Pairs: TypeAlias = NDArray[np.intp]
+
+_INSIDE, _BOUNDARY = 1, 2
+_BEFORE_START, _PAST_END, _AT_WINDOW_EDGE, _FOLDED = 1, 2, 4, 8
+
+
+def _struct(points: str = "", doubles: str = "", integers: str = "") -> np.dtype[np.void]:
+    fields: list[Any] = [(name, "f8", 2) for name in points.split()]
+    fields += [(name, "f8") for name in doubles.split()] + [(name, "i4") for name in integers.split()]
+    return np.dtype(fields)
+
+
+class _Result:
+    _layout: ClassVar[np.dtype[np.void]]
+
+
+_R = TypeVar("_R", bound=_Result)
+
+
+def room_for(kind: type[_Result], shape: BatchShape) -> NDArray[np.void]:
+    return np.empty(shape, kind._layout)
+
+
+def result(kind: type[_R], structs: NDArray[np.void], **others: NDArray[Any]) -> _R:
+    fields = {name: structs[name] for name in kind._layout.names or () if name != "reserved"} | others
+    return kind(**{name: array[()] for name, array in fields.items()})
+
+
+def pairs(rows: bytearray, shape: BatchShape) -> Pairs:
+    """The rows of a join as STRtree.query has them."""
+    both = np.array(np.frombuffer(rows, np.int64).reshape(-1, 2).T, np.intp, order="C")
+    return both if shape else both[1]
+
+
+class _OfFeature(_Result):
+    feature: Integers
+
+    @cached_property
+    def matched(self) -> Booleans:
+        """Whether anything was found."""
+        return self.feature >= 0
+
+
+class _OfSegment(_Result):
+    segment: Integers
+
+    @cached_property
+    def matched(self) -> Booleans:
+        """Whether a segment was found."""
+        return self.segment >= 0
+
+
+class _Located(_Result):
+    _where: Integers
+
+    @cached_property
+    def inside(self) -> Booleans:
+        """Whether the point is strictly inside `feature`."""
+        return np.equal(self._where, _INSIDE)
+
+    @cached_property
+    def on_boundary(self) -> Booleans:
+        """Whether the point is exactly on a ring of `feature`."""
+        return np.equal(self._where, _BOUNDARY)
+
+
+class _Flagged(_Result):
+    _flags: Integers
+
+    def _has(self, flag: int) -> Booleans:
+        is_set: Booleans = self._flags & flag != 0
+        return is_set
+
+    @cached_property
+    def before_start(self) -> Booleans:
+        """Whether the query lies behind an open line's start."""
+        return self._has(_BEFORE_START)
+
+    @cached_property
+    def past_end(self) -> Booleans:
+        """Whether the query lies ahead of an open line's end."""
+        return self._has(_PAST_END)
+
+    @cached_property
+    def at_window_edge(self) -> Booleans:
+        """Whether the filter cut the search short of a true foot."""
+        return self._has(_AT_WINDOW_EDGE)
+
+
+class _OnFrame(_Flagged):
+    @cached_property
+    def folded(self) -> Booleans:
+        """Whether the query reaches the centre of curvature, beyond which (s, l) is not unique."""
+        return self._has(_FOLDED)
+
+
+@dataclass(frozen=True, eq=False)
+class ClosestPoint(_Result):
+    """The `point` a + `t` (b - a) of a segment that is closest to p, and its `distance`."""
+
+    point: Floats
+    distance: Floats
+    t: Floats
+    _layout = _struct("point", "distance t")
+
+
+@dataclass(frozen=True, eq=False)
+class LineRelation(_Result):
+    """A point against the infinite line from a through b.
+
+    `foot` is that of the perpendicular, `along` its signed distance from a, and `offset` the distance to the
+    line, positive on the left. `cross` is (b - a) x (p - a), and `side` is as from `segdist.side`.
+    """
+
+    foot: Floats
+    along: Floats
+    offset: Floats
+    cross: Floats
+    side: Integers
+    _layout = _struct("foot", "along offset cross", "side reserved")
+
+
+@dataclass(frozen=True, eq=False)
+class ClosestPair(_Result):
+    """The closest points of the segments ab and cd, their `distance`, and their places in [0, 1]."""
+
+    on_ab: Floats
+    on_cd: Floats
+    distance: Floats
+    t_ab: Floats
+    t_cd: Floats
+    _layout = _struct("on_ab on_cd", "distance t_ab t_cd")
+
+
+@dataclass(frozen=True, eq=False)
+class Hit(_OfFeature):
+    """A segment of an index, and its `point` that is nearest to the query.
+
+    `feature` is the position in the input, and `segment` counts through that feature's parts. `t` is the
+    point's place on the segment, in [0, 1]. `along` is its distance along the feature, as Shapely's
+    `line_locate_point` measures it, and NaN once the feature has been edited.
+
+    Without a match, the integers are -1, `distance` is inf (NaN for a bad point), and the rest is NaN.
+    """
+
+    feature: Integers
+    segment: Integers
+    distance: Floats
+    along: Floats
+    point: Floats
+    t: Floats
+    _layout = _struct("point", "distance t", "segment feature")
+
+
+JOINED_HIT = np.dtype([("hit", Hit._layout), ("along", "f8"), ("query", "i8")])
+
+
+@dataclass(frozen=True, eq=False)
+class Impact(_OfFeature):
+    """The first contact of a cast, after `fraction` of the move: inf if there is none.
+
+    `normal` is the unit vector from `point` towards the disc's centre, or for a ray the segment's normal on the
+    side of the start. The other fields are as in a `Hit`.
+    """
+
+    feature: Integers
+    segment: Integers
+    fraction: Floats
+    along: Floats
+    point: Floats
+    normal: Floats
+    t: Floats
+    _layout = _struct("point normal", "fraction t", "segment feature")
+
+
+@dataclass(frozen=True, eq=False)
+class Contact(_OfFeature):
+    """A point `on_query`, and its nearest point `on_target`, which is on that `segment` of `feature`.
+
+    `normal` is the unit vector from the second to the first, and (0, 0) if they meet. `query_segment` is the
+    query's segment that holds `on_query`, or -1 if that is inside a solid shape. Two convex shapes that
+    overlap have a negative `distance`, and a move of -distance * normal parts them. Without a match, the
+    fields are as in a `Hit`.
+    """
+
+    feature: Integers
+    segment: Integers
+    distance: Floats
+    on_query: Floats
+    on_target: Floats
+    normal: Floats
+    query_segment: Integers
+    _layout = _struct("on_query on_target normal", "distance", "segment feature query_segment reserved")
+
+
+@dataclass(frozen=True, eq=False)
+class Location(_OfFeature, _Located):
+    """The first `feature` that has the point inside or on its boundary, or -1."""
+
+    feature: Integers
+    _where: Integers = field(repr=False)
+    _layout = _struct(integers="feature _where")
+
+
+@dataclass(frozen=True, eq=False)
+class SignedDistance(_OfSegment, _Located):
+    """The `distance` to the nearest ring, negative inside, and the unit `gradient` along which it grows.
+
+    `feature` holds the point, or is the nearest if none does. The nearest ring may be a neighbour's:
+    `segment` counts within `outline_feature`. Beyond `max_distance`, those two are -1, `matched` is false,
+    `distance` is inf or -inf, and `feature` is as from `locate`.
+    """
+
+    feature: Integers
+    distance: Floats
+    gradient: Floats
+    outline_feature: Integers
+    segment: Integers
+    _where: Integers = field(repr=False)
+    _layout = _struct("gradient", "distance", "segment outline_feature feature _where")
+
+
+@dataclass(frozen=True, eq=False)
+class Frenet(_OfSegment, _Flagged):
+    """A point against a path: `s` along it and `l` to its left. The other fields are as in a `Hit`."""
+
+    s: Floats
+    l: Floats
+    distance: Floats
+    point: Floats
+    segment: Integers
+    t: Floats
+    _flags: Integers = field(repr=False)
+    _layout = _struct("point", "distance t s l", "segment _flags")
+
+
+@dataclass(frozen=True, eq=False)
+class Pose(_Result):
+    """A `point` beside a path, and the path's `heading` there, in [-pi, pi]."""
+
+    point: Floats
+    heading: Floats
+    _layout = _struct("point", "heading")
+
+
+@dataclass(frozen=True, eq=False)
+class Station(_OfSegment, _OnFrame):
+    """A `position` that is `l` to the left of the frame's `point` at arc length `s`.
+
+    `tangent` is a unit vector, `curvature` is positive in a left turn, and `curvature_rate` is per unit of s.
+    `segment` is the first vertex of the piece, and `t` the share of its length. Without a match, `segment` is
+    -1, `l` is inf (NaN for a bad point), and the rest is NaN.
+    """
+
+    s: Floats
+    l: Floats
+    position: Floats
+    point: Floats
+    tangent: Floats
+    curvature: Floats
+    curvature_rate: Floats
+    segment: Integers
+    t: Floats
+    _flags: Integers = field(repr=False)
+    _layout = _struct("position point tangent", "s l curvature curvature_rate t", "segment _flags")
+
+
+@dataclass(frozen=True, eq=False)
+class Extent(_OnFrame):
+    """The bounds of a shape's whole outline in a frame. Without a match each min is inf and each max -inf."""
+
+    s_min: Floats
+    s_max: Floats
+    l_min: Floats
+    l_max: Floats
+    _flags: Integers = field(repr=False)
+    _layout = _struct("", "s_min s_max l_min l_max", "_flags reserved")
+
+    @cached_property
+    def matched(self) -> Booleans:
+        """Whether the shape has an extent."""
+        return self.s_min <= self.s_max
