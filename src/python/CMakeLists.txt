@@ -12,6 +12,7 @@ add_subdirectory(../.. libsegdist)
 nanobind_add_module(_core NOMINSIZE
   binding/batch.cpp binding/index_queries.cpp binding/map.cpp binding/module.cpp binding/numbering.cpp
   binding/polylines.cpp)
+set_target_properties(_core PROPERTIES UNITY_BUILD ON) # most of the time goes on the headers
 target_link_libraries(_core PRIVATE segdist::segdist)
 target_compile_options(_core PRIVATE -Wall -Wextra -fno-fast-math -ffp-contract=off)
 segdist_link_options(_core)

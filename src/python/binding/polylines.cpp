@@ -85,8 +85,8 @@ void place(const Shape &shape, nb::handle origin_columns, nb::handle axis_column
 }
 
 // Each of the others is a feature, whose segment is 0. `how` is a tuple of the flags and accept.
-void contact(const Shape &shape, nb::handle at, const nb::tuple &others, nb::handle others_at,
-             double max_distance, nb::handle how, nb::handle answers) {
+void shape_contact(const Shape &shape, nb::handle at, const nb::tuple &others, nb::handle others_at,
+                   double max_distance, nb::handle how, nb::handle answers) {
     const Array<segdist_contact> out(answers);
     const Placements placements(at, out.size()), other_placements(others_at, others.size());
     const segdist_placements where = other_placements.slice({0, others.size()});
@@ -119,7 +119,7 @@ void define_polylines(nb::module_ &module) {
         .def("project", project<Path, segdist_frenet, segdist_path_project_many>)
         .def("follow", follow)
         .def("pose_at", pose_at);
-    define<Shape>(module, "Shape").def("place", place).def("contact", contact);
+    define<Shape>(module, "Shape").def("place", place).def("contact", shape_contact);
     define<Frame>(module, "Frame")
         .def("length", [](const Frame &frame) { return segdist_frame_length(frame.get()); })
         .def("project", project<Frame, segdist_station, segdist_frame_project_many>)
