@@ -6,21 +6,30 @@
 
 #include "path/geometry.h"
 
-enum { INVERSE_TERMS = 8, FORWARD_TERMS = 11, BLOCK_SIZE = 4, BUCKETS_PER_PIECE = 2 };
+enum { INVERSE_TERMS = 8, FORWARD_TERMS = 11, TABLE_STEPS = 16, BLOCK_SIZE = 4, BUCKETS_PER_PIECE = 2 };
+
+/* How a piece converts between u and t, its share of arc length. Each way is for those that the one before is
+ * not accurate enough for. */
+enum {
+    FITTED, /* t = u forward(u), and u = t + t (1 - t) inverse(t) */
+    TABLED, /* by one panel of quadrature from the nearest of the `arcs` */
+    SHARP   /* by as many panels as it takes */
+};
 
 /* The curve a + chord (b u + c u^2 + d u^3) for u in [0, 1]. Measured in chords, every piece has coefficients
- * of about 1 at most. Its share of arc length is t = u forward(u), and u = t + t (1 - t) inverse(t).
- *   A piece is `rough` if no such polynomials are accurate enough. Then inverse[k] is its arc length in
- * chords up to u = (k + 1) / INVERSE_TERMS. The fields are in rows of four, which is how vectors load them.
- */
+ * of about 1 at most. The fields are in rows of four, which is how vectors load them. */
 typedef struct piece {
     segdist_point a, b;
     segdist_point c, d;
     double chord, inverse_chord, start, length;
-    double inverse[INVERSE_TERMS];
     int32_t segment;
-    uint32_t rough;
-    double forward[FORWARD_TERMS];
+    uint32_t kind;
+    union {
+        struct {
+            double inverse[INVERSE_TERMS], forward[FORWARD_TERMS];
+        };
+        double arcs[INVERSE_TERMS + FORWARD_TERMS]; /* in chords, up to u = k / TABLE_STEPS; then zeros */
+    };
 } piece;
 
 /* The least speed, in chords, that any piece has. */

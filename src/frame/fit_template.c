@@ -1,5 +1,5 @@
 /* Fitting each piece's polynomials from u to its share of arc length, and back. The lanes are pieces. */
-#include "frame/piece_template.h"
+#include "frame/quadrature_template.h"
 #include "frame/spline.h"
 
 /* Turns values at some nodes into the terms of the polynomial through them, by divided differences. */
@@ -77,6 +77,30 @@ static double tolerance_of(const curve *line, uint32_t slot) {
 /* Only such a piece is fitted: its shares surely rise, and its error is as smooth as the estimates assume. */
 static bool is_gentle(const piece *p) { return least_advance((cubic){p->b, p->c, p->d}) > 0.5; }
 
+/* Fills in the table of a piece that is not fitted, with its steps in the lanes. */
+OUT_OF_LINE void tabulate(piece *p) {
+    const wide_piece q = {.b = point_splat(p->b), .c = point_splat(p->c), .d = point_splat(p->d)};
+    const wide half = wide_splat(TABLE_STEP / 2);
+    const double r = SMOOTH_RADIUS, by_jerk = 3 * r * r * sqrt(dot(p->d, p->d));
+    double steps[TABLE_STEPS];
+    p->kind = TABLED;
+    for (unsigned i = 0; i < TABLE_STEPS; i++)
+        steps[i] = (i + 0.5) * TABLE_STEP;
+    for (unsigned i = 0; i < TABLE_STEPS; i += LANES) {
+        const wide middle = wide_load(steps + i);
+        const wide_point turn = half_acceleration_at(&q, middle);
+        if (mask_any(wide_less(speed_at(&q, middle), 2 * r * wide_sqrt(point_dot(turn, turn)) + by_jerk)))
+            p->kind = SHARP;
+        wide_store(steps + i, short_arc(&q, middle - half, half) + short_arc(&q, middle, half));
+    }
+    memset(p->arcs, 0, sizeof p->arcs);
+    for (unsigned i = 0; i < TABLE_STEPS; i++)
+        p->arcs[i + 1] =
+            p->arcs[i] +
+            (p->kind == TABLED ? steps[i] : SINGLE(sharp_arc)(p, i * TABLE_STEP, (i + 1) * TABLE_STEP));
+    p->length = p->arcs[TABLE_STEPS];
+}
+
 void WIDE(fit_arcs)(curve *line) {
     static const piece straight = {.b = {1, 0}};
     const uint32_t count = piece_count(line);
@@ -91,10 +115,10 @@ void WIDE(fit_arcs)(curve *line) {
         for (uint32_t lane = 0, slot = first; lane < LANES && slot < count; lane++, slot++) {
             piece *p = &line->pieces[slot];
             if (fitted[lane] != p || wide_lane(fit.error, lane) > tolerance_of(line, slot)) {
-                p->length = SINGLE(tabulate_arc)(p);
+                tabulate(p);
                 continue;
             }
-            p->rough = false, p->length = wide_lane(fit.length, lane);
+            p->kind = FITTED, p->length = wide_lane(fit.length, lane);
             UNROLLED
             for (unsigned i = 0; i < FORWARD_TERMS; i++)
                 p->forward[i] = wide_lane(fit.forward[i], lane);

@@ -90,24 +90,16 @@ INLINE wide forward_at(const wide terms[FORWARD_TERMS], wide u) {
     return u * polynomial_at(terms, FORWARD_TERMS, u);
 }
 
-/* The same by quadrature, for a rough piece. */
-double SINGLE(rough_parameter)(const piece *p, double t);
-double SINGLE(rough_share)(const piece *p, double u);
+/* These replace the lanes of `fitted` whose piece is not. */
+wide WIDE(tabled_parameter)(const piece *const pieces[LANES], wide t, wide fitted);
+wide WIDE(tabled_share)(const piece *const pieces[LANES], wide u, wide fitted);
 
-/* Makes a piece rough, and returns its length in chords. */
-double SINGLE(tabulate_arc)(piece *p);
-
-/* In the lanes whose piece is rough, replaces an estimate by exact(piece, x). */
-INLINE wide amend_rough(const piece *const pieces[LANES], double (*exact)(const piece *, double), wide x,
-                        wide estimate) {
-    uint32_t rough = 0;
+INLINE bool are_fitted(const piece *const pieces[LANES]) {
+    uint32_t kinds = FITTED;
     UNROLLED
     for (unsigned lane = 0; lane < LANES; lane++)
-        rough |= pieces[lane]->rough;
-    for (unsigned lane = 0; UNLIKELY(rough) && lane < LANES; lane++)
-        if (pieces[lane]->rough)
-            estimate = wide_with_lane(estimate, lane, exact(pieces[lane], wide_lane(x, lane)));
-    return within_piece(estimate);
+        kinds |= pieces[lane]->kind;
+    return kinds == FITTED;
 }
 
 /* The u at a share of the arc length. It keeps 0 and 1. */
@@ -115,7 +107,8 @@ INLINE wide parameter_at(const piece *const pieces[LANES], wide t) {
     wide terms[INVERSE_TERMS];
     load_row(pieces, offsetof(piece, inverse), terms);
     load_row(pieces, offsetof(piece, inverse[4]), terms + 4);
-    return amend_rough(pieces, SINGLE(rough_parameter), t, inverse_at(terms, t));
+    const wide u = inverse_at(terms, t);
+    return within_piece(LIKELY(are_fitted(pieces)) ? u : WIDE(tabled_parameter)(pieces, t, u));
 }
 
 /* The share of the arc length at u. */
@@ -124,12 +117,8 @@ INLINE wide share_at(const piece *const pieces[LANES], wide u) {
     load_row(pieces, offsetof(piece, forward), terms);
     load_row(pieces, offsetof(piece, forward[4]), terms + 4);
     load_row(pieces, offsetof(piece, forward[FORWARD_TERMS - 4]), terms + FORWARD_TERMS - 4);
-    return amend_rough(pieces, SINGLE(rough_share), u, forward_at(terms, u));
+    const wide t = forward_at(terms, u);
+    return within_piece(LIKELY(are_fitted(pieces)) ? t : WIDE(tabled_share)(pieces, u, t));
 }
-
-/* The nodes of Gauss-Legendre quadrature on [0, 1]. */
-static const double gauss_nodes[FORWARD_TERMS] = {
-    0.0108856709269715, 0.05646870011595235, 0.13492399721297535, 0.2404519353965941, 0.3652284220238275, 0.5,
-    0.6347715779761725, 0.759548064603406,   0.8650760027870247,  0.9435312998840476, 0.9891143290730285};
 
 #endif

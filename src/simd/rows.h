@@ -44,7 +44,9 @@ INLINE void wide_load_rows(const double *const rows[LANES], wide columns[4]) {
 }
 #endif
 
-#if defined(SEGDIST_SIMD_FMA)
+#if defined(SEGDIST_SIMD_FMA) /* what the others have */
+INLINE wide wide_of_doubles(const double x[LANES]) { return x[0]; }
+
 INLINE void wide_store_rows(double *const rows[LANES], wide a, wide b, wide c, wide d) {
     rows[0][0] = a, rows[0][1] = b, rows[0][2] = c, rows[0][3] = d;
 }

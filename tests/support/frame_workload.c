@@ -3,7 +3,8 @@
 #include "mix.h"
 #include "values.h"
 
-/* The vertices may well be degenerate, so the frame starts as one that is not, and whose pieces are rough. */
+/* The vertices may well be degenerate, so the frame starts as one that is not, and whose pieces are not
+ * fitted. */
 frame_workload frame_workload_create(const segdist_point *vertices, size_t count,
                                      const segdist_options *options) {
     static const segdist_point corners[] = {{-2, -1}, {2, -1}, {2, 1}, {0, 0.5}, {-2, 1}};

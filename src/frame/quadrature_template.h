@@ -1,0 +1,41 @@
+/* Arc length by quadrature, for the pieces that are not fitted. All lengths are in chords. */
+#ifndef SEGDIST_SRC_FRAME_QUADRATURE_TEMPLATE_H
+#define SEGDIST_SRC_FRAME_QUADRATURE_TEMPLATE_H
+
+#include "frame/piece_template.h"
+
+#define TABLE_STEP (1.0 / TABLE_STEPS)
+
+/* The nodes of Gauss-Legendre quadrature on [0, 1]. */
+static const double gauss_nodes[FORWARD_TERMS] = {
+    0.0108856709269715, 0.05646870011595235, 0.13492399721297535, 0.2404519353965941, 0.3652284220238275, 0.5,
+    0.6347715779761725, 0.759548064603406,   0.8650760027870247,  0.9435312998840476, 0.9891143290730285};
+
+/* The four-point rule. The speed is singular only where the velocity v, as a complex quadratic, is 0. That is
+ * no nearer to u than the r with |v'| r + |v''| r^2 / 2 = |v|. A piece is tabled if r >= SMOOTH_RADIUS at the
+ * middle of each step. On half a step the error is then under 14^-8 of a width of 1 / 32, times the speed's
+ * eighth Chebyshev coefficient at that radius, which is under 1 / 50: 4e-13. */
+#define SMOOTH_RADIUS 0.125
+
+INLINE wide short_arc(const wide_piece *q, wide from, wide width) {
+    const wide outer = speed_at(q, wide_fma(width, wide_splat(0.06943184420297371), from)) +
+                       speed_at(q, wide_fma(width, wide_splat(0.9305681557970262), from));
+    const wide inner = speed_at(q, wide_fma(width, wide_splat(0.33000947820757187), from)) +
+                       speed_at(q, wide_fma(width, wide_splat(0.6699905217924281), from));
+    return wide_fma(outer, wide_splat(0.17392742256872692), inner * 0.32607257743127305) * width;
+}
+
+/* The step whose arc is nearest to this one. */
+INLINE unsigned step_near_arc(const piece *p, double arc) {
+    unsigned step = 0;
+    UNROLLED
+    for (unsigned half = TABLE_STEPS / 2; half > 0; half /= 2)
+        step += p->arcs[step + half] <= arc ? half : 0;
+    return step + (arc - p->arcs[step] > p->arcs[step + 1] - arc);
+}
+
+/* For a sharp piece. The first is negative if to < from. */
+double SINGLE(sharp_arc)(const piece *p, double from, double to);
+double SINGLE(sharp_parameter)(const piece *p, double arc);
+
+#endif
