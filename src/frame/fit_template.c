@@ -79,7 +79,7 @@ static bool is_gentle(const piece *p) { return least_advance((cubic){p->b, p->c,
 
 /* Fills in the table of a piece that is not fitted, with its steps in the lanes. */
 OUT_OF_LINE void tabulate(piece *p) {
-    const wide_piece q = {.b = point_splat(p->b), .c = point_splat(p->c), .d = point_splat(p->d)};
+    const wide_piece q = piece_splat(p);
     const wide half = wide_splat(TABLE_STEP / 2);
     const double r = SMOOTH_RADIUS, by_jerk = 3 * r * r * sqrt(dot(p->d, p->d));
     double steps[TABLE_STEPS];

@@ -1,7 +1,5 @@
 /* Every foot on one piece, and the points at which a filter or an open end cuts it. */
-#include "frame/foot_template.h"
-
-#include <float.h>
+#include "frame/seed_template.h"
 
 #include "segment/arc_length.h"
 
@@ -18,13 +16,13 @@ static double slope_in_chords(const piece *on, const wide_piece *q, segdist_poin
                               double unit, double u) {
     if (u > 0 && u < 1)
         return slope_at(q, w, u).value;
-    const wide_piece starting = load_pieces(&(const piece *){u == 0 ? on : on + 1});
+    const wide_piece starting = piece_splat(u == 0 ? on : on + 1);
     const double value = slope_at_start(&starting, point_splat(p));
     return value > 0 ? greater(value / unit, DBL_MIN) : value / unit;
 }
 
 bool SINGLE(is_receding)(const piece *on, segdist_point p, double u) {
-    const wide_piece q = load_pieces(&on);
+    const wide_piece q = piece_splat(on);
     double unit;
     const wide_point w = in_chords(&q, point_splat(p), &unit);
     return slope_in_chords(on, &q, p, w, unit, u) > 0;
@@ -32,28 +30,22 @@ bool SINGLE(is_receding)(const piece *on, segdist_point p, double u) {
 
 void SINGLE(bracket_feet)(const piece *on, segdist_point p, bracket range, feet *found) {
     COUNT(pieces, 1);
-    const wide_piece q = load_pieces(&on);
+    const wide_piece q = piece_splat(on);
     double unit;
     const wide_point w = in_chords(&q, point_splat(p), &unit);
     found->w = point_lane(w, 0);
     found->end_slopes[0] = slope_in_chords(on, &q, p, w, unit, range.low);
     found->end_slopes[1] = slope_in_chords(on, &q, p, w, unit, range.high);
-    /* (offset - w) . velocity */
-    const double terms[MAX_DEGREE + 1] = {-point_dot(w, q.b),
-                                          point_dot(q.b, q.b) - 2 * point_dot(w, q.c),
-                                          3 * (point_dot(q.b, q.c) - point_dot(w, q.d)),
-                                          4 * point_dot(q.b, q.d) + 2 * point_dot(q.c, q.c),
-                                          5 * point_dot(q.c, q.d),
-                                          3 * point_dot(q.d, q.d),
-                                          0};
+    double points[MAX_DEGREE + 1];
+    slope_polynomial(&q, w, points);
     found->count =
-        range.low < range.high ? segdist__find_rises(terms, range, found->end_slopes, found->brackets) : 0;
+        range.low < range.high ? segdist__find_rises(points, range, found->end_slopes, found->brackets) : 0;
 }
 
 /* Newton's method within the bracket. That is halved wherever a step would not be under half of the last, so
  * the steps are bounded even at a centre of curvature. */
 double SINGLE(polish_foot)(const piece *on, const feet *found, unsigned which) {
-    const wide_piece q = load_pieces(&on);
+    const wide_piece q = piece_splat(on);
     bracket b = found->brackets[which];
     double u = (b.low + b.high) / 2, last_step = 2 * (b.high - b.low);
     while (b.high - b.low > 0x1p-52) {
@@ -77,30 +69,18 @@ typedef struct kept_part {
 
 static void offer(foot_search *search, const kept_part *part, double u, bool cut) {
     const piece *on = &search->line->pieces[part->slot];
-    const wide_piece q = load_pieces(&on);
+    const wide_piece q = piece_splat(on);
     const segdist_point gap =
         u == 1 ? minus(search->p, on[1].a) : point_lane(gap_to(&q, u, point_splat(search->p)), 0);
     const double distance = magnified_length(gap) * (1 / MAGNIFIED);
     if (distance >= search->bound)
         return;
     search->best = (curve_point){u, distance, part->slot}, search->bound = distance;
-    search->is_found = true, search->is_seed = false, search->cut = cut;
+    search->is_found = true, search->cut = cut;
     if (u == part->u.low || u == part->u.high)
         search->s = u == part->u.low ? part->s.low : part->s.high;
     else
         search->s = clamped(wide_fma(share_at(&on, u), q.length, q.start), part->s.low, part->s.high);
-}
-
-/* Whether the filter keeps the piece before a slot, or after it. */
-static bool keeps_neighbour(const foot_search *search, uint32_t slot, bool after) {
-    const tree *t = &search->line->chords.tree;
-    uint32_t neighbour = after ? slot + 1 : slot - 1;
-    if (neighbour >= t->count) {
-        if (!search->line->chords.closed)
-            return false;
-        neighbour = t->count - 1 - slot;
-    }
-    return keeps_heading(search->kept, tree_segment(t, neighbour));
 }
 
 /* `bounded` says at which of its ends the window ends. */
@@ -110,13 +90,11 @@ static void offer_part(foot_search *search, const kept_part *part, const bool bo
     feet found;
     SINGLE(bracket_feet)(on, search->p, part->u, &found);
     const bool open = !line->chords.closed;
-    if (found.end_slopes[0] > 0 && (bounded[0] || !keeps_neighbour(search, part->slot, false)))
+    if (found.end_slopes[0] > 0 && (bounded[0] || !keeps_neighbour(line, search->kept, part->slot, false)))
         offer(search, part, part->u.low, !(open && part->s.low == 0));
-    const bool holds_only_seed =
-        search->is_seed && search->best.slot == part->slot && found.count == 1 && !bounded[0] && !bounded[1];
-    for (unsigned i = 0; i < found.count && !holds_only_seed; i++)
+    for (unsigned i = 0; i < found.count; i++)
         offer(search, part, SINGLE(polish_foot)(on, &found, i), false);
-    if (found.end_slopes[1] <= 0 && (bounded[1] || !keeps_neighbour(search, part->slot, true)))
+    if (found.end_slopes[1] <= 0 && (bounded[1] || !keeps_neighbour(line, search->kept, part->slot, true)))
         offer(search, part, part->u.high,
               found.end_slopes[1] < 0 && !(open && part->s.high == line->chords.length));
 }

@@ -2,6 +2,8 @@
 #ifndef SEGDIST_FRAME_FOOT_TEMPLATE_H
 #define SEGDIST_FRAME_FOOT_TEMPLATE_H
 
+#include <float.h>
+
 #include "frame/roots.h"
 #include "frame/station_template.h"
 #include "path/heading_filter_template.h"
@@ -15,6 +17,32 @@ INLINE slope slope_at(const wide_piece *q, wide_point w, wide u) {
     const wide_point gap = point_minus(offset_at(q, u), w), v = velocity_at(q, u);
     return (slope){point_dot(gap, v),
                    wide_fma(point_dot(gap, half_acceleration_at(q, u)), wide_splat(2), point_dot(v, v))};
+}
+
+/* Turns the terms of a polynomial on [0, 1] into its Bernstein coefficients. */
+INLINE void to_bernstein(wide terms[MAX_DEGREE + 1]) {
+    static const double binomials[MAX_DEGREE + 1] = {1, 6, 15, 20, 15, 6, 1};
+    UNROLLED
+    for (unsigned i = 0; i <= MAX_DEGREE; i++)
+        terms[i] = terms[i] * (1 / binomials[i]);
+    UNROLLED
+    for (unsigned round = 1; round <= MAX_DEGREE; round++) {
+        UNROLLED
+        for (unsigned i = MAX_DEGREE; i >= round; i--)
+            terms[i] = terms[i] + terms[i - 1];
+    }
+}
+
+/* The Bernstein coefficients of the slope's value, (offset - w) . velocity. */
+INLINE void slope_polynomial(const wide_piece *q, wide_point w, wide points[MAX_DEGREE + 1]) {
+    points[0] = -point_dot(w, q->b);
+    points[1] = point_dot(q->b, q->b) - 2.0 * point_dot(w, q->c);
+    points[2] = 3.0 * (point_dot(q->b, q->c) - point_dot(w, q->d));
+    points[3] = 4.0 * point_dot(q->b, q->d) + 2.0 * point_dot(q->c, q->c);
+    points[4] = 5.0 * point_dot(q->c, q->d);
+    points[5] = 3.0 * point_dot(q->d, q->d);
+    points[6] = wide_splat(0);
+    to_bernstein(points);
 }
 
 /* After a step of Newton's method this small, the slope is under 2^-44 (1 + |w|) times the piece's bend. */
@@ -40,101 +68,44 @@ bool SINGLE(is_receding)(const piece *on, segdist_point p, double u);
 void SINGLE(follow_outline)(const curve *line, const segdist_shape *shape, placement where, uint32_t first,
                             curve_point nearest, bool cut, segdist_extent *out);
 
-/* A search's state. `best` counts only if it `is_seed` or `is_found`. */
+/* The search for one point's nearest. */
 typedef struct foot_search {
     const curve *line;
     const path_filter *kept;
     segdist_point p;
+    double bound;  /* a better point is nearer than this */
+    uint32_t seed; /* the slot of the foot that it would be better than, or NO_SLOT */
+    bool is_found; /* a better point, which the rest describes */
+    bool cut;
     curve_point best;
     double s;
-    double bound; /* a better point is nearer than this */
-    bool is_seed, is_found, cut;
 } foot_search;
+
+/* Whether the filter keeps the piece before a slot, or after it. */
+INLINE bool keeps_neighbour(const curve *line, const path_filter *kept, uint32_t slot, bool after) {
+    const tree *t = &line->chords.tree;
+    uint32_t neighbour = after ? slot + 1 : slot - 1;
+    if (neighbour >= t->count) {
+        if (!line->chords.closed)
+            return false;
+        neighbour = t->count - 1 - slot;
+    }
+    return keeps_heading(kept, tree_segment(t, neighbour));
+}
 
 /* Offers a search every point of a piece that could be the nearest that its filter keeps. */
 void SINGLE(offer_piece)(foot_search *search, uint32_t slot);
 
-INLINE void point_at_slots(const curve *line, const uint32_t slots[LANES], uint32_t later,
-                           const piece *pieces[LANES]) {
-    UNROLLED
-    for (unsigned lane = 0; lane < LANES; lane++)
-        pieces[lane] = &line->pieces[slots[lane] + later];
+enum { MAX_SEARCHES = 32 };
+struct filter;
+
+/* Offers each of some searches, which share a curve and a filter, every piece that could hold a better point.
+ * `keep` may be NULL. */
+void WIDE(search_pieces)(foot_search *searches, unsigned count, const struct filter *keep);
+
+/* Above the roundings of any distance to the curve, and far below the promised error. */
+INLINE double distance_margin(const curve *line, double distance) {
+    return (line->chords.length + distance) * 0x1p-44 + 4 * DBL_TRUE_MIN;
 }
-
-/* Moves each slot to its neighbour, where the distance falls that way from the knot between them. */
-INLINE void step_downhill(const curve *line, wide_point p, const uint32_t from[LANES], uint32_t to[LANES]) {
-    const piece *own[LANES], *next[LANES];
-    point_at_slots(line, from, 0, own), point_at_slots(line, from, 1, next);
-    const wide_piece q = load_pieces(own), after = load_pieces(next);
-    const unsigned back = mask_bits(wide_less(wide_splat(0), slope_at_start(&q, p))),
-                   on = mask_bits(wide_at_most(slope_at_start(&after, p), wide_splat(0)));
-    const uint32_t count = piece_count(line);
-    UNROLLED
-    for (unsigned lane = 0; lane < LANES; lane++) {
-        to[lane] = from[lane] + (on >> lane & 1) - (back >> lane & 1);
-        if (UNLIKELY(to[lane] >= count))
-            to[lane] = line->chords.closed ? count - 1 - from[lane] : from[lane];
-    }
-}
-
-/* Newton's method, in the lanes that are `open`. Returns those in which it found a local minimum. */
-INLINE wide_mask refine(const wide_piece *q, wide_point w, wide *u, wide_mask open) {
-    const wide least_rate = wide_splat(0x1p-10);
-    wide_mask found = mask_of_bits(0);
-    for (int round = 0; round < 6 && mask_any(open); round++) {
-        COUNT(steps, 1);
-        const slope g = slope_at(q, w, *u);
-        const wide step = g.value / wide_max(g.rate, least_rate);
-        const wide_mask is_last = wide_less(wide_abs(step), wide_splat(LAST_STEP));
-        *u = wide_select(open, wide_clamp(*u - step, wide_splat(0), wide_splat(1)), *u);
-        open = open & wide_less(least_rate, g.rate);
-        found = found | (open & is_last), open = open & ~is_last;
-    }
-    *u = *u + 0.0;
-    return found;
-}
-
-/* A first foot for each lane, which is most often the answer. */
-typedef struct seeds {
-    uint32_t slots[LANES];
-    wide u, distance;
-    unsigned found; /* the lanes with a foot that the filter keeps */
-} seeds;
-
-INLINE wide_mask is_in_window(const path_filter *kept, wide s) {
-    const wide_mask after_first = wide_at_most(wide_splat(kept->bounds[0].s), s),
-                    before_last = wide_at_most(s, wide_splat(kept->bounds[1].s));
-    return kept->wraps ? after_first | before_last : after_first & before_last;
-}
-
-/* Looks for a foot on the piece of the nearest chord, or on a neighbour, and writes its station. */
-INLINE void find_seeds(const curve *line, wide_point p, const uint32_t chords[LANES], const path_filter *kept,
-                       seeds *seed, segdist_station *const out[LANES]) {
-    step_downhill(line, p, chords, seed->slots);
-    const piece *own[LANES], *next[LANES];
-    point_at_slots(line, seed->slots, 0, own), point_at_slots(line, seed->slots, 1, next);
-    const wide_piece q = load_pieces(own), after = load_pieces(next);
-    const wide zero = wide_splat(0), first = slope_at_start(&q, p), last = slope_at_start(&after, p);
-    wide_mask found = wide_at_most(first, zero) & wide_less(zero, last);
-    wide unit, u = wide_select(found, first, zero) / wide_select(found, first - last, wide_splat(1));
-    found = refine(&q, in_chords(&q, p, &unit), &u, found);
-
-    wide_station at = {.position = p, .t = share_at(own, u)};
-    at.s = wide_fma(at.t, q.length, q.start);
-    const wide curvature = evaluate(&q, u, slowness_at(&q, u), &at);
-    set_offset(&at, &q, curvature, point_cross(at.tangent, gap_to(&q, u, p)));
-    found = found & wide_less(at.s, wide_splat(line->chords.length));
-    if (kept->has_window)
-        found = found & is_in_window(kept, at.s);
-    if (kept->has_heading)
-        found = found & has_heading(&kept->heading, q.a, after.a);
-    store_stations(&at, own, out);
-
-    seed->u = u, seed->distance = wide_abs(at.l), seed->found = mask_bits(found);
-}
-
-/* The same for one point. Returns whether it found one. */
-bool SINGLE(find_seed)(const curve *line, segdist_point p, uint32_t chord, const path_filter *kept,
-                       curve_point *seed, segdist_station *out);
 
 #endif

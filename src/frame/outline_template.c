@@ -43,6 +43,7 @@ static bool folds_within(const wide_piece *q, const edge *e, bracket range) {
     add_product(excess, -e->sense, square, 5, along, 3), add_product(excess, e->sense, turn, 3, across, 4);
     const double ends[] = {polynomial_at(excess, MAX_DEGREE + 1, range.low),
                            polynomial_at(excess, MAX_DEGREE + 1, range.high)};
+    to_bernstein(excess);
     bracket rises[MAX_RISES];
     return ends[0] > 0 || segdist__find_rises(excess, range, ends, rises) > 0;
 }
@@ -62,7 +63,7 @@ static void include_crossing(const wide_piece *q, edge *e, bracket range, double
 static bool sweep(const curve *line, uint32_t slot, edge *e, bracket range) {
     if (!e || range.low == range.high)
         return true;
-    const wide_piece q = load_pieces(&(const piece *){&line->pieces[slot]});
+    const wide_piece q = piece_splat(&line->pieces[slot]);
     if (line->curvature[slot] * e->most_l >= 1 && folds_within(&q, e, range))
         return false;
     /* The roots of e x v, which is a u^2 + 2 b u + c. Rounding could hide one at a knot from both its pieces.

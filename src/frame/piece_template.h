@@ -32,6 +32,12 @@ INLINE wide_piece load_pieces(const piece *const pieces[LANES]) {
                         sizes[0],       sizes[1],       sizes[2],       sizes[3]};
 }
 
+INLINE wide_piece piece_splat(const piece *p) {
+    return (wide_piece){point_splat(p->a),    point_splat(p->b),    point_splat(p->c),
+                        point_splat(p->d),    wide_splat(p->chord), wide_splat(p->inverse_chord),
+                        wide_splat(p->start), wide_splat(p->length)};
+}
+
 INLINE wide point_cross(wide_point u, wide_point v) { return wide_fma(u.x, v.y, -(u.y * v.x)); }
 
 /* p + k v. */

@@ -3,25 +3,12 @@
  * an average has the sign of its terms where they agree. So at most MAX_DEGREE intervals are ever in play. */
 #include "frame/roots.h"
 
+#include <string.h>
+
 typedef struct bernstein {
     double points[MAX_DEGREE + 1];
     bracket range;
 } bernstein;
-
-static bernstein bernstein_of(const double terms[MAX_DEGREE + 1]) {
-    static const double binomials[MAX_DEGREE + 1] = {1, 6, 15, 20, 15, 6, 1};
-    bernstein b = {.range = {0, 1}};
-    UNROLLED
-    for (unsigned i = 0; i <= MAX_DEGREE; i++)
-        b.points[i] = terms[i] * (1 / binomials[i]);
-    UNROLLED
-    for (unsigned round = 1; round <= MAX_DEGREE; round++) {
-        UNROLLED
-        for (unsigned i = MAX_DEGREE; i >= round; i--)
-            b.points[i] += b.points[i - 1];
-    }
-    return b;
-}
 
 /* De Casteljau's algorithm. Returns the part before a share of the range, and leaves the rest. */
 static bernstein split(bernstein *b, double share) {
@@ -47,10 +34,11 @@ INLINE unsigned sign_changes(const bernstein *b, unsigned *rising) {
     return changes;
 }
 
-unsigned segdist__find_rises(const double terms[MAX_DEGREE + 1], bracket range, const double ends[2],
+unsigned segdist__find_rises(const double points[MAX_DEGREE + 1], bracket range, const double ends[2],
                              bracket rises[MAX_RISES]) {
     ASSERT(range.low < range.high);
-    bernstein b = bernstein_of(terms), later[MAX_RISES];
+    bernstein b = {.range = {0, 1}}, later[MAX_RISES];
+    memcpy(b.points, points, sizeof b.points);
     if (range.high < 1)
         b = split(&b, range.high);
     if (range.low > 0)

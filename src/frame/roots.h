@@ -10,10 +10,10 @@ typedef struct bracket {
     double low, high;
 } bracket;
 
-/* Finds, in order, intervals of `range` on which the polynomial goes from at most 0 to above it, and returns
- * their count. Each holds one root, or is too short to tell. `ends` are its values at the range's ends: their
- * signs are believed, so that neighbouring ranges agree. */
-unsigned segdist__find_rises(const double terms[MAX_DEGREE + 1], bracket range, const double ends[2],
+/* Finds, in order, intervals of `range` on which the polynomial with these Bernstein coefficients goes from
+ * at most 0 to above it, and returns their count. Each holds one root, or is too short to tell. `ends` are
+ * its values at the range's ends: their signs are believed, so that neighbouring ranges agree. */
+unsigned segdist__find_rises(const double points[MAX_DEGREE + 1], bracket range, const double ends[2],
                              bracket rises[MAX_RISES]);
 
 #endif

@@ -16,7 +16,7 @@ static double gauss_panel(const wide_piece *q, double from, double width) {
  * panel 2r / 3 wide is under (2 + sqrt 3)^-22, or 3e-13. As the speed is at least LEAST_SPEED, a panel is at
  * least 1 / 2000 wide. */
 double SINGLE(sharp_arc)(const piece *p, double from, double to) {
-    const wide_piece loaded = load_pieces(&p), *q = &loaded;
+    const wide_piece loaded = piece_splat(p), *q = &loaded;
     const double sixth_of_jerk = sqrt(point_dot(q->d, q->d)), end = greater(from, to);
     double sum = 0, u = lesser(from, to);
     while (u < end) {
@@ -33,7 +33,7 @@ double SINGLE(sharp_arc)(const piece *p, double from, double to) {
 /* Newton's method within a bracket, which is halved where a step would leave it. A last step under 2^-26
  * leaves an error under 12 * 2^-52. */
 double SINGLE(sharp_parameter)(const piece *p, double arc) {
-    const wide_piece q = load_pieces(&p);
+    const wide_piece q = piece_splat(p);
     const unsigned step = step_near_arc(p, arc);
     double u = step * TABLE_STEP, excess = p->arcs[step] - arc;
     double low = excess > 0 ? u - TABLE_STEP : u, high = low + TABLE_STEP;

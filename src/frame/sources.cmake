@@ -5,4 +5,4 @@ list(APPEND single_kernels
 list(APPEND shared_kernels frame/tabled_template.c)
 list(APPEND wide_kernels
   frame/at_template.c frame/clearance_template.c frame/extent_template.c frame/fit_template.c
-  frame/project_template.c frame/tabled_template.c)
+  frame/project_template.c frame/search_template.c frame/tabled_template.c)

@@ -26,14 +26,14 @@ void SINGLE(frame_at)(const curve *line, double s, double l, segdist_station *ou
         s = segdist__geometry_wrap(&line->chords, s);
     if (LIKELY(s >= 0 && s < length)) {
         const piece *on = &line->pieces[slot_at(line, s)];
-        const wide_piece q = load_pieces(&on);
+        const wide_piece q = piece_splat(on);
         wide_station at = {.s = s + 0.0, .t = share_of(&q, s + 0.0)};
         const double u = parameter_at(&on, at.t);
         store_stations_at(&on, u, slowness_at(&q, u), l, &at, &out);
         return;
     }
     const piece *p = &line->pieces[s < 0 ? 0 : piece_count(line) - 1];
-    const wide_piece q = load_pieces(&p);
+    const wide_piece q = piece_splat(p);
     wide_station at = {.s = s, .t = s > 0};
     set_offset(&at, &q, evaluate_exactly(line, p, &q, at.t, &at), l);
     const uint32_t flags = s == length ? 0 : go_straight(&at, s - at.t * length);
@@ -51,7 +51,7 @@ static bool is_beyond_end(const curve *line, curve_point f, double along) {
 void SINGLE(station_for)(const curve *line, segdist_point p, curve_point f, double s, bool cut,
                          segdist_station *out) {
     const piece *on = &line->pieces[f.slot];
-    const wide_piece q = load_pieces(&on);
+    const wide_piece q = piece_splat(on);
     wide_station at = {.position = point_splat(p), .s = s, .t = share_of(&q, s)};
     const double curvature = evaluate_exactly(line, on, &q, f.u, &at);
     const wide_point gap = f.u == 1 ? point_minus(at.position, at.point) : gap_to(&q, f.u, at.position);

@@ -69,6 +69,11 @@ INLINE slot_range slots_met(const path_filter *kept, int part) {
     return met;
 }
 
+/* Whether a bound of the window falls on a slot. */
+INLINE bool is_cut_by_window(const path_filter *kept, uint32_t slot) {
+    return kept->has_window && (slot == kept->bounds[0].slot || slot == kept->bounds[1].slot);
+}
+
 INLINE bool window_holds(const path_filter *kept, double s) {
     bool after_first = s >= kept->bounds[0].s, before_last = s <= kept->bounds[1].s;
     return kept->wraps ? after_first || before_last : after_first && before_last;
