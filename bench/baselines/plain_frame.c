@@ -42,7 +42,7 @@ static void fit(const segdist_point *v) {
 }
 
 /* The knots are evenly spaced, so a product finds the piece, and the speed is taken to be 1. */
-static inline segdist_station station_at(double s, double l) {
+static inline void place(segdist_station *at, double s, double l) {
     int piece = (int)(s * spline.per_metre);
     piece = piece < 0 ? 0 : piece;
     piece = piece > KNOTS - 2 ? KNOTS - 2 : piece;
@@ -50,19 +50,19 @@ static inline segdist_station station_at(double s, double l) {
     const segdist_point point = {x[0] + t * (x[1] + t * (x[2] + t * x[3])),
                                  y[0] + t * (y[1] + t * (y[2] + t * y[3]))};
     const segdist_point d = {x[1] + t * (2 * x[2] + 3 * t * x[3]), y[1] + t * (2 * y[2] + 3 * t * y[3])};
-    return (segdist_station){.position = {point.x - l * d.y, point.y + l * d.x},
-                             .point = point,
-                             .tangent = d,
-                             .curvature = d.x * (2 * y[2] + 6 * t * y[3]) - d.y * (2 * x[2] + 6 * t * x[3]),
-                             .curvature_rate = 6 * (d.x * y[3] - d.y * x[3])};
+    at->position = (segdist_point){point.x - l * d.y, point.y + l * d.x};
+    at->tangent = d;
+    at->curvature = d.x * (2 * y[2] + 6 * t * y[3]) - d.y * (2 * x[2] + 6 * t * x[3]);
+    at->curvature_rate = 6 * (d.x * y[3] - d.y * x[3]);
 }
 
 /* Newton's method from s. Returns (s, l). */
 static segdist_point project(segdist_point p, double s) {
     double l = 0;
     for (int step = 0; step < 3; step++) {
-        const segdist_station at = station_at(s, 0);
-        const double x = p.x - at.point.x, y = p.y - at.point.y;
+        segdist_station at;
+        place(&at, s, 0);
+        const double x = p.x - at.position.x, y = p.y - at.position.y;
         l = y * at.tangent.x - x * at.tangent.y;
         s += (x * at.tangent.x + y * at.tangent.y) / (1 - at.curvature * l);
     }
@@ -112,12 +112,12 @@ void plain_find_extents(lattice_planner *plan, const simulation *world) {
 }
 
 void plain_make_poses(lattice_planner *plan, int sample) {
-    for (int i = 0; i < TRAJECTORIES; i++)
-        plan->motions[i] = motion_at(&plan->lattice[i], (sample + 1) * SAMPLE_TIME);
-    for (int i = 0; i < TRAJECTORIES; i++) {
-        const segdist_station station = station_at(plan->motions[i].s, plan->motions[i].l);
-        double sideways;
-        plan->poses[i] = pose_along(&station, &plan->motions[i], &sideways);
-        plan->cost[i] += cost_of_turning(sideways);
+    for (int first = 0; first < TRAJECTORIES; first += BLOCK) {
+        motion_block block;
+        segdist_station stations[BLOCK];
+        lattice_sample(&plan->lattice, first, sample, &block);
+        for (int i = 0; i < BLOCK; i++)
+            place(&stations[i], block.s[i], block.l[i]);
+        lattice_face(&block, stations, plan->poses + first, plan->cost + first);
     }
 }

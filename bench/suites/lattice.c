@@ -5,6 +5,7 @@
 #include "suites/suites.h"
 
 #include <string.h>
+#include <time.h>
 
 enum { FOLLOW, EXTENTS, POSES, BORDERS, TRAFFIC, ENDS, SCAN, CHOICE, STEPS, REPETITIONS = 2 };
 enum { OURS, PLAIN, PLANNERS };
@@ -36,8 +37,10 @@ typedef struct cycle_times {
     double step[STEPS], total; /* in ms */
 } cycle_times;
 
+static double cpu_ms(void) { return (double)clock() * 1e3 / CLOCKS_PER_SEC; }
+
 static void charge(cycle_times *times, int step, double *since) {
-    const double now = clock_ns(), spent = (now - *since) / 1e6;
+    const double now = cpu_ms(), spent = now - *since;
     times->step[step] += spent;
     times->total += spent;
     *since = now;
@@ -46,7 +49,7 @@ static void charge(cycle_times *times, int step, double *since) {
 static cycle_times time_cycle(const struct planner_steps *steps, lattice_planner *plan,
                               const simulation *world, int *chosen) {
     cycle_times times = {{0}, 0};
-    double since = clock_ns();
+    double since = cpu_ms();
     steps->follow(plan, world);
     charge(&times, FOLLOW, &since);
     steps->extents(plan, world);
@@ -104,7 +107,7 @@ static lap_times time_lap(const race_track *track, double comfort) {
             lap.slowest[who] = fmax(lap.slowest[who], least.total);
         }
         require_agreement(plans[OURS], plans[PLAIN]);
-        world_advance(&world, &plans[OURS]->lattice[chosen[OURS]], plans[OURS]->origin);
+        world_advance(&world, &plans[OURS]->lattice, chosen[OURS], plans[OURS]->origin);
         if (world.least_clearance <= 0)
             fail("the planner collided at s = %.0f", world.moving.s);
     }
@@ -138,7 +141,7 @@ static void report(const char *name, race_track track) {
         table_figure(NAN, "");
         table_figure(laps[i].slowest[PLAIN], "");
     }
-    table_end("Means over a lap, in wall time. Each cycle counts by the faster of two runs. Clearances are "
+    table_end("Means over a lap. Each cycle counts by the faster of two runs. Clearances are "
               "asked up to 2 m.");
     target_at_most(laps[0].mean[OURS].total, 20, " ms", "%s, a cycle", name);
     target_at_most(laps[0].slowest[OURS], 20, " ms", "%s, the slowest cycle", name);

@@ -12,6 +12,8 @@ segdist_add_example(figures
 segdist_add_example(lattice_planner
   lattice_planner/drawing.c lattice_planner/lattice.c lattice_planner/main.c lattice_planner/planner.c
   lattice_planner/track.c lattice_planner/world.c figures/svg.c)
+# The first lets its loops vectorise, and the second makes it drive the same lap on every processor.
+target_compile_options(segdist_lattice_planner PRIVATE -fno-math-errno -ffp-contract=off)
 
 find_package(SDL2 CONFIG QUIET)
 if(TARGET SDL2::SDL2 AND NOT CMAKE_CROSSCOMPILING)

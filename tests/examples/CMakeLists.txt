@@ -35,6 +35,9 @@ if(CMAKE_CROSSCOMPILING OR CMAKE_C_FLAGS MATCHES "-fsanitize")
   return()
 endif()
 
+add_test(NAME example.lattice_planner
+  COMMAND ${here}/check-planner ${docs}/planner.svg $<TARGET_FILE:segdist_lattice_planner>)
+
 set(compile ${CMAKE_C_COMPILER} -std=c99 -Wall -Wextra -Wpedantic -Werror -I${PROJECT_SOURCE_DIR}/include)
 add_test(NAME example.readme
   COMMAND ${here}/check-readme ${PROJECT_SOURCE_DIR}/README.md $<TARGET_FILE:segdist::segdist> ${compile})

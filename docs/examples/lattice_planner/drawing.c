@@ -3,7 +3,7 @@
 #include "../figures/svg.h"
 #include "check.h"
 
-enum { WIDTH = 880, HEIGHT = 300, EVERY_TRAJECTORY = 13, EVERY_BEAM = 6, EVERY_FOOTPRINT = 10 };
+enum { WIDTH = 880, HEIGHT = 250, EVERY_TRAJECTORY = 7, EVERY_BEAM = 6 };
 
 /* The picture's x axis runs from the vehicle to the line 110 m ahead of it. */
 typedef struct picture {
@@ -18,7 +18,7 @@ static segdist_point seen(const picture *view, segdist_point p) {
 }
 
 static pose pose_at(const lattice_planner *plan, int i, double time) {
-    const motion m = motion_at(&plan->lattice[i], time);
+    const motion m = motion_at(&plan->lattice, i, time);
     segdist_station station;
     double sideways;
     check(segdist_frame_at(plan->frame, m.s, m.l, &station));
@@ -49,10 +49,11 @@ static void draw_scan(const picture *view, const lattice_planner *plan) {
 /* As far as it is free. */
 static void draw_trajectory(const picture *view, const lattice_planner *plan, int i, const char *colour,
                             svg_stroke stroke) {
-    segdist_point points[SAMPLES / 2 + 1];
+    segdist_point points[SAMPLES + 1];
     size_t count = 0;
-    for (int sample = 0; sample <= plan->free_samples[i]; sample += 2)
+    for (int sample = plan->free_samples[i]; sample > 0; sample -= 3)
         points[count++] = seen(view, pose_at(plan, i, sample * SAMPLE_TIME).position);
+    points[count++] = (segdist_point){0, 0};
     svg_polyline(&view->canvas, points, count, colour, stroke);
 }
 
@@ -72,11 +73,11 @@ static void draw_legend(FILE *file) {
     static const struct {
         double x;
         const char *colour, *text;
-    } entries[] = {{20, SVG_BLUE, "chosen, each second"},
-                   {205, SVG_GREEN, "free"},
-                   {270, SVG_ORANGE, "up to a collision"},
-                   {420, SVG_PURPLE, "lidar"},
-                   {490, SVG_GREY, "cars now, and (dashed) in five seconds"}};
+    } entries[] = {{20, SVG_BLUE, "chosen"},
+                   {100, SVG_GREEN, "free"},
+                   {160, SVG_ORANGE, "up to a collision"},
+                   {305, SVG_PURPLE, "lidar"},
+                   {370, SVG_GREY, "other cars; dashed where they will be in five seconds"}};
     const svg_canvas canvas = {file, {0, HEIGHT - 16}, 1};
     for (size_t i = 0; i < sizeof entries / sizeof *entries; i++)
         svg_text(&canvas, (segdist_point){entries[i].x, 0}, SVG_START, entries[i].colour, "%s",
@@ -88,7 +89,7 @@ void draw_cycle(FILE *file, const lattice_planner *plan, const simulation *world
     check(segdist_frame_at(world->track->centre, world->moving.s + 110, 0, &ahead));
     const segdist_point at = world->vehicle.position;
     const double x = ahead.point.x - at.x, y = ahead.point.y - at.y, length = hypot(x, y);
-    const picture view = {{file, {70, HEIGHT * 0.47}, 6.6}, {at, {x / length, y / length}}};
+    const picture view = {{file, {60, HEIGHT * 0.5}, 7}, {at, {x / length, y / length}}};
 
     svg_begin(&view.canvas, WIDTH, HEIGHT, "One cycle of a lattice planner");
     draw_scan(&view, plan);
@@ -102,8 +103,8 @@ void draw_cycle(FILE *file, const lattice_planner *plan, const simulation *world
         draw_car(&view, world->car, world->car_at_sample[SAMPLES - 1][i], SVG_GREY, false);
     }
     draw_trajectory(&view, plan, chosen, SVG_BLUE, SVG_BOLD);
-    for (int sample = 0; sample <= SAMPLES; sample += EVERY_FOOTPRINT)
-        draw_car(&view, world->car, pose_at(plan, chosen, sample * SAMPLE_TIME), SVG_BLUE, true);
+    draw_car(&view, world->car, world->vehicle, SVG_BLUE, true);
+    draw_car(&view, world->car, pose_at(plan, chosen, HORIZON), SVG_BLUE, false);
     draw_legend(file);
     svg_end(&view.canvas);
 }

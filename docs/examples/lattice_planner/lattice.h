@@ -24,28 +24,38 @@ typedef struct pose {
     segdist_point position, axis;
 } pose;
 
-/* Reaches its end speed by a quartic in time, and its end offset by a quintic in distance; then keeps both.
- */
-typedef struct trajectory {
-    double s[5], l[6];
-    double length; /* of the quintic */
-} trajectory;
+/* Each reaches its end speed by a quartic in time, and its end offset by a quintic in distance; then keeps
+ * both. They are stored by coefficient, so that a loop over them vectorises. */
+typedef struct trajectories {
+    double s[5][TRAJECTORIES], l[6][TRAJECTORIES];
+    double length[TRAJECTORIES]; /* of the quintic */
+} trajectories;
 
-void lattice_fill(trajectory lattice[TRAJECTORIES], motion start);
+void lattice_fill(trajectories *lattice, motion start);
 
-static inline motion motion_at(const trajectory *path, double time) {
-    const double *s = path->s, *l = path->l;
+static inline motion motion_at(const trajectories *lattice, int i, double time) {
+    const double s1 = lattice->s[1][i], s2 = lattice->s[2][i], s3 = lattice->s[3][i], s4 = lattice->s[4][i];
+    const double l1 = lattice->l[1][i], l2 = lattice->l[2][i], l3 = lattice->l[3][i], l4 = lattice->l[4][i],
+                 l5 = lattice->l[5][i];
     const double t = time < SPEED_CHANGE_TIME ? time : SPEED_CHANGE_TIME;
-    const double speed = s[1] + t * (2 * s[2] + t * (3 * s[3] + t * 4 * s[4]));
-    const double driven = t * (s[1] + t * (s[2] + t * (s[3] + t * s[4]))) + speed * (time - t);
-    const double d = driven < path->length ? driven : path->length;
-    return (motion){.s = s[0] + driven,
-                    .l = l[0] + d * (l[1] + d * (l[2] + d * (l[3] + d * (l[4] + d * l[5])))),
-                    .dl = l[1] + d * (2 * l[2] + d * (3 * l[3] + d * (4 * l[4] + d * 5 * l[5]))),
-                    .ddl = 2 * l[2] + d * (6 * l[3] + d * (12 * l[4] + d * 20 * l[5])),
+    const double speed = s1 + t * (2 * s2 + t * (3 * s3 + t * 4 * s4));
+    const double driven = t * (s1 + t * (s2 + t * (s3 + t * s4))) + speed * (time - t);
+    const double d = driven < lattice->length[i] ? driven : lattice->length[i];
+    return (motion){.s = lattice->s[0][i] + driven,
+                    .l = lattice->l[0][i] + d * (l1 + d * (l2 + d * (l3 + d * (l4 + d * l5)))),
+                    .dl = l1 + d * (2 * l2 + d * (3 * l3 + d * (4 * l4 + d * 5 * l5))),
+                    .ddl = 2 * l2 + d * (6 * l3 + d * (12 * l4 + d * 20 * l5)),
                     .speed = speed,
-                    .acceleration = 2 * s[2] + t * (6 * s[3] + t * 12 * s[4])};
+                    .acceleration = 2 * s2 + t * (6 * s3 + t * 12 * s4)};
 }
+
+/* One sample of as many trajectories as stay in the fastest cache. */
+enum { BLOCK = 80 };
+typedef struct motion_block {
+    double s[BLOCK], l[BLOCK], dl[BLOCK], ddl[BLOCK], speed[BLOCK];
+} motion_block;
+
+void lattice_sample(const trajectories *restrict lattice, int first, int sample, motion_block *restrict out);
 
 /* The pose that faces along the trajectory, and its sideways acceleration, from the line's station. */
 static inline pose pose_along(const segdist_station *line, const motion *m, double *sideways) {
@@ -59,11 +69,9 @@ static inline pose pose_along(const segdist_station *line, const motion *m, doub
                   {c * line->tangent.x - s * line->tangent.y, c * line->tangent.y + s * line->tangent.x}};
 }
 
-/* Tyres grip up to about 6 m/s^2. */
-static inline double cost_of_turning(double sideways) {
-    const double excess = fabs(sideways) > 6 ? fabs(sideways) - 6 : 0;
-    return 0.002 * sideways * sideways + excess * excess;
-}
+/* Turns a block's samples into poses, and adds what their turning costs. */
+void lattice_face(const motion_block *restrict block, const segdist_station *restrict stations,
+                  pose *restrict poses, double *restrict costs);
 
 /* Of ending slowly, off centre, too fast to stop within `sight`, or close behind one of the cars. */
 double cost_of_ending(motion end, double sight, const segdist_extent *cars, const double *speeds, int count);

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { DRAWN_CYCLE = 30 };
+enum { DRAWN_CYCLE = 42 };
 
 static FILE *open_file(const char *name, const char *mode) {
     FILE *file = fopen(name, mode);
@@ -58,7 +58,7 @@ static bool drive_lap(const race_track *track, double comfort, const char *pictu
         cornered += plan->free_samples[chosen] < SAMPLES;
         if (picture && cycles == DRAWN_CYCLE)
             write_picture(picture, plan, &world, chosen);
-        world_advance(&world, &plan->lattice[chosen], plan->origin);
+        world_advance(&world, &plan->lattice, chosen, plan->origin);
     }
     const bool safe = world.least_clearance > 0;
     printf("%s: %.0f m of a %.0f m lap in %.1f s, past %d cars\n", safe ? "No collision" : "Collision",

@@ -34,7 +34,7 @@ void copy_reference(lattice_planner *plan, const race_track *track, double s) {
 }
 
 void start_lattice(lattice_planner *plan, motion start) {
-    lattice_fill(plan->lattice, start);
+    lattice_fill(&plan->lattice, start);
     for (int i = 0; i < TRAJECTORIES; i++) {
         plan->cost[i] = 0;
         plan->free_samples[i] = SAMPLES;
@@ -66,15 +66,13 @@ void find_extents(lattice_planner *plan, const simulation *world) {
 }
 
 void make_poses(lattice_planner *plan, int sample) {
-    for (int i = 0; i < TRAJECTORIES; i++)
-        plan->motions[i] = motion_at(&plan->lattice[i], (sample + 1) * SAMPLE_TIME);
-    const segdist_points sl = {&plan->motions->s, &plan->motions->l, TRAJECTORIES,
-                               sizeof(motion),    SEGDIST_F64,       0};
-    check(segdist_frame_at_many(plan->frame, &sl, plan->stations));
-    for (int i = 0; i < TRAJECTORIES; i++) {
-        double sideways;
-        plan->poses[i] = pose_along(&plan->stations[i], &plan->motions[i], &sideways);
-        plan->cost[i] += cost_of_turning(sideways);
+    for (int first = 0; first < TRAJECTORIES; first += BLOCK) {
+        motion_block block;
+        segdist_station stations[BLOCK];
+        lattice_sample(&plan->lattice, first, sample, &block);
+        const segdist_points sl = segdist_points_columns(block.s, block.l, BLOCK);
+        check(segdist_frame_at_many(plan->frame, &sl, stations));
+        lattice_face(&block, stations, plan->poses + first, plan->cost + first);
     }
 }
 
@@ -138,7 +136,8 @@ int choose(lattice_planner *plan, const simulation *world) {
     for (int i = 0; i < TRAJECTORIES; i++) {
         if (plan->free_samples[i] < longest)
             continue;
-        plan->cost[i] += cost_of_ending(plan->motions[i], plan->sight, plan->cars, world->car_speed, CARS);
+        plan->cost[i] += cost_of_ending(motion_at(&plan->lattice, i, HORIZON), plan->sight, plan->cars,
+                                        world->car_speed, CARS);
         if (best < 0 || plan->cost[i] < plan->cost[best])
             best = i;
     }

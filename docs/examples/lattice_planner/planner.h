@@ -20,13 +20,11 @@ typedef struct lattice_planner {
     segdist_extent cars[CARS];
     double sight; /* the longest beam that points ahead */
 
-    trajectory lattice[TRAJECTORIES];
+    trajectories lattice;
     double cost[TRAJECTORIES];
     int free_samples[TRAJECTORIES];
 
     /* One sample of every trajectory. */
-    motion motions[TRAJECTORIES];
-    segdist_station stations[TRAJECTORIES];
     pose poses[TRAJECTORIES];
     segdist_contact contacts[TRAJECTORIES];
     segdist_location ends[TRAJECTORIES];

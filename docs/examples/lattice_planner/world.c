@@ -76,11 +76,11 @@ static double clearance(const simulation *world, const pose cars[CARS]) {
 }
 
 /* The planner tests only its samples, so the clearance is measured between them too. */
-void world_advance(simulation *world, const trajectory *chosen, double origin) {
+void world_advance(simulation *world, const trajectories *lattice, int chosen, double origin) {
     double time = 0;
     for (int i = 1; i <= SAMPLES_PER_CYCLE * CHECKS_PER_SAMPLE; i++) {
         time = i * SAMPLE_TIME / CHECKS_PER_SAMPLE;
-        world->moving = motion_at(chosen, time);
+        world->moving = motion_at(lattice, chosen, time);
         world->moving.s += origin;
         world->vehicle = pose_on_track(world->track, world->moving);
         place_cars(world, time, world->car_now);

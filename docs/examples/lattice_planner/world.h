@@ -28,7 +28,7 @@ void world_start(simulation *world, const race_track *track);
 void world_destroy(simulation *world);
 
 /* Drives one cycle of a trajectory whose frame begins at `origin` on the track. */
-void world_advance(simulation *world, const trajectory *chosen, double origin);
+void world_advance(simulation *world, const trajectories *lattice, int chosen, double origin);
 
 /* A solid rectangle about its centre. */
 segdist_shape *box_create(double length, double width);
