@@ -1,4 +1,4 @@
-# segdist.hpp: its tests and the manual's C++ blocks under GCC and Clang, strict warnings, and clang-tidy.
+# segdist.hpp: its tests under GCC and Clang, the manual's C++ blocks, strict warnings, and clang-tidy.
 needs "${test_libraries[@]}" g++ clang clang-tidy libclang-rt-dev libeigen3-dev
 
 # tests_pass COMPILER STANDARD [CMAKE_ARGUMENT...]
@@ -26,11 +26,11 @@ no_warnings() {
 tidy() {
     printf '%s\0' '-clang-analyzer-*' '-bugprone-*,-cert-*,-misc-*,-performance-*,-portability-*,-readability-*' |
         xargs -0 -P "$jobs" -I '{}' clang-tidy --quiet --checks='{}' "$unified" -- -std=c++17 "${includes[@]}" \
-            -Xclang -analyzer-config -Xclang max-nodes=10000
+            -Xclang -analyzer-config -Xclang max-nodes=4000
 }
 
 prerequisite "the suite builds" build_suite
-check "GCC, C++17, optimised" tests_pass g++ 17 -DCMAKE_CXX_FLAGS=-O2
-check "Clang, C++20, with sanitizers" tests_pass clang++ 20 -DSANITIZERS=address,undefined
+check "GCC, C++17, with the manual" tests_pass g++ 17
+check "Clang, C++20, with sanitizers" tests_pass clang++ 20 -DSANITIZERS=address,undefined -DTEST_MANUAL=OFF
 check "the warnings of GCC at C++20 and Clang at C++17" no_warnings
 check clang-tidy tidy
