@@ -53,8 +53,7 @@ typedef struct shape_batch {
 
 static void pack_others(void *context, void *block) {
     shape_batch *job = context;
-    kernels()->box_others(&job->others, 0, job->others.count, block);
-    segdist__box_tree_pack(&job->packed, block, job->others.count);
+    segdist__box_tree_pack(&job->packed, block, &job->others, kernels()->box_others);
     job->others.packed = &job->packed;
 }
 

@@ -31,6 +31,14 @@ INLINE split split_product(wide x, wide y) {
     return (split){product, wide_fma(x, y, -product)};
 }
 
+INLINE split split_select(wide_mask mask, split x, split y) {
+    return (split){wide_select(mask, x.rounded, y.rounded), wide_select(mask, x.lost, y.lost)};
+}
+
+INLINE split split_abs(split x) {
+    return (split){wide_abs(x.rounded), wide_select(wide_less(x.rounded, wide_splat(0)), -x.lost, x.lost)};
+}
+
 INLINE split_vector split_difference(wide_point p, wide_point q) {
     split x = split_minus(p.x, q.x), y = split_minus(p.y, q.y);
     return (split_vector){{x.rounded, y.rounded}, {x.lost, y.lost}};

@@ -2,46 +2,27 @@
 #include "index/kernels.h"
 #include "shape/packet_template.h"
 
-typedef struct leaf_search {
-    const contact_batch *job;
-    const leaf *leaf;
-    unsigned joined;
-} leaf_search;
-
-INLINE void take_segment(void *context, placement_vector *v, unsigned i, wide square, unsigned lanes) {
-    const leaf_search *in = context;
-    const contact_batch *job = in->job;
-    const int32_t number = in->leaf->segment[i], line = in->leaf->line[i];
+static void test_segment(void *context, placement_vector *v, unsigned lanes, const tree *t, uint32_t slot) {
+    const contact_batch *job = ((const placement_packet *)context)->job;
+    const segdist_item name = {tree_segment_number(t, slot), tree_line_number(t, slot)};
+    /* A segment keeps its start if the one that it is joined to may be refused, or never looked at. */
+    const bool is_joined = !job->search.accept && !stops_at_any(job) &&
+                           t->flags[slot / LEAF_SIZE].joined >> slot % LEAF_SIZE & 1;
+    const offered_segment s = {ends_splat(tree_segment(t, slot)), name, 0, is_joined ? SHARES_START : 0};
+    const wide square = square_to_segment(&v->placed.box, halved(s.ends));
+    lanes &= within_reach(v, square);
     FOR_EACH_BIT (lane, lanes & v->met) /* only a lower number can do better than meeting */
-        lanes &= ~((unsigned)(job->out[v->positions[lane]].segment < number) << lane);
-    lanes = accepted_lanes(job, v, lanes, number, line);
-    const offered_segment s = {ends_splat(leaf_segment(in->leaf, i)), number, line, 0,
-                               in->joined >> i & SHARES_START};
+        lanes &= ~((unsigned)(job->out[v->positions[lane]].segment < name.segment) << lane);
     if ((lanes & may_meet(square)) != 0) {
         wide_contact found;
         const unsigned met = WIDE(meet_segment)(&v->placed, &s.ends, lanes & may_meet(square), &found);
         if (met != 0)
-            WIDE(keep_meetings)(job, v, met, &found, number, line);
+            WIDE(keep_meetings)(job, v, met, &found, name);
     }
     lanes &= ~v->met;
     if (job->max_distance > 0 && lanes != 0) {
-        measure_segment(v, &s, lanes);
+        WIDE(offer_segment)(nearest_of(v), &v->placed, &s, lanes);
         settle_for_any(job, v, lanes);
-    }
-}
-
-/* A segment keeps its start if the one that it is joined to may be refused, or never looked at. */
-static void take_segments(void *context, placement_packet *q, uint32_t members, const leaf *l,
-                          leaf_bits slots) {
-    (void)context;
-    leaf_search in = {q->job, l, q->job->search.accept || stops_at_any(q->job) ? 0 : slots.joined};
-    halved_leaf h;
-    halve_leaf(&h, l, slots.kept);
-    FOR_EACH_BIT (first, vectors_with(members)) {
-        target_bounds bounds;
-        bound_segments(&bounds, &q->vectors[first / LANES], &h, slots.kept);
-        take_targets(&bounds, &q->vectors[first / LANES], lanes_of(members, first), slots.kept, take_segment,
-                     &in);
     }
 }
 
@@ -52,7 +33,7 @@ void WIDE(index_contacts)(const segdist_index *index, const contact_batch *job, 
     q.job = job;
     for (size_t next = run->first; next < run->end;) {
         next = WIDE(load_placements)(&q, run, next, offset);
-        WIDE(search_placements)(&q, index->trees, tree_count, SEGMENTS, take_segments, NULL);
+        WIDE(search_placements)(&q, &(searched_trees){index->trees, tree_count, NULL, test_segment, &q});
         WIDE(answer_placements)(&q);
     }
 }

@@ -31,7 +31,7 @@ INLINE unsigned selected_lanes(const selection *found, wide_ends s, wide square,
     const wide_ends own = in_own_frame(&found->placed, s);
     const wide to_core = wide_min(square_beyond(own.a, found->core), square_beyond(own.b, found->core));
     unsigned open = lanes & ~mask_bits(wide_at_most(to_core, found->sure_reach));
-    const unsigned close = open & mask_bits(wide_at_most(square, wide_splat(TOUCHING_REACH)));
+    const unsigned close = open & may_meet(square);
     if (close != 0)
         open &= ~WIDE(meet_segment)(&found->placed, &s, close, NULL);
     if (open != 0 && found->max_distance > 0)
@@ -73,7 +73,8 @@ size_t WIDE(select)(const segdist_index *index, const segdist_shape *shape, doub
         has_core ? greater(square_floor(max_distance * (1 - REACH_DOUBT)), ESTIMATE_LEAST_SQUARE) : -1);
     box_target_state state;
     search(index->trees, INDEX_TREES,
-           box_target(&state, index->trees, &found.placed.box, reach_for(max_distance)), accept_filter(asked),
-           (collector){&found, take_items, TREE_ORDER, false, NULL});
+           box_target(&state, index->trees, &found.placed.box, reach_for(max_distance),
+                      shape->axis.x * shape->axis.y != 0),
+           accept_filter(asked), (collector){&found, take_items, TREE_ORDER, false, NULL});
     return found.count;
 }

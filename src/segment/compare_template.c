@@ -44,14 +44,6 @@ typedef struct quotient {
     wide_mask exact;
 } quotient;
 
-INLINE split split_select(wide_mask mask, split x, split y) {
-    return (split){wide_select(mask, x.rounded, y.rounded), wide_select(mask, x.lost, y.lost)};
-}
-
-INLINE split split_abs(split x) {
-    return (split){wide_abs(x.rounded), wide_select(wide_less(x.rounded, wide_splat(0)), -x.lost, x.lost)};
-}
-
 INLINE quotient quotient_of_length(split length) {
     return (quotient){length, {wide_splat(1), wide_splat(0)}, length.rounded, mask_of_bits(ALL_LANES)};
 }

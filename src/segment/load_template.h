@@ -26,6 +26,15 @@ INLINE wide_point gather_listed(const segdist_points *view, const size_t positio
     return (wide_point){wide_of_doubles(x), wide_of_doubles(y)};
 }
 
+/* LANES consecutive points of a view of doubles, at any stride. */
+INLINE wide_point load_strided(const segdist_points *view, size_t first) {
+    segdist_points from = *view;
+    from.x = (const char *)from.x + (ptrdiff_t)first * from.stride;
+    from.y = (const char *)from.y + (ptrdiff_t)first * from.stride;
+    from.type = SEGDIST_F64;
+    return gather_listed(&from, (const size_t[]){0, 1, 2, 3, 4, 5, 6, 7});
+}
+
 typedef enum layout { REPEATED, INTERLEAVED, COLUMNS, FLOAT_COLUMNS, SCATTERED } layout;
 
 INLINE layout layout_of(const segdist_points *view) {

@@ -8,11 +8,15 @@
 
 typedef struct box_target_state {
     oriented_box box, in_frame; /* the second is turned as the tree's frame is, but not magnified */
+    wide_box upright;           /* around the box */
     wide half_scale;
+    bool is_thorough; /* otherwise only `upright` is set against a node, at a third of the cost */
 } box_target_state;
 
 INLINE wide bound_boxes_from_box(const void *self, wide_box boxes) {
     const box_target_state *from = self;
+    if (!from->is_thorough)
+        return square_between(from->upright, boxes);
     return unless_missing(boxes, square_to_upright(&from->in_frame, boxes, from->half_scale));
 }
 
@@ -22,17 +26,11 @@ INLINE interval bound_segments_from_box(const void *self, wide_ends s, unsigned 
     return (interval){square_to_segment(&from->box, halved(s)), wide_splat(BEYOND_REACH)};
 }
 
-/* For a tree whose segments stand for the upright boxes that they are the rising diagonals of. */
-INLINE interval bound_diagonals_from_box(const void *self, wide_ends s, unsigned joined) {
-    (void)joined;
-    const box_target_state *from = self;
-    return (interval){square_to_upright(&from->box, (wide_box){s.a, s.b}, wide_splat(0.5)),
-                      wide_splat(BEYOND_REACH)};
-}
-
 /* The box is the same in every lane. */
-INLINE target box_target(box_target_state *from, const tree *t, const oriented_box *b, double reach) {
-    *from = (box_target_state){*b, *b, wide_splat(0.5)};
+INLINE target box_target(box_target_state *from, const tree *t, const oriented_box *b, double reach,
+                         bool is_thorough) {
+    *from =
+        (box_target_state){*b, *b, upright_around(b), wide_splat(0.5), is_thorough || !is_plain(&t->frame)};
     if (UNLIKELY(!is_plain(&t->frame))) {
         const wide_point centre = point_splat(in_frame(&t->frame, point_lane(b->centre, 0), 1));
         from->in_frame = (oriented_box){centre, point_splat(turned_into(&t->frame, point_lane(b->axis, 0))),

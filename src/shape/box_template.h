@@ -17,6 +17,8 @@ typedef struct oriented_box {
 
 INLINE double reach_for(double distance) { return square_bound(distance * (1 + REACH_DOUBT)); }
 
+INLINE unsigned may_meet(wide square) { return mask_bits(wide_at_most(square, wide_splat(TOUCHING_REACH))); }
+
 INLINE wide_point point_abs(wide_point p) { return (wide_point){wide_abs(p.x), wide_abs(p.y)}; }
 INLINE wide point_size(wide_point p) { return wide_abs(p.x) + wide_abs(p.y); }
 INLINE wide_point point_plus(wide_point p, wide_point q) { return (wide_point){p.x + q.x, p.y + q.y}; }
@@ -31,11 +33,28 @@ INLINE wide square_beyond(wide_point p, wide_point half) {
         (wide_point){wide_max(wide_abs(p.x) - half.x, zero), wide_max(wide_abs(p.y) - half.y, zero)});
 }
 
+/* Between two upright boxes. */
+INLINE wide square_between(wide_box u, wide_box v) {
+    const wide zero = wide_splat(0);
+    return padded_square((wide_point){wide_max(wide_max(u.low.x - v.high.x, v.low.x - u.high.x), zero),
+                                      wide_max(wide_max(u.low.y - v.high.y, v.low.y - u.high.y), zero)});
+}
+
+INLINE wide_box box_about(wide_point centre, wide_point half) {
+    return (wide_box){point_minus(centre, half), point_plus(centre, half)};
+}
+
 /* `sum`, plus the half sides of the upright box around one that is turned to the axis. */
 INLINE wide_point plus_turned_half(wide_point sum, wide_point half, wide_point axis) {
     const wide_point u = point_abs(axis);
     return (wide_point){wide_mul_add(u.x, half.x, wide_mul_add(u.y, half.y, sum.x)),
                         wide_mul_add(u.y, half.x, wide_mul_add(u.x, half.y, sum.y))};
+}
+
+/* For a box whose margin covers the roundings of its coordinates. */
+INLINE wide_box upright_around(const oriented_box *b) {
+    return box_about(b->centre,
+                     plus_turned_half((wide_point){wide_splat(0), wide_splat(0)}, b->half, b->axis));
 }
 
 /* From the gaps along the first box's axes. */

@@ -15,8 +15,6 @@ typedef struct contact_batch {
     segdist_contact *out;
 } contact_batch;
 
-/* Boxes the others from `first` to before `end`, in out[0] and on. */
-typedef void box_others_kernel(const other_shapes *others, uint32_t first, uint32_t end, other_box *out);
 /* `offset` is the position in the batch of the first origin of the run's view. */
 typedef void shape_contacts_kernel(const contact_batch *job, const other_shapes *others, const query_run *run,
                                    size_t offset);

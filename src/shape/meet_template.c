@@ -100,8 +100,7 @@ static unsigned meet_outlines(const placed_shape *p, const placed_shape *other, 
     wide_ends edge = {.b = vertex_in_lanes(other, 0)};
     for (uint32_t i = 0; i < other->shape->edge_count && open != 0; i++) {
         edge = (wide_ends){edge.b, vertex_in_lanes(other, i + 1)};
-        const unsigned close = open & mask_bits(wide_at_most(square_to_segment(&p->box, halved(edge)),
-                                                             wide_splat(TOUCHING_REACH)));
+        const unsigned close = open & may_meet(square_to_segment(&p->box, halved(edge)));
         if (close == 0)
             continue;
         wide_contact found;

@@ -1,47 +1,52 @@
 #include "shape/others.h"
 
-#include "platform/options.h"
 #include "tree/pack.h"
 
-/* The box's own margin covers these roundings. */
-static segment_ends diagonal_of(const other_box *b) {
-    const double cosine = fabs(b->axis.x), sine = fabs(b->axis.y);
-    const double x = cosine * b->half.x + sine * b->half.y, y = sine * b->half.x + cosine * b->half.y;
-    return (segment_ends){{b->centre.x - x, b->centre.y - y}, {b->centre.x + x, b->centre.y + y}};
+typedef struct packing {
+    box_tree listed; /* in the caller's order */
+    box_leaf *boxes;
+} packing;
+
+static segment_ends ends_of_item(const void *context, const item *it) {
+    return tree_segment(&((const packing *)context)->listed.tree, (uint32_t)it->segment);
 }
 
-static segment_ends ends_of_item(const void *boxes, const item *it) {
-    return diagonal_of((const other_box *)boxes + it->line);
-}
-
-static unsigned fill_leaf(const void *boxes, const tree *t, const item *items, uint32_t first, uint32_t end) {
-    for (uint32_t slot = first; slot < end; slot++)
-        tree_put(t, slot, ends_of_item(boxes, &items[slot]), items[slot].segment, items[slot].line);
+/* Spare slots are read with the rest, so they get a box too. */
+static unsigned fill_leaf(const void *context, const tree *t, const item *items, uint32_t first,
+                          uint32_t end) {
+    const packing *p = context;
+    box_leaf *to = &p->boxes[first / LEAF_SIZE];
+    for (uint32_t i = 0; i < LEAF_SIZE; i++) {
+        const item *it = &items[first + i < end ? first + i : first];
+        const box_leaf *from = &p->listed.boxes[it->segment / LEAF_SIZE];
+        const int32_t k = it->segment % LEAF_SIZE;
+        tree_put(t, first + i, ends_of_item(context, it), it->segment, it->line);
+        to->x[i] = from->x[k], to->axis_x[i] = from->axis_x[k], to->half_x[i] = from->half_x[k];
+        to->y[i] = from->y[k], to->axis_y[i] = from->axis_y[k], to->half_y[i] = from->half_y[k];
+    }
     return 0;
 }
 
-static uint64_t leaves_offset(uint32_t count) {
-    return ((uint64_t)count * (sizeof(other_box) + sizeof(item)) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+/* The boxes as packed and as listed, the listed leaves, the items, and last the tree. */
+enum { SIZE_A_LEAF = 2 * sizeof(box_leaf) + sizeof(leaf) + LEAF_SIZE * sizeof(item) };
+
+uint64_t segdist__box_tree_size(uint32_t count) {
+    return (uint64_t)leaves_for(count) * SIZE_A_LEAF + segdist__tree_size(count);
 }
 
-uint64_t segdist__box_tree_size(uint32_t count) { return leaves_offset(count) + segdist__tree_size(count); }
-
-void segdist__box_tree_pack(box_tree *packed, other_box *block, uint32_t count) {
-    item *items = (item *)(block + count);
-    for (uint32_t i = 0; i < count; i++)
-        items[i] = (item){{2 * block[i].centre.x, 2 * block[i].centre.y}, (int32_t)i, (int32_t)i};
-    *packed =
-        (box_tree){.tree.leaves = (void *)((char *)block + (size_t)leaves_offset(count)), .boxes = block};
-    segdist__pack(&packed->tree, &(item_reader){block, ends_of_item, fill_leaf}, items, count, &PLAIN_FRAME,
-                  false, 1);
-}
-
-void segdist__box_tree_list(box_tree *listed, uint32_t first_number, uint32_t count) {
-    tree *t = &listed->tree;
-    t->count = count, t->height = 0, t->links = NULL, t->frame = PLAIN_FRAME;
+void segdist__box_tree_pack(box_tree *packed, void *block, const other_shapes *others,
+                            box_others_kernel *box_others) {
+    const uint32_t count = others->count;
+    const size_t leaves = leaves_for(count);
+    packing p = {.boxes = block, .listed.tree.count = count};
+    p.listed.boxes = p.boxes + leaves, p.listed.tree.leaves = (leaf *)(p.listed.boxes + leaves);
+    item *items = (item *)(p.listed.tree.leaves + leaves);
+    box_others(others, 0, count, &p.listed);
     for (uint32_t i = 0; i < count; i++) {
-        tree_put(t, i, diagonal_of(&listed->boxes[i]), (int32_t)(first_number + i), (int32_t)i);
-        t->flags[i / LEAF_SIZE].joined = 0;
+        const segment_ends s = tree_segment(&p.listed.tree, i);
+        items[i] = (item){{s.a.x + s.b.x, s.a.y + s.b.y}, (int32_t)i, (int32_t)i};
     }
-    segdist__tree_enclose(t, false);
+    *packed = (box_tree){.tree.leaves = (leaf *)(items + leaves * LEAF_SIZE), .boxes = p.boxes};
+    segdist__pack(&packed->tree, &(item_reader){&p, ends_of_item, fill_leaf}, items, count, &PLAIN_FRAME,
+                  false, 1);
 }

@@ -5,16 +5,17 @@
 #include "shape/outline.h"
 #include "tree/tree.h"
 
-/* The box around a placed shape, widened for rounding. */
-typedef struct other_box {
-    segdist_point centre, axis, half;
-} other_box;
+/* The boxes around a leaf's worth of placed shapes, widened for rounding. */
+typedef struct box_leaf {
+    double x[LEAF_SIZE], y[LEAF_SIZE], axis_x[LEAF_SIZE], axis_y[LEAF_SIZE], half_x[LEAF_SIZE],
+        half_y[LEAF_SIZE];
+} box_leaf;
 
-/* Each of the tree's segments is the rising diagonal of an upright box around one of the `boxes`. Its
- * `segment` is that shape's number, and its `line` the place of that box. */
+/* Each of the tree's segments has a shape's number, and is the diagonal of the upright box around the one in
+ * the same slot of `boxes`. */
 typedef struct box_tree {
     tree tree;
-    other_box *boxes;
+    box_leaf *boxes;
 } box_tree;
 
 /* This many need no nodes. */
@@ -27,14 +28,15 @@ typedef struct other_shapes {
     const box_tree *packed; /* all of them, or NULL */
 } other_shapes;
 
-/* The bytes of a block, aligned to a cache line, in which to pack `count` others. It begins with the boxes.
- */
+/* Fills the leaves and boxes of `listed` with `count` others in order, from `first`. Spare slots repeat
+ * some of their boxes. */
+typedef void box_others_kernel(const other_shapes *others, uint32_t first, uint32_t count,
+                               const box_tree *listed);
+
+/* The bytes of a block, aligned to a cache line, in which to pack `count` others. */
 uint64_t segdist__box_tree_size(uint32_t count);
 
-/* Packs the boxes at the start of such a block. */
-void segdist__box_tree_pack(box_tree *packed, other_box *block, uint32_t count);
-
-/* Lists 1 to FEW_OTHERS boxes in order, in a tree whose leaves and flags have room. */
-void segdist__box_tree_list(box_tree *listed, uint32_t first_number, uint32_t count);
+void segdist__box_tree_pack(box_tree *packed, void *block, const other_shapes *others,
+                            box_others_kernel *box_others);
 
 #endif

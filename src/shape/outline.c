@@ -80,28 +80,46 @@ static segdist_point direction_of(const shape_vertex *v) {
                                               : segdist__direction(v[0].given, v[1].given);
 }
 
-/* The box is upright unless one along the longest edge is smaller, as it is for a tilted rectangle. */
-static void choose_box(segdist_shape *shape) {
-    const shape_vertex *v = shape->vertices, *longest = v;
-    double greatest = 0;
-    for (uint32_t i = 0; i < shape->edge_count; i++) {
-        const segdist_point d = minus(v[i + 1].given, v[i].given);
-        if (d.x * d.x + d.y * d.y > greatest)
-            greatest = d.x * d.x + d.y * d.y, longest = &v[i];
-    }
+static double square_of_edge(const shape_vertex *v) {
+    const segdist_point d = minus(v[1].given, v[0].given);
+    return d.x * d.x + d.y * d.y;
+}
+
+static void set_box(segdist_shape *shape, segdist_point axis, upright_box b) {
+    const segdist_point first = shape->vertices->given,
+                        offset = along_axis(b.centre, (segdist_point){axis.x, -axis.y});
+    shape->axis = axis, shape->half = b.half;
+    shape->centre = (segdist_point){first.x + offset.x, first.y + offset.y};
+    for (shape_vertex *v = shape->vertices; v <= shape->vertices + shape->count; v++)
+        v->own = along_axis(minus(v->given, shape->centre), axis);
+}
+
+/* For a ring of four. Its longer side gives the truer axis. */
+static bool fit_rectangle(segdist_shape *shape) {
+    const shape_vertex *v = shape->vertices;
+    const segdist_point axis =
+        square_of_edge(v) >= square_of_edge(v + 1) ? direction_of(v) : quarter_turn(direction_of(v + 3));
+    set_box(shape, axis, box_along(shape, axis));
+    double error = 0;
+    for (int i = 0; i < 4; i++)
+        error = greater(error, fabs(v[i].own.x - (i == 1 || i == 2 ? 1 : -1) * shape->half.x) +
+                                   fabs(v[i].own.y - (i >= 2 ? 1 : -1) * shape->half.y));
+    return error <= shape->size * 0x1p-50;
+}
+
+/* The box is upright unless one along the longest edge is smaller. */
+static void fit_box(segdist_shape *shape) {
+    const shape_vertex *longest = shape->vertices;
+    for (const shape_vertex *v = longest + 1; v < shape->vertices + shape->edge_count; v++)
+        longest = square_of_edge(v) > square_of_edge(longest) ? v : longest;
     const segdist_point level = {1, 0}, tilt = direction_of(longest);
     const upright_box upright = box_along(shape, level), tilted = box_along(shape, tilt);
     const bool is_tilted = tilted.half.x * tilted.half.y < upright.half.x * upright.half.y;
-    const upright_box b = is_tilted ? tilted : upright;
-    shape->axis = is_tilted ? tilt : level, shape->half = b.half;
-    const segdist_point offset = along_axis(b.centre, (segdist_point){shape->axis.x, -shape->axis.y});
-    shape->centre = (segdist_point){v->given.x + offset.x, v->given.y + offset.y};
+    set_box(shape, is_tilted ? tilt : level, is_tilted ? tilted : upright);
 }
 
 static void measure_edges(const segdist_shape *shape) {
     shape_vertex *v = shape->vertices;
-    for (uint32_t i = 0; i <= shape->count; i++)
-        v[i].own = along_axis(minus(v[i].given, shape->centre), shape->axis);
     for (uint32_t i = 0; i < shape->count; i++) {
         v[i].direction = along_axis(direction_of(&v[i]), shape->axis);
         v[i].middle = along_axis(box_centre((box){v[i].own, v[i + 1].own}), v[i].direction);
@@ -141,6 +159,22 @@ static double core_of(const segdist_shape *shape) {
     return is_inside ? core : 0;
 }
 
+/* Backwards, an edge keeps the number of the vertex that it started from. */
+static void list_vertices(segdist_shape *shape, const uint8_t *numbers, bool backwards) {
+    const uint32_t count = shape->count;
+    shape_vertex *v = shape->vertices;
+    for (uint32_t i = 0; i < count; i++) {
+        v[i].given = shape->given[numbers[backwards && i > 0 ? count - i : i]];
+        v[i].number = numbers[backwards ? count - 1 - i : i - (i == shape->edge_count)];
+    }
+    v[count].given = v->given, v[count].number = v->number;
+    for (uint32_t i = 0; i <= 4; i++) {
+        const shape_vertex *corner = &v[i < count ? i : 0];
+        shape->corners.x[i] = corner->given.x, shape->corners.y[i] = corner->given.y;
+        shape->corners.number[i] = corner->number;
+    }
+}
+
 void segdist__outline_trace(segdist_shape *shape, const segdist_points *vertices, side_kernel *side) {
     const uint32_t given_count = shape->given_count = (uint32_t)vertices->count;
     segdist_point *given = shape->given = (segdist_point *)(shape->vertices + given_count + 1);
@@ -158,12 +192,14 @@ void segdist__outline_trace(segdist_shape *shape, const segdist_points *vertices
     shape->closed = is_ring && count > 2;
     shape->edge_count = shape->closed || count == 1 ? count : count - 1;
     shape->span = span_for(shape->edge_count);
-    for (uint32_t i = 0; i < count; i++)
-        shape->vertices[i] =
-            (shape_vertex){.given = given[numbers[i]], .number = numbers[i < shape->edge_count ? i : i - 1]};
-    shape->vertices[count] = shape->vertices[0];
-    choose_box(shape);
+    const bool turns_right =
+        shape->closed && count == 4 &&
+        side(given[numbers[2]], given[numbers[0]], given[numbers[1]]) == SEGDIST_SIDE_RIGHT;
+    list_vertices(shape, numbers, turns_right);
+    shape->is_rectangle = shape->closed && count == 4 && fit_rectangle(shape);
+    if (!shape->is_rectangle)
+        fit_box(shape);
     measure_edges(shape);
     enclose_runs(shape);
-    shape->core = core_of(shape);
+    shape->core = shape->is_rectangle ? 1 : core_of(shape);
 }

@@ -22,6 +22,11 @@ typedef struct upright_box {
     segdist_point centre, half;
 } upright_box;
 
+/* The first four vertices and the one after, by field, for a lane to pick from without a gather. */
+typedef struct corner_table {
+    double x[5], y[5], number[5];
+} corner_table;
+
 struct segdist_shape {
     /* No vertex of the outline repeats the one before. A convex one runs anticlockwise. */
     shape_vertex *vertices; /* `count`, and the first again */
@@ -29,6 +34,9 @@ struct segdist_shape {
     uint32_t edge_count; /* `count` if closed or a point, and otherwise one fewer */
     bool closed;         /* it is solid, and has three or more vertices */
     bool convex;
+    /* It is its own box, but for rounding. Its vertices run anticlockwise from the corner at -half. */
+    bool is_rectangle;
+    corner_table corners;
 
     segdist_point centre, axis, half; /* of a box around it */
     double core;                      /* the box scaled by this is inside the shape; 0 if none is */

@@ -5,11 +5,6 @@
 #include "segment/blank.h"
 #include "segment/load_template.h"
 
-/* LANES points of a view, from the given positions, which are consecutive if it has a layout. */
-INLINE wide_point load_listed(const segdist_points *view, layout kind, const size_t positions[LANES]) {
-    return kind == SCATTERED ? gather_listed(view, positions) : load_points(view, kind, positions[0]);
-}
-
 /* Returns the lanes that are good after all, and replaces the others. */
 OUT_OF_LINE unsigned check_closely(const segdist_shape *shape, wide_point at[2], unsigned lanes) {
     FOR_EACH_BIT (lane, lanes)
@@ -21,70 +16,91 @@ OUT_OF_LINE unsigned check_closely(const segdist_shape *shape, wide_point at[2],
     return ALL_LANES & ~lanes;
 }
 
+INLINE unsigned load_vector(placement_vector *v, const segdist_shape *shape, wide_point origin,
+                            wide_point axis) {
+    const wide safe = wide_splat(safe_origin(shape));
+    unsigned lanes =
+        mask_bits(wide_at_most(wide_abs(origin.x), safe) & wide_at_most(wide_abs(origin.y), safe) &
+                  wide_at_most(wide_abs(axis_excess(axis)), wide_splat(AXIS_TOLERANCE)));
+    if (UNLIKELY(lanes != ALL_LANES)) {
+        wide_point both[] = {origin, axis};
+        lanes = check_closely(shape, both, ALL_LANES & ~lanes);
+        origin = both[0], axis = both[1];
+    }
+    v->placed.shape = shape;
+    place_box(&v->placed, given_box_of(shape), origin, axis);
+    return lanes;
+}
+
 size_t WIDE(load_placements)(placement_packet *q, const query_run *run, size_t first, size_t offset) {
     const contact_batch *job = q->job;
-    const segdist_placements at = job->at;
+    const segdist_points origins = job->at.origins, axes = job->at.axes;
     const unsigned count = q->count =
         run->end - first < PLACEMENTS ? (unsigned)(run->end - first) : PLACEMENTS;
     const bool is_consecutive = !run->order && count == PLACEMENTS;
-    for (unsigned i = 0; i < PLACEMENTS && is_consecutive; i++)
-        q->positions[i] = offset + first + i;
-    for (unsigned i = 0; i < (count + LANES - 1) / LANES * LANES && !is_consecutive; i++)
-        q->positions[i] = offset + position_in(run, first + (i < count ? i : count - 1));
-    const layout origins = is_consecutive ? layout_of(&at.origins) : SCATTERED,
-                 axes = is_consecutive ? layout_of(&at.axes) : SCATTERED;
-    const wide safe = wide_splat(safe_origin(job->shape)), reach = wide_splat(reach_for(job->max_distance));
+    if (is_consecutive)
+        for (unsigned i = 0; i < PLACEMENTS; i++)
+            q->positions[i] = offset + first + i;
+    else
+        for (unsigned i = 0; i < (count + LANES - 1) / LANES * LANES; i++)
+            q->positions[i] = offset + position_in(run, first + (i < count ? i : count - 1));
+    const bool is_strided = is_consecutive && origins.type == SEGDIST_F64 && axes.type == SEGDIST_F64;
+    const wide reach = wide_splat(reach_for(job->max_distance));
     uint32_t good = 0;
     for (unsigned i = 0; i < count; i += LANES) {
         placement_vector *v = &q->vectors[i / LANES];
         v->positions = q->positions + i, v->met = 0, v->is_measured = false, v->best.reach = reach;
-        wide_point origin = load_listed(&at.origins, origins, v->positions),
-                   axis = load_listed(&at.axes, axes, v->positions);
-        unsigned lanes =
-            mask_bits(wide_at_most(wide_abs(origin.x), safe) & wide_at_most(wide_abs(origin.y), safe) &
-                      wide_at_most(wide_abs(axis_excess(axis)), wide_splat(AXIS_TOLERANCE)));
-        if (UNLIKELY(lanes != ALL_LANES)) {
-            wide_point both[] = {origin, axis};
-            lanes = check_closely(job->shape, both, ALL_LANES & ~lanes);
-            origin = both[0], axis = both[1];
-        }
-        place_shape(&v->placed, job->shape, origin, axis);
-        good |= lanes << i;
+        const size_t position = offset + first + i;
+        const wide_point origin = is_strided ? load_strided(&origins, position)
+                                             : gather_listed(&origins, v->positions),
+                         axis =
+                             is_strided ? load_strided(&axes, position) : gather_listed(&axes, v->positions);
+        good |= load_vector(v, job->shape, origin, axis) << i;
     }
     q->good = good & UINT32_MAX >> (PLACEMENTS - count);
     return first + count;
 }
 
+/* A contact is two rows of four doubles, the last of which is the target's name, and then two numbers. */
 INLINE void store_contacts(segdist_contact *out, const placement_vector *v, unsigned lanes,
-                           const wide_contact *c, wide number, wide line) {
-    segdist_contact unwanted, *to[LANES];
-    double *rows[LANES];
-    UNROLLED
-    for (unsigned lane = 0; lane < LANES; lane++)
-        to[lane] = lanes >> lane & 1 ? &out[v->positions[lane]] : &unwanted, rows[lane] = (void *)to[lane];
-    wide_store_rows(rows, c->on_query.x, c->on_query.y, c->on_target.x, c->on_target.y);
+                           const wide_contact *c, wide name) {
+    _Static_assert(offsetof(segdist_contact, segment) == 7 * sizeof(double), "the name ends the second row");
+    segdist_contact unwanted;
+    double *points[LANES], *rest[LANES], numbers[LANES];
+    wide_store(numbers, c->query_segment);
     UNROLLED
     for (unsigned lane = 0; lane < LANES; lane++) {
-        to[lane]->normal = point_lane(c->normal, lane), to[lane]->distance = wide_lane(c->distance, lane);
-        to[lane]->segment = (int32_t)wide_lane(number, lane), to[lane]->line = (int32_t)wide_lane(line, lane);
-        to[lane]->query_segment = (int32_t)wide_lane(c->query_segment, lane), to[lane]->reserved = 0;
+        segdist_contact *to = lanes >> lane & 1 ? &out[v->positions[lane]] : &unwanted;
+        to->query_segment = (int32_t)numbers[lane], to->reserved = 0;
+        points[lane] = (void *)to, rest[lane] = points[lane] + 4;
     }
+    wide_store_rows(points, c->on_query.x, c->on_query.y, c->on_target.x, c->on_target.y);
+    wide_store_rows(rest, c->normal.x, c->normal.y, c->distance, name);
 }
 
 void WIDE(keep_meetings)(const contact_batch *job, placement_vector *v, unsigned met,
-                         const wide_contact *found, int32_t number, int32_t line) {
+                         const wide_contact *found, segdist_item name) {
     unsigned wins = met;
     FOR_EACH_BIT (lane, met & v->met) {
         const segdist_contact *held = &job->out[v->positions[lane]];
         const double distance = wide_lane(found->distance, lane);
-        if (!is_winner((comparison){distance < held->distance, distance == held->distance}, number,
+        if (!is_winner((comparison){distance < held->distance, distance == held->distance}, name.segment,
                        held->segment))
             wins &= ~(1U << lane);
     }
-    store_contacts(job->out, v, wins, found, wide_splat(number), wide_splat(line));
+    store_contacts(job->out, v, wins, found, name_in_lanes(name));
     v->met |= met;
     v->best.reach =
         wide_select(mask_of_bits(met), wide_splat(stops_at_any(job) ? -1 : TOUCHING_REACH), v->best.reach);
+}
+
+/* Left to itself, the compiler copies in smaller pieces. */
+INLINE void copy_contact(segdist_contact *to, const segdist_contact *from) {
+    const size_t tail = offsetof(segdist_contact, query_segment);
+    UNROLLED
+    for (size_t i = 0; i < tail; i += sizeof(wide))
+        wide_store((void *)((char *)to + i), wide_load((const char *)from + i));
+    memcpy((char *)to + tail, (const char *)from + tail, sizeof *to - tail);
 }
 
 void WIDE(answer_placements)(placement_packet *q) {
@@ -97,13 +113,13 @@ void WIDE(answer_placements)(placement_packet *q) {
         if (lanes != 0) {
             wide_contact found;
             lanes = WIDE(pair_contact)(&v->best, &v->placed, lanes, job->max_distance, &found);
-            store_contacts(out, v, lanes, &found, v->best.number, v->best.line);
+            store_contacts(out, v, lanes, &found, v->best.name);
         }
         answered |= (lanes | v->met) << i;
     }
     no_contact(SEGDIST_NO_MATCH, &unmatched);
     FOR_EACH_BIT (i, q->good & ~answered)
-        out[q->positions[i]] = unmatched;
+        copy_contact(&out[q->positions[i]], &unmatched);
     FOR_EACH_BIT (i, ~q->good & UINT32_MAX >> (PLACEMENTS - q->count))
         no_contact(SEGDIST_ERROR_ARGUMENT, &out[q->positions[i]]);
 }

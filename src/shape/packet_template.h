@@ -31,138 +31,51 @@ size_t WIDE(load_placements)(placement_packet *q, const query_run *run, size_t f
 /* Writes the answers that are not yet in the output. */
 void WIDE(answer_placements)(placement_packet *q);
 
-/* Takes what may be within reach of some `members` of the packet from a leaf. */
-typedef void leaf_handler(void *context, placement_packet *q, uint32_t members, const leaf *l,
-                          leaf_bits slots);
+/* Tests a vector's `lanes` against what a slot holds, which they have accepted. */
+typedef void slot_handler(void *context, placement_vector *v, unsigned lanes, const tree *t, uint32_t slot);
 
-typedef enum tree_contents { SEGMENTS, DIAGONALS } tree_contents;
+/* Trees that share a frame. */
+typedef struct searched_trees {
+    const tree *trees;
+    unsigned count;
+    const box_leaf *boxes; /* of a box_tree; NULL for segments */
+    slot_handler *handle;
+    void *context;
+} searched_trees;
 
-/* Searches trees that share a frame for all the good placements, with one walk for each group of them. */
-void WIDE(search_placements)(placement_packet *q, const tree *trees, unsigned tree_count,
-                             tree_contents contents, leaf_handler *handle, void *context);
+/* Hands over each slot that may be within reach of a good placement, with one walk for each group of them. */
+void WIDE(search_placements)(placement_packet *q, const searched_trees *among);
 
 /* Keeps the contacts in the lanes that `met` a target, unless an earlier one is deeper or wins the tie. */
 void WIDE(keep_meetings)(const contact_batch *job, placement_vector *v, unsigned met,
-                         const wide_contact *found, int32_t number, int32_t line);
+                         const wide_contact *found, segdist_item name);
 
-INLINE unsigned lanes_of(uint32_t members, unsigned first) { return members >> first & ALL_LANES; }
-
-/* A bit at the first lane of each vector that has some of the `members`. */
-INLINE uint32_t vectors_with(uint32_t members) {
-    UNROLLED
-    for (unsigned step = 1; step < LANES; step *= 2)
-        members |= members >> step;
-    return members & UINT32_MAX / ALL_LANES;
+INLINE oriented_box boxes_from(const box_leaf *l, unsigned first) {
+    return (oriented_box){{wide_load(l->x + first), wide_load(l->y + first)},
+                          {wide_load(l->axis_x + first), wide_load(l->axis_y + first)},
+                          {wide_load(l->half_x + first), wide_load(l->half_y + first)}};
 }
 
 INLINE unsigned within_reach(const placement_vector *v, wide square) {
     return mask_bits(wide_at_most(square, v->best.reach));
 }
 
-INLINE unsigned may_meet(wide square) { return mask_bits(wide_at_most(square, wide_splat(TOUCHING_REACH))); }
-
 INLINE bool stops_at_any(const contact_batch *job) { return job->search.flags & SEGDIST_SEARCH_ANY; }
 
-INLINE unsigned accepted_lanes(const contact_batch *job, const placement_vector *v, unsigned lanes,
-                               int32_t number, int32_t line) {
-    if (!job->search.accept)
-        return lanes;
-    unsigned accepted = 0;
-    FOR_EACH_BIT (lane, lanes)
-        accepted |= (unsigned)(job->search.accept(job->search.context, v->positions[lane], number, line) != 0)
-                    << lane;
-    return accepted;
-}
-
-INLINE void measure_segment(placement_vector *v, const offered_segment *s, unsigned lanes) {
+INLINE nearest_pair *nearest_of(placement_vector *v) {
     if (!v->is_measured)
         start_nearest_pair(&v->best, v->best.reach);
     v->is_measured = true;
-    WIDE(offer_segment)(&v->best, &v->placed, s, lanes);
+    return &v->best;
 }
 
-/* After the whole of a target has been measured: any match will do, so those that surely have one are done.
+/* After the whole of a target has been measured: if any match will do, those that surely have one are done.
  */
 INLINE void settle_for_any(const contact_batch *job, placement_vector *v, unsigned lanes) {
     if (stops_at_any(job))
         v->best.reach = wide_select(mask_of_bits(lanes) &
                                         wide_less(v->best.reach, wide_splat(square_floor(job->max_distance))),
                                     wide_splat(-1), v->best.reach);
-}
-
-/* Lower bounds from a vector to up to a leaf's worth of targets. The nearest is taken first, since it most
- * often puts the others out of reach. */
-typedef struct target_bounds {
-    wide squares[LEAF_SIZE], least;
-} target_bounds;
-
-INLINE void set_bound(target_bounds *b, unsigned i, wide square) {
-    b->squares[i] = square;
-    b->least = wide_min(b->least, wide_tagged(square, bits_splat(i), LEAF_SIZE));
-}
-
-/* The bit of the target that is nearest to one of the `lanes`, if any is within reach. */
-INLINE unsigned nearest_target(const target_bounds *b, const placement_vector *v, unsigned lanes) {
-    const wide_mask near = mask_of_bits(lanes) & wide_at_most(b->least, v->best.reach);
-    if (!mask_any(near))
-        return 0;
-    return 1U << tag_of(wide_lane(wide_least(wide_select(near, b->least, wide_splat(BEYOND_REACH))), 0),
-                        LEAF_SIZE);
-}
-
-INLINE unsigned targets_within(const target_bounds *b, const placement_vector *v, unsigned lanes,
-                               unsigned targets) {
-    unsigned within = 0;
-    FOR_EACH_BIT (i, targets)
-        within |= (unsigned)((within_reach(v, b->squares[i]) & lanes) != 0) << i;
-    return within;
-}
-
-typedef void target_handler(void *context, placement_vector *v, unsigned i, wide square, unsigned lanes);
-
-/* Hands over each of the `targets` with the lanes that it is then within reach of. */
-INLINE void take_targets(const target_bounds *b, placement_vector *v, unsigned lanes, unsigned targets,
-                         target_handler *handle, void *context) {
-    for (unsigned next = nearest_target(b, v, lanes); next != 0;
-         next = targets_within(b, v, lanes, targets)) {
-        FOR_EACH_BIT (i, next) {
-            const unsigned near = lanes & within_reach(v, b->squares[i]);
-            if (near != 0)
-                handle(context, v, i, b->squares[i], near);
-        }
-        targets &= ~next;
-    }
-}
-
-/* A leaf's segments, halved, by field. */
-typedef struct halved_leaf {
-    double half_x[LEAF_SIZE], half_y[LEAF_SIZE], inverse[LEAF_SIZE], margin[LEAF_SIZE];
-    const leaf *leaf;
-} halved_leaf;
-
-/* Reads whole vectors, up to the one that has the last of the `slots`. */
-INLINE void halve_leaf(halved_leaf *h, const leaf *l, unsigned slots) {
-    h->leaf = l;
-    for (unsigned i = 0; slots >> i != 0; i += LANES) {
-        const halved_segment s = halved(leaf_ends(l, i));
-        wide_store(h->half_x + i, s.half.x), wide_store(h->half_y + i, s.half.y);
-        wide_store(h->inverse + i, s.inverse), wide_store(h->margin + i, s.margin);
-    }
-}
-
-INLINE void bound_segments(target_bounds *b, const placement_vector *v, const halved_leaf *h,
-                           unsigned slots) {
-    const oriented_box own = v->placed.box;
-    b->least = wide_splat(BEYOND_REACH);
-    FOR_EACH_BIT (i, slots) {
-        COUNT(scanned, 1);
-        set_bound(
-            b, i,
-            square_to_segment(&own, (halved_segment){{wide_splat(h->leaf->ax[i]), wide_splat(h->leaf->ay[i])},
-                                                     {wide_splat(h->half_x[i]), wide_splat(h->half_y[i])},
-                                                     wide_splat(h->inverse[i]),
-                                                     wide_splat(h->margin[i])}));
-    }
 }
 
 #endif

@@ -34,20 +34,39 @@ INLINE wide_point vertex_in_lanes(const placed_shape *p, uint32_t i) {
 
 INLINE wide axis_excess(wide_point axis) { return axis.x * axis.x + axis.y * axis.y - 1.0; }
 
+/* For a shape of up to four vertices: that which `which` names in each lane, or the one after it. */
+INLINE wide_point corner_in_lanes(const placed_shape *p, wide_bits which, unsigned after) {
+    const corner_table *table = &p->shape->corners;
+    return placed_in_lanes(
+        p, (wide_point){wide_pick(table->x + after, which), wide_pick(table->y + after, which)});
+}
+
+/* The box of a shape as given, with its greatest |x| + |y|. */
+typedef struct given_box {
+    oriented_box box;
+    wide size;
+} given_box;
+
+INLINE given_box given_box_of(const segdist_shape *shape) {
+    return (given_box){{point_splat(shape->centre), point_splat(shape->axis), point_splat(shape->half)},
+                       wide_splat(shape->size)};
+}
+
 /* For good placements. The series for the axis's length leave out under 1e-18. Placing a vertex moves it by
- * 5u of the origin's and the shape's sizes, and its own frame is within 24u more. */
-INLINE void place_shape(placed_shape *p, const segdist_shape *shape, wide_point origin, wide_point axis) {
+ * 5u of the origin's and the shape's sizes, and its own frame, or a rectangle's box, is within 24u more. */
+INLINE void place_box(placed_shape *p, given_box given, wide_point origin, wide_point axis) {
     const wide excess = axis_excess(axis);
-    p->shape = shape, p->origin = widened(origin, wide_splat(0)), p->axis = axis;
+    p->origin = widened(origin, wide_splat(0)), p->axis = axis;
     p->stretch = 1.0 + excess * (0.5 - excess * 0.125), p->shrink = 1.0 - excess * (0.5 - excess * 0.375);
-    p->margin = (point_size(origin) + (shape->size + 0x1p-254)) * SIZE_DOUBT;
-    p->box = (oriented_box){placed_in_lanes(p, point_splat(shape->centre)),
-                            turned(point_splat(shape->axis), point_times(axis, p->shrink)),
-                            widened(point_times(point_splat(shape->half), p->stretch), p->margin)};
+    p->margin = (point_size(origin) + (given.size + 0x1p-254)) * SIZE_DOUBT;
+    p->box = (oriented_box){placed_in_lanes(p, given.box.centre),
+                            turned(given.box.axis, point_times(axis, p->shrink)),
+                            widened(point_times(given.box.half, p->stretch), p->margin)};
 }
 
 INLINE void place_shape_once(placed_shape *p, const segdist_shape *shape, placement at) {
-    place_shape(p, shape, point_splat(at.origin), point_splat(at.axis));
+    p->shape = shape;
+    place_box(p, given_box_of(shape), point_splat(at.origin), point_splat(at.axis));
 }
 
 INLINE wide_ends in_own_frame(const placed_shape *p, wide_ends s) {

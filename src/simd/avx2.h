@@ -74,6 +74,13 @@ INLINE wide_bits bits_add_where(wide_mask mask, wide_bits sum, wide_bits x) {
     return sum + ((wide_bits)mask & x);
 }
 
+/* As pairs of floats, which one instruction can take from either half. */
+INLINE wide wide_pick(const double table[4], wide_bits which) {
+    const wide_bits halves = (wide_bits)_mm256_shuffle_epi32((__m256i)(which + which), 0xa0) | UINT64_C(1)
+                                                                                                   << 32;
+    return (wide)_mm256_permutevar8x32_ps((__m256)wide_load(table), (__m256i)halves);
+}
+
 INLINE wide wide_least(wide x) {
     x = wide_min(x, _mm256_permute2f128_pd(x, x, 1));
     return wide_min(x, _mm256_permute_pd(x, 5));

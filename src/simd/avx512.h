@@ -73,6 +73,10 @@ INLINE wide_bits bits_add_where(wide_mask mask, wide_bits sum, wide_bits x) {
     return (wide_bits)_mm512_mask_add_epi64((__m512i)sum, (__mmask8)mask, (__m512i)sum, (__m512i)x);
 }
 
+INLINE wide wide_pick(const double table[4], wide_bits which) {
+    return _mm512_permutexvar_pd((__m512i)which, _mm512_broadcast_f64x4(_mm256_loadu_pd(table)));
+}
+
 INLINE wide wide_least(wide x) {
     x = wide_min(x, _mm512_shuffle_f64x2(x, x, 0x4e));
     x = wide_min(x, _mm512_permutex_pd(x, 0x4e));

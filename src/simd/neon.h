@@ -54,6 +54,10 @@ INLINE wide wide_minus_bits(unsigned bits) {
 
 INLINE wide_bits bits_add_where(wide_mask mask, wide_bits sum, wide_bits x) { return sum + (mask & x); }
 
+INLINE wide wide_pick(const double table[4], wide_bits which) {
+    return (wide){table[which[0] & 3], table[which[1] & 3]};
+}
+
 INLINE wide wide_least(wide x) { return vpminq_f64(x, x); }
 
 #endif

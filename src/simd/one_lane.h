@@ -12,6 +12,8 @@ typedef uint64_t wide_bits;
 INLINE wide wide_splat(double x) { return x; }
 INLINE double wide_lane(wide x, unsigned lane) { return (void)lane, x; }
 
+INLINE wide wide_pick(const double table[4], wide_bits which) { return table[which & 3]; }
+
 INLINE wide wide_rough_quotient(wide a, wide b) { return a / b; }
 INLINE wide wide_sqrt(wide x) { return sqrt(x); }
 INLINE wide wide_abs(wide x) { return fabs(x); }

@@ -19,6 +19,7 @@
  *   wide_minus_bits         -1 in the lanes whose bit is set, and 0 in the others
  *   wide_least              the least lane, in every lane
  *   wide_bits               LANES 64-bit integers, with + & | ~; LANE_NUMBERS is 0, 1, 2 and so on
+ *   wide_pick               in each lane, the one of four doubles that the last two of its bits name
  *   bits_add_where          mask ? sum + x : sum
  *
  * WIDE(name) is this build's symbol for a kernel, and SINGLE(name) that of its one-lane companion.

@@ -1,0 +1,163 @@
+/* Every pair of a segment that is within reach is estimated in the shape's own frame. Only those whose
+ * estimates are within doubt of the least are offered. */
+#include "search/query_template.h"
+#include "shape/nearest_pair_template.h"
+
+/* A segment in the shape's own frame. */
+typedef struct own_segment {
+    wide_ends ends;
+    wide_point d, step; /* b - a, and that over its square */
+    wide start_fold, end_fold, doubt;
+    unsigned shares;
+} own_segment;
+
+/* The frame moves a point by a quarter of the margin, and by 12u of its distance from the centre. A fold
+ * makes that up to four times as much. The tags add 2^-43 of the distance. */
+INLINE own_segment own_segment_of(const placed_shape *p, const offered_segment *s) {
+    const wide_ends ends = in_own_frame(p, s->ends);
+    const wide_point d = point_minus(ends.b, ends.a);
+    return (own_segment){ends,
+                         d,
+                         point_times(d, 1.0 / padded_square(d)),
+                         wide_splat(-(double)(s->shares & SHARES_START)),
+                         wide_splat(-0.5 * (s->shares & SHARES_END)),
+                         wide_mul_add(point_size(d), wide_splat(SIZE_DOUBT), p->margin) * 2.0,
+                         s->shares};
+}
+
+INLINE interval true_square(const placed_shape *p, const own_segment *s, wide estimate) {
+    return square_within(wide_sqrt(estimate) * p->stretch, s->doubt);
+}
+
+/* The greatest estimate of a pair that may be within reach. */
+INLINE wide estimate_limit(const placed_shape *p, const own_segment *s, wide reach) {
+    const wide most =
+        wide_mul_add(wide_sqrt(wide_abs(reach)), wide_splat(1 + REACH_DOUBT), s->doubt) * p->shrink;
+    return most * most;
+}
+
+/* As in fold_of, a foot beyond a shared end is reflected into the segment. */
+INLINE wide estimate_from_vertex(const own_segment *s, const shape_vertex *v) {
+    const wide_point w = point_minus(point_splat(v->own), s->ends.a);
+    const wide t = wide_mul_add(w.x, s->step.x, w.y * s->step.y);
+    return residual_square(w, s->d, wide_min(t, wide_mul_add(s->end_fold, t, 1.0 - s->end_fold)),
+                           s->start_fold);
+}
+
+/* Both ends of an edge are folded, since its vertices have pairs of their own. */
+INLINE wide estimate_to_edge(wide_point end, const shape_vertex *v) {
+    const wide_point w = point_minus(in_axes(end, point_splat(v->direction)), point_splat(v->middle));
+    const wide half = wide_splat(v->half_length), past = wide_max(wide_abs(w.x) - half, wide_splat(0));
+    return padded_square((wide_point){past + wide_min(past, half), w.y});
+}
+
+typedef void pair_handler(void *self, wide estimate, unsigned tag);
+
+INLINE void estimate_pairs(const shape_vertex *v, const own_segment *s, edge_run run, uint32_t vertex_end,
+                           pair_handler *handle, void *self) {
+    COUNT(pairs, run.end - run.first);
+    for (uint32_t i = run.first; i < vertex_end; i++)
+        handle(self, estimate_from_vertex(s, &v[i]), FROM_VERTEX + i);
+    if (!(s->shares & SHARES_START))
+        for (uint32_t i = run.first; i < run.end; i++)
+            handle(self, estimate_to_edge(s->ends.a, &v[i]), FROM_START + i);
+    if (!(s->shares & SHARES_END))
+        for (uint32_t i = run.first; i < run.end; i++)
+            handle(self, estimate_to_edge(s->ends.b, &v[i]), FROM_END + i);
+}
+
+/* The last run has an open outline's last vertex too. A point has no edge to measure to. */
+INLINE void estimate_run(const segdist_shape *shape, const own_segment *s, edge_run run, pair_handler *handle,
+                         void *self) {
+    const uint32_t vertex_end = run.end == shape->edge_count ? shape->count : run.end;
+    run.end = shape->count == 1 ? 0 : run.end;
+    estimate_pairs(shape->vertices, s, run, vertex_end, handle, self);
+}
+
+/* Parallel edges make two pairs tie. More than that is rare. */
+typedef struct three_least {
+    wide least, second, third;
+} three_least;
+
+#define NO_ESTIMATES                                                                                         \
+    ((three_least){wide_splat(MAX_REACH_SQUARED), wide_splat(BEYOND_REACH), wide_splat(BEYOND_REACH)})
+
+INLINE void keep_least(void *self, wide estimate, unsigned tag) {
+    three_least *kept = self;
+    estimate = wide_tagged(estimate, bits_splat(tag), TAGS);
+    const wide other = wide_max(kept->least, estimate);
+    *kept = (three_least){wide_min(kept->least, estimate), wide_min(kept->second, other),
+                          wide_min(kept->third, wide_max(kept->second, other))};
+}
+
+OUT_OF_LINE three_least estimate_near_runs(const placed_shape *p, own_segment own, wide reach,
+                                           unsigned lanes) {
+    three_least kept = NO_ESTIMATES;
+    for (edge_run run = {0, 0, false}; run.end < p->shape->edge_count;) {
+        run = find_run(p, &own.ends, run.end, reach, lanes);
+        if (run.is_near) {
+            estimate_run(p->shape, &own, run, keep_least, &kept);
+            reach = wide_min(reach, true_square(p, &own, kept.least).upper);
+        }
+    }
+    return kept;
+}
+
+typedef struct offer {
+    nearest_pair *best;
+    const placed_shape *p;
+    const offered_segment *s;
+    wide limit, lower; /* on the estimates that contend, and on all of their squares */
+} offer;
+
+/* Lanes that are not offered still get a tag that names a vertex. */
+INLINE void offer_tagged(const offer *o, wide_bits tags, unsigned lanes) {
+    tags = bits_select(mask_of_bits(lanes), tags & (TAGS - 1), bits_splat(0));
+    WIDE(offer_pair)
+    (o->best, o->p, &(wide_pair){o->s->ends, rank_of(tags + (uint64_t)o->s->edge * TAGS), o->lower},
+     o->s->name, lanes);
+}
+
+INLINE void offer_if_near(void *self, wide estimate, unsigned tag) {
+    const offer *o = self;
+    const unsigned lanes = mask_bits(wide_at_most(estimate, o->limit));
+    if (lanes != 0)
+        offer_tagged(o, bits_splat(tag), lanes);
+}
+
+OUT_OF_LINE void offer_all_near(offer o, unsigned lanes) {
+    const segdist_shape *shape = o.p->shape;
+    const own_segment own = own_segment_of(o.p, o.s);
+    o.limit = wide_select(mask_of_bits(lanes), o.limit, wide_splat(-1));
+    for (edge_run run = {0, 0, false}; run.end < shape->edge_count;) {
+        run =
+            has_runs(shape) ? find_run(o.p, &own.ends, run.end, o.best->reach, lanes) : whole_outline(shape);
+        if (run.is_near)
+            estimate_run(shape, &own, run, offer_if_near, &o);
+    }
+}
+
+void WIDE(offer_segment)(nearest_pair *best, const placed_shape *p, const offered_segment *s,
+                         unsigned lanes) {
+    const segdist_shape *shape = p->shape;
+    const own_segment own = own_segment_of(p, s);
+    three_least kept = NO_ESTIMATES;
+    if (shape->closed && shape->count == 4) /* the same as below, unrolled */
+        estimate_pairs(shape->vertices, &own, (edge_run){0, 4, true}, 4, keep_least, &kept);
+    else if (has_runs(shape))
+        kept = estimate_near_runs(p, own, best->reach, lanes);
+    else
+        estimate_run(shape, &own, whole_outline(shape), keep_least, &kept);
+    const interval square = true_square(p, &own, kept.least);
+    lanes = narrow_reach(best, square, lanes);
+    if (lanes == 0)
+        return;
+    const offer o = {best, p, s, estimate_limit(p, &own, best->reach), square.lower};
+    const unsigned two = lanes & mask_bits(wide_at_most(kept.second, o.limit)),
+                   more = two & mask_bits(wide_at_most(kept.third, o.limit));
+    offer_tagged(&o, bits_of(kept.least), lanes & ~more);
+    if ((two & ~more) != 0)
+        offer_tagged(&o, bits_of(kept.second), two & ~more);
+    if (more != 0)
+        offer_all_near(o, more);
+}
