@@ -94,9 +94,12 @@ static void offer_part(foot_search *search, const kept_part *part, const bool bo
         offer(search, part, part->u.low, !(open && part->s.low == 0));
     for (unsigned i = 0; i < found.count; i++)
         offer(search, part, SINGLE(polish_foot)(on, &found, i), false);
-    if (found.end_slopes[1] <= 0 && (bounded[1] || !keeps_neighbour(line, search->kept, part->slot, true)))
-        offer(search, part, part->u.high,
-              found.end_slopes[1] < 0 && !(open && part->s.high == line->chords.length));
+    if (found.end_slopes[1] <= 0 && (bounded[1] || !keeps_neighbour(line, search->kept, part->slot, true))) {
+        const wide_piece q = piece_splat(on);
+        const bool falls_beyond =
+            found.end_slopes[1] < 0 || slope_at(&q, point_splat(found.w), part->u.high).rate < 0;
+        offer(search, part, part->u.high, falls_beyond && !(open && part->s.high == line->chords.length));
+    }
 }
 
 void SINGLE(offer_piece)(foot_search *search, uint32_t slot) {

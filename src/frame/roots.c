@@ -48,7 +48,8 @@ unsigned segdist__find_rises(const double points[MAX_DEGREE + 1], bracket range,
     unsigned count = 0, waiting = 0, rising;
     for (;;) {
         const unsigned changes = sign_changes(&b, &rising);
-        if (rising != 0 && (changes & (changes - 1)) != 0 && b.range.high - b.range.low > 0x1p-50) {
+        const bool is_unsettled = rising != 0 && (changes & (changes - 1)) != 0;
+        if (is_unsettled && b.range.high - b.range.low > 0x1p-50) { /* coverage: never false */
             const bernstein before = split(&b, 0.5);
             sign_changes(&b, &rising);
             ASSERT(rising == 0 || waiting < MAX_RISES);

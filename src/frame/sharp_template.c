@@ -41,7 +41,7 @@ double SINGLE(sharp_parameter)(const piece *p, double arc) {
         double next = u - excess / speed_at(&q, u);
         if (fabs(next - u) < 0x1p-26)
             return next;
-        if (next <= low || next >= high)
+        if (fabs(2 * next - (low + high)) >= high - low)
             next = (low + high) / 2;
         excess += SINGLE(sharp_arc)(p, u, next), u = next;
         *(excess < 0 ? &low : &high) = u;

@@ -22,12 +22,13 @@ static double mean_chord(const segdist_points *vertices, bool closed) {
     return sum > 0 ? sum / (double)(count - !closed) : 0;
 }
 
-/* Sets the points, names and chords of the knots, and the count of pieces. */
+/* Sets the points, names and chords of the knots, and the count of pieces. The ends of the longest chord
+ * cannot both be near the first vertex, which stops the loops that go backwards. */
 static void keep_vertices(spline *s, const segdist_points *vertices, double least) {
     knot *const first = s->knots, *last = first;
     first->point = view_point(vertices, 0), first->name = 0;
     size_t end = vertices->count;
-    while (s->closed && end > 1 && chord_between(view_point(vertices, end - 1), first->point) < least)
+    while (s->closed && chord_between(view_point(vertices, end - 1), first->point) < least)
         end--;
     for (size_t i = 1; i < end; i++) {
         const segdist_point p = view_point(vertices, i);
@@ -37,7 +38,7 @@ static void keep_vertices(spline *s, const segdist_points *vertices, double leas
         last->name = (int32_t)i;
     }
     if (s->closed) {
-        while (last > first && chord_between(last->point, first->point) < least)
+        while (chord_between(last->point, first->point) < least)
             last--;
         last->chord = chord_between(last->point, first->point);
         (++last)->point = first->point;

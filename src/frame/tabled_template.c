@@ -29,7 +29,7 @@ wide WIDE(tabled_parameter)(const piece *const pieces[LANES], wide t, wide fitte
     const wide zero = wide_splat(0), start = wide_of_doubles(starts),
                excess = wide_select(open, wide_of_doubles(excesses), zero);
     wide u = start - step_back(&q, start, excess);
-    for (int round = 0; round < 3 && mask_any(open); round++) {
+    for (int round = 0; round < 4 && mask_any(open); round++) { /* coverage: never false */
         COUNT(steps, 1);
         const wide step = step_back(&q, u, excess + short_arc(&q, start, u - start));
         u = wide_select(open, u - step, u);

@@ -13,8 +13,8 @@ bool same_extent(segdist_extent a, segdist_extent b) {
            same_bits(a.l_max, b.l_max) && a.flags == b.flags && a.reserved == b.reserved;
 }
 
-/* Samples of an edge, and of a piece as a foot moves over it. */
-enum { EDGE_STEPS = 48, PIECE_STEPS = 64 };
+/* Samples of an edge, and of a piece as a foot moves over it. A sharp tip takes the finer. */
+enum { COARSE = 48, FINE = 6000 };
 
 /* A place on the curve is a count of pieces, which runs on through a closed frame's laps. */
 typedef struct sample {
@@ -25,6 +25,7 @@ typedef struct moving_point {
     const spline_model *spline;
     segdist_point from, move;
     double share;
+    int steps;
 } moving_point;
 
 static const model_piece *piece_at(const spline_model *spline, double place, double *u, double *laps) {
@@ -50,7 +51,7 @@ static sample walk_to_foot(const moving_point *p, double place, double *least) {
     const double sense = copysign(1, near.along);
     while (far.along * sense > 0) {
         near = far, *least = fmin(*least, near.unfolding);
-        place += sense / PIECE_STEPS;
+        place += sense / p->steps;
         place = spline->closed ? place : fmin(fmax(place, 0), (double)spline->count);
         if (place == near.place) {
             return near;
@@ -78,6 +79,7 @@ typedef struct follower {
     const spline_model *spline;
     segdist_extent bounds;
     double least_unfolding;
+    int steps;
 } follower;
 
 static void include(follower *f, sample at) {
@@ -102,33 +104,52 @@ static double signed_l(const void *context, double share) {
 
 /* Every local extreme among the samples is refined. */
 static double follow_edge(follower *f, double place, segdist_point from, segdist_point to) {
-    moving_point p = {f->spline, from, xy(to.x - from.x, to.y - from.y), 0};
-    sample samples[EDGE_STEPS + 1];
+    moving_point p = {f->spline, from, xy(to.x - from.x, to.y - from.y), 0, f->steps};
+    static sample samples[FINE + 1];
     if (f->least_unfolding <= 0) {
         return place;
     }
-    for (int i = 0; i <= EDGE_STEPS; i++) {
-        p.share = (double)i / EDGE_STEPS;
+    for (int i = 0; i <= f->steps; i++) {
+        p.share = (double)i / f->steps;
         samples[i] = walk_to_foot(&p, place, &f->least_unfolding), place = samples[i].place;
         if (f->least_unfolding <= 0) {
             return place;
         }
         include(f, samples[i]);
     }
-    for (int k = 0; k < 2 * (EDGE_STEPS + 1); k++) {
-        const int i = k / 2, before = i - (i > 0), after = i + (i < EDGE_STEPS);
+    for (int k = 0; k < 2 * (f->steps + 1); k++) {
+        const int i = k / 2, before = i - (i > 0), after = i + (i < f->steps);
         const peak_search search = {p, samples[i].place, k % 2 ? 1 : -1};
         const double own = search.sign * samples[i].l,
                      rise = fmax(search.sign * samples[before].l, search.sign * samples[after].l) - own;
         if (own <= search.sign * samples[before].l && own <= search.sign * samples[after].l &&
             rise > 1e-12 * f->spline->length) {
             const double l =
-                search.sign * signed_l(&search, minimise(signed_l, &search, (double)before / EDGE_STEPS,
-                                                         (double)after / EDGE_STEPS));
+                search.sign * signed_l(&search, minimise(signed_l, &search, (double)before / f->steps,
+                                                         (double)after / f->steps));
             f->bounds.l_min = fmin(f->bounds.l_min, l), f->bounds.l_max = fmax(f->bounds.l_max, l);
         }
     }
     return place;
+}
+
+static follower follow_outline(const spline_model *spline, const segdist_point *outline, size_t count,
+                               bool ring, size_t first, double start, int steps) {
+    follower f = {spline, unmatched_extent, INFINITY, steps};
+    double ignored = 0;
+    const sample foot =
+        walk_to_foot(&(moving_point){f.spline, outline[first], {0, 0}, 0, steps}, start, &ignored);
+    include(&f, foot);
+    f.least_unfolding = foot.unfolding;
+    double place = foot.place;
+    for (size_t i = first; i < (ring ? first + count : count - 1); i++) {
+        place = follow_edge(&f, place, outline[i % count], outline[(i + 1) % count]);
+    }
+    place = foot.place;
+    for (size_t i = ring ? 0 : first; i > 0; i--) {
+        place = follow_edge(&f, place, outline[i], outline[i - 1]);
+    }
+    return f;
 }
 
 static double place_of(const spline_model *spline, const segdist_station *at) {
@@ -190,7 +211,7 @@ segdist_extent check_extent(const frame_model *model, const segdist_point *verti
                  outline[2].x, outline[2].y, outline[3].x, outline[3].y, got.s_min, got.s_max, got.l_min,
                  got.l_max, got.flags);
 
-    double start = 0, ignored = 0;
+    double start = 0;
     bool is_tied = false;
     const size_t first = first_vertex(model, outline, count, filter, &start, &is_tied);
     if (first == count) {
@@ -205,17 +226,9 @@ segdist_extent check_extent(const frame_model *model, const segdist_point *verti
     REQUIRE(got.flags & SEGDIST_PAST_END ? !model->spline.closed && got.s_max >= length
                                          : (model->spline.closed ? got.s_min < length : got.s_max <= length));
 
-    follower f = {&model->spline, unmatched_extent, INFINITY};
-    const sample foot = walk_to_foot(&(moving_point){f.spline, outline[first], {0, 0}, 0}, start, &ignored);
-    include(&f, foot);
-    f.least_unfolding = foot.unfolding;
-    double place = foot.place;
-    for (size_t i = first; i < (ring && count > 2 ? first + count : count - 1); i++) {
-        place = follow_edge(&f, place, outline[i % count], outline[(i + 1) % count]);
-    }
-    place = foot.place;
-    for (size_t i = ring && count > 2 ? 0 : first; i > 0; i--) {
-        place = follow_edge(&f, place, outline[i], outline[i - 1]);
+    follower f = follow_outline(&model->spline, outline, count, ring && count > 2, first, start, COARSE);
+    if (got.flags & SEGDIST_FOLDED ? f.least_unfolding > 0.25 : f.least_unfolding <= -0.25) {
+        f = follow_outline(&model->spline, outline, count, ring && count > 2, first, start, FINE);
     }
     /* Samples cannot tell a near fold from a fold. */
     REQUIRE(is_tied || f.least_unfolding > -0.25 || got.flags & SEGDIST_FOLDED);

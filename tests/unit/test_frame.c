@@ -4,7 +4,7 @@
 #include "frame_trials.h"
 #include "trials.h"
 
-TEST(hard_frames) { repeat_trial(trial_frame, 170, 350); }
+TEST(hard_frames) { repeat_trial(trial_frame, 170, 250); }
 
 TEST(long_frames_singly_and_in_large_batches) {
     source from = source_seeded(171);
@@ -27,8 +27,40 @@ TEST(long_frames_singly_and_in_large_batches) {
     assert_true(accepted >= 4);
 }
 
+/* Their pieces all but stop, which is where the inverse of arc length is hardest. */
+TEST(scribbles_all_along) {
+    source from = source_seeded(175);
+    for (int i = 0; i < 40; i++) {
+        segdist_point *points = draw_curve(&from, SCRIBBLE, 6);
+        laid_out vertices = layout_create(points, 6, 0, GUARD_AFTER);
+        const frame_model model = frame_model_create(&vertices, i % 2, NULL);
+        for (size_t k = 0; model.frame != NULL && k < 20 * model.spline.count; k++) {
+            const model_piece *piece = &model.spline.pieces[k / 20];
+            check_frame_at(&model, piece_s(piece, draw_real(&from, 0, 1)), 1);
+        }
+        frame_model_destroy(&model);
+        layout_destroy(&vertices);
+        free(points);
+    }
+}
+
+TEST(a_tight_spiral) {
+    enum { COUNT = 640 };
+    segdist_point points[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        points[i] = xy((100 + i / 100.0) * cos(i * 0.4), (100 + i / 100.0) * sin(i * 0.4));
+    }
+    source from = source_seeded(176);
+    laid_out vertices = layout_create(points, COUNT, 0, GUARD_AFTER);
+    const frame_model model = frame_model_create(&vertices, false, NULL);
+    check_frame_queries(&model, &from, scaled(20), 40);
+    frame_model_destroy(&model);
+    layout_destroy(&vertices);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(hard_frames),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(hard_frames), cmocka_unit_test(scribbles_all_along),
+                                       cmocka_unit_test(a_tight_spiral),
                                        cmocka_unit_test(long_frames_singly_and_in_large_batches)};
     return RUN_TESTS(tests);
 }

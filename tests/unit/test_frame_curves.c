@@ -159,8 +159,7 @@ TEST(round_trips_at_a_hairpin) {
     segdist_frame *frame = hairpin();
     source from = source_seeded(172);
     for (size_t i = 0; i < scaled(5000); i++) {
-        const double s = draw_real(&from, -3, segdist_frame_length(frame) + 3),
-                     l = draw_real(&from, -5, 1.6);
+        const double s = draw_real(&from, -3, segdist_frame_length(frame) + 3), l = draw_real(&from, -5, 1.6);
         const segdist_station back = projected(frame, at(frame, s, l).position, NULL);
         assert_near(back.s, s, 1e-9);
         assert_near(back.l, l, 1e-12);
@@ -202,6 +201,34 @@ TEST(the_nearest_chord_is_not_the_nearest_piece) {
     assert_int_equal(check_frame_projection(&model, xy(10, -5), &near).segment, 1);
     frame_model_destroy(&model);
     layout_destroy(&stored);
+}
+
+TEST(a_distance_limit_measures_to_the_curve) {
+    segdist_frame *frame = circle(xy(0, 0), 20, 24);
+    const segdist_filter near = {sizeof(segdist_filter), SEGDIST_FILTER_DISTANCE, 0, 0, 0, 0, 1};
+    segdist_point points[64];
+    segdist_station found[64];
+    for (int i = 0; i < 64; i++) {
+        const double radius = 20 + (i % 2 ? 1 : -1) * (i % 4 < 2 ? 0.99 : 1.01);
+        points[i] = xy(radius * cos(i), radius * sin(i));
+    }
+    const segdist_points view = segdist_points_interleaved(points, 64);
+    assert_int_equal(segdist_frame_project_many(frame, &view, &near, found), SEGDIST_OK);
+    for (int i = 0; i < 64; i++) {
+        assert_true(i % 4 < 2 ? fabs(fabs(found[i].l) - 0.99) < 1e-3
+                              : same_station(found[i], unmatched_station));
+    }
+    segdist_frame_destroy(frame);
+}
+
+/* p is on the normal there, but the distance falls both ways. */
+TEST(a_window_that_ends_at_the_farthest_point_cuts_the_search) {
+    segdist_frame *frame = frame_through((segdist_point[]){{-1, 0}, {0, 1}, {1, 0}}, 3, 0);
+    const double top = projected(frame, xy(0, 1), NULL).s;
+    const segdist_filter only_there = window(top, top);
+    const segdist_station cut = projected(frame, xy(0, -4), &only_there);
+    assert_true(cut.s == top && cut.l == -5 && cut.flags == (SEGDIST_AT_WINDOW_EDGE | SEGDIST_FOLDED));
+    segdist_frame_destroy(frame);
 }
 
 TEST(an_edge_bulges_past_its_corners) {
@@ -265,6 +292,8 @@ int main(void) {
         cmocka_unit_test(round_trips_at_a_hairpin),
         cmocka_unit_test(a_window_or_a_heading_keeps_a_branch_of_a_figure_of_eight),
         cmocka_unit_test(the_nearest_chord_is_not_the_nearest_piece),
+        cmocka_unit_test(a_distance_limit_measures_to_the_curve),
+        cmocka_unit_test(a_window_that_ends_at_the_farthest_point_cuts_the_search),
         cmocka_unit_test(an_edge_bulges_past_its_corners),
         cmocka_unit_test(a_shape_stays_on_one_branch),
     };

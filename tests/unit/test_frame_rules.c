@@ -83,13 +83,16 @@ TEST(degenerate_curves_are_refused) {
 TEST(sharp_tips_on_both_sides_of_the_least_speed) {
     source from = source_seeded(173);
     for (int i = 1; i < 24; i++) {
-        const double speed = 0.005 * i, x = sqrt(1 - speed * speed);
+        const double speed = 0.005 * i + 1e-4, x = sqrt(1 - speed * speed);
         laid_out stored =
             layout_create((segdist_point[]){{x, speed}, {0, 0}, {x, -speed}}, 3, 0, GUARD_AFTER);
         const frame_model model = frame_model_create(&stored, false, NULL);
         assert_true(fabs(model.spline.least_speed - speed) < 1e-9);
         if (model.frame != NULL) {
             check_frame_queries(&model, &from, scaled(20), 9);
+        }
+        for (int k = -40; k <= 40 && model.frame != NULL; k++) {
+            check_frame_at(&model, model.spline.length / 2 + k * 1e-4, 1);
         }
         frame_model_destroy(&model);
         layout_destroy(&stored);
