@@ -13,9 +13,16 @@ TEST(bad_input_is_still_reported) {
     EXPECT(frame.extent(shape) && !frame.extent(shape, {{0, 50}, 0}, Filter().max_distance(1)));
 }
 
+TEST(the_default_distance_excludes_nothing) {
+    const Index index = ladder(3);
+    EXPECT(index.nearest({5, -1e90}).has_value() && index.k_nearest({5, -1e90}, 2).size() == 2);
+    EXPECT(matched(Region::from_ring(box(0, 0, 1, 1)).distance({5, -1e90})));
+}
+
 int main() {
     const CMUnitTest tests[] = {
         cmocka_unit_test(bad_input_is_still_reported),
+        cmocka_unit_test(the_default_distance_excludes_nothing),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
