@@ -19,7 +19,7 @@ static uint32_t copy_rings(segdist_region *region, const region_input *input, ke
         region->ring_polygons[ring - rings->first_line] = (int32_t)polygon;
         const uint32_t first = count, in_ring = segments_in_line(rings, ring);
         for (uint32_t i = 0; i < in_ring; i++) {
-            *edges++ = (kept_edge){count, (uint32_t)polygon, 0, 0};
+            *edges++ = (kept_edge){count, (uint32_t)polygon, 0, 0, 0, 1};
             vertices[count++] = view_point(&rings->a, (size_t)rings->offsets[ring] + i);
         }
         if (in_ring > 0)

@@ -2,6 +2,8 @@
 
 #include <float.h>
 
+#include "segment/direction.h"
+
 /* How far a vertex is outside a wall, in some unit of that wall's. The sign is exact. */
 typedef struct offset {
     double value, error;
@@ -16,12 +18,10 @@ INLINE offset offset_from_line(const ring_geometry *g, segment_ends line, int ou
     const segdist_point d = minus(line.b, line.a), w = minus(v, line.a);
     const double left = d.x * w.y, right = d.y * w.x, value = (left - right) * outward;
     const double error = (fabs(left) + fabs(right)) * 0x1p-50 + DBL_MIN;
-    const int sign = fabs(value) > error ? (value > 0) - (value < 0) : g->side(v, line.a, line.b) * outward;
-    return (offset){value, error, sign};
-}
-
-INLINE bool is_level_with(const cell *c, segdist_point v) {
-    return c->bounds.low.y <= v.y && v.y <= c->bounds.high.y;
+    if (LIKELY(fabs(value) > error))
+        return (offset){value, error, value > 0 ? 1 : -1};
+    const bool is_end = same_point(v, line.a) || same_point(v, line.b);
+    return (offset){value, error, is_end ? 0 : g->side(v, line.a, line.b) * outward};
 }
 
 /* For an edge that reaches the cell's levels, with one end outside a wall and one not: whether it gets
@@ -47,87 +47,160 @@ INLINE unsigned outside_wall(const cell *c, segment_ends s, offset a, offset b, 
     return ends | (wholly ? WHOLLY : 0U);
 }
 
-INLINE unsigned outside_on(const ring_geometry *g, const cell *c, int side, segment_ends s) {
-    const int outward = side == LEFT ? 1 : -1;
-    const double bound = side == LEFT ? c->bounds.low.x : c->bounds.high.x;
-    const unsigned found = outside_wall(c, s, exact_offset((bound - s.a.x) * outward),
-                                        exact_offset((bound - s.b.x) * outward), false);
-    if (!c->walls[side].exists || found == (BOTH | WHOLLY))
-        return found;
-    const segment_ends line = upward_edge(g->vertices, c->walls[side].edge);
-    return found | outside_wall(c, s, offset_from_line(g, line, outward, s.a),
-                                offset_from_line(g, line, outward, s.b), c->walls[side].is_open);
+/* Shortens an edge to where its offset may be 0 or less. The margin covers rounding to a float. */
+INLINE void trim(kept_edge *e, offset a, offset b) {
+    const double start = a.value - a.error, end = b.value - b.error, margin = 0x1p-22;
+    if (start > 0)
+        e->from = (float)greater((double)e->from, end > 0 ? 2 : start / (start - end) - margin);
+    else if (end > 0)
+        e->to = (float)lesser((double)e->to, start / (start - end) + margin);
 }
 
-typedef enum fate { KEPT, PASSES_LEFT, NEVER_CROSSED } fate;
+INLINE int outward_from(int side) { return side == LEFT ? 1 : -1; }
+
+INLINE unsigned outside_on(const ring_geometry *g, const cell *c, int side, segment_ends s, kept_edge *e) {
+    const int outward = outward_from(side);
+    const double bound = side == LEFT ? c->bounds.low.x : c->bounds.high.x;
+    const double a = (bound - s.a.x) * outward, b = (bound - s.b.x) * outward;
+    unsigned found = 0;
+    if (greater(a, b) > 0) {
+        found = outside_wall(c, s, exact_offset(a), exact_offset(b), false);
+        if (c->wall_count > 0)
+            trim(e, exact_offset(a), exact_offset(b));
+    }
+    if (!c->walls[side].exists)
+        return found;
+    const segment_ends line = upward_edge(g->vertices, c->walls[side].edge);
+    const offset from_a = offset_from_line(g, line, outward, s.a),
+                 from_b = offset_from_line(g, line, outward, s.b);
+    trim(e, from_a, from_b);
+    return found | outside_wall(c, s, from_a, from_b, c->walls[side].is_open);
+}
+
+/* An edge that MISSES the cell goes round a corner of it, on a side that is not known. */
+typedef enum fate { KEPT, PASSES_LEFT, NEVER_CROSSED, MISSES } fate;
 
 /* Marks the ends that the cell leaves to a side. Walls may cross, so an end can be outside both: the edge is
  * dropped only to the side that its ends are marked with. */
-static fate fate_beside(const ring_geometry *g, const cell *c, segment_ends s, uint32_t *flags) {
+static fate fate_beside(const ring_geometry *g, const cell *c, segment_ends s, kept_edge *e) {
     const unsigned level = (is_level_with(c, s.a) ? START : 0U) | (is_level_with(c, s.b) ? END : 0U);
-    const unsigned left = outside_on(g, c, LEFT, s);
-    *flags |= left & level & ~(*flags / STARTS_RIGHT);
-    if (left & WHOLLY && (*flags & level) == level)
+    const unsigned left = outside_on(g, c, LEFT, s, e);
+    e->flags |= left & level & ~(e->flags / STARTS_RIGHT);
+    if (left & WHOLLY && (e->flags & level) == level)
         return PASSES_LEFT;
-    const unsigned right = outside_on(g, c, RIGHT, s);
-    *flags |= (right & level & ~*flags) * STARTS_RIGHT;
-    return right & WHOLLY && (*flags & level) == 0 ? NEVER_CROSSED : KEPT;
+    const unsigned right = outside_on(g, c, RIGHT, s, e);
+    e->flags |= (right & level & ~e->flags) * STARTS_RIGHT;
+    if (right & WHOLLY && (e->flags & level) == 0)
+        return NEVER_CROSSED;
+    if (c->wall_count > 0) {
+        trim(e, exact_offset(c->bounds.low.y - s.a.y), exact_offset(c->bounds.low.y - s.b.y));
+        trim(e, exact_offset(s.a.y - c->bounds.high.y), exact_offset(s.b.y - c->bounds.high.y));
+    }
+    return e->from > e->to ? MISSES : KEPT;
 }
 
 /* Most edges are short, and their boxes decide. */
-INLINE fate fate_of(const ring_geometry *g, const cell *c, segment_ends s, uint32_t *flags) {
+INLINE fate fate_of(const ring_geometry *g, const cell *c, segment_ends s, kept_edge *e) {
     const box own = box_with((box){s.a, s.a}, s.b), *bounds = &c->bounds;
     if (own.high.y < bounds->low.y || own.low.y > bounds->high.y)
         return NEVER_CROSSED;
-    if (c->walls[LEFT].exists || c->walls[RIGHT].exists)
-        return fate_beside(g, c, s, flags);
+    if (c->wall_count > 0)
+        return fate_beside(g, c, s, e);
     if (own.low.x >= bounds->low.x && own.high.x <= bounds->high.x)
         return KEPT;
     if (own.low.x > bounds->high.x)
         return NEVER_CROSSED;
     if (own.high.x < bounds->low.x && own.low.y >= bounds->low.y && own.high.y <= bounds->high.y)
-        return *flags = BOTH, PASSES_LEFT;
-    return fate_beside(g, c, s, flags);
+        return e->flags = BOTH, PASSES_LEFT;
+    return fate_beside(g, c, s, e);
 }
 
-INLINE segment_ends ends_of(const ring_geometry *g, uint32_t edge) {
-    return (segment_ends){g->vertices[edge], g->vertices[edge + 1]};
+unsigned segdist__weight_in(const ring_geometry *g, const cell *part, kept_edge e) {
+    return fate_of(g, part, ends_of(g, e.edge), &e) == KEPT ? 1 + ends_within(g, part, e) : 0;
 }
 
-bool segdist__may_touch(const ring_geometry *g, const cell *c, kept_edge e) {
-    return fate_of(g, c, ends_of(g, e.edge), &e.flags) == KEPT;
+void segdist__weights_beside(const ring_geometry *g, const cell *c, segment_ends line, kept_edge e,
+                             unsigned weights[2]) {
+    const segment_ends s = ends_of(g, e.edge);
+    offset a = offset_from_line(g, line, -1, s.a), b = offset_from_line(g, line, -1, s.b);
+    for (int side = LEFT; side <= RIGHT; side++) {
+        const unsigned outside = outside_wall(c, s, a, b, true);
+        kept_edge part = e;
+        part.flags |= outside & BOTH;
+        trim(&part, a, b);
+        weights[side] = outside & WHOLLY || part.from > part.to ? 0 : 1 + ends_within(g, c, part);
+        a = (offset){-a.value, a.error, -a.sign}, b = (offset){-b.value, b.error, -b.sign};
+    }
 }
 
-/* The term of an edge that is dropped. An end that is level with the cell has no share in it. */
-INLINE uint32_t constant_term(const cell *c, segment_ends s, uint32_t flags, fate f) {
-    const uint32_t passes = f == PASSES_LEFT, a_left = flags & START, b_left = (flags & END) / END;
-    ASSERT((!is_level_with(c, s.a) || a_left == passes) && (!is_level_with(c, s.b) || b_left == passes));
-    return (a_left - passes) * (s.a.y > c->bounds.high.y) + (passes - b_left) * (s.b.y > c->bounds.high.y);
+static bool is_within_walls(const ring_geometry *g, const cell *c, segdist_point p) {
+    bool within = true;
+    for (unsigned i = c->wall_count; i > 0 && within; i--) {
+        const wall w = i == c->wall_count ? c->walls[c->newest_side] : g->walls[i - 1];
+        within = offset_from_line(g, upward_edge(g->vertices, w.edge), outward_from(w.side), p).sign < 0;
+    }
+    return within;
 }
 
-uint32_t segdist__narrow(const ring_geometry *g, const cell *part, edge_list whole, kept_edge *room,
-                         uint32_t *cover_count) {
+/* Looks for a point of a part that has walls. It tries the middles of the whole's edges, and brings those
+ * that are in the other part just across. */
+static bool find_point(const ring_geometry *g, const cell *part, edge_list whole, segdist_point *p) {
+    enum { TRIES = 24 };
+    const wall newest = part->walls[part->newest_side];
+    const segment_ends line = upward_edge(g->vertices, newest.edge);
+    const int outward = outward_from(newest.side);
+    const segdist_point inward = normal_on_side(line.a, line.b, -outward);
+    const uint32_t tries = whole.count < TRIES ? whole.count : TRIES;
+    for (uint32_t i = 0; i < tries; i++) {
+        const kept_edge e = whole.edges[spread_position(i, tries, whole.count)];
+        const segment_ends s = ends_of(g, e.edge);
+        const double t = (double)(e.from + e.to) / 2;
+        const segdist_point middle = {s.a.x + t * (s.b.x - s.a.x), s.a.y + t * (s.b.y - s.a.y)};
+        const double behind = (line.a.x - middle.x) * inward.x + (line.a.y - middle.y) * inward.y;
+        const double step = greater(behind + (fabs(middle.x) + fabs(middle.y) + fabs(behind)) * 0x1p-44, 0);
+        *p =
+            clamped_to(part->bounds, (segdist_point){middle.x + step * inward.x, middle.y + step * inward.y});
+        if (is_within_walls(g, part, *p))
+            return true;
+    }
+    return false;
+}
+
+/* The term of an edge at a level, where it does or does not pass to the left. */
+INLINE uint32_t term_at(double y, segment_ends s, uint32_t flags, uint32_t passes) {
+    return ((flags & START) - passes) * (s.a.y > y) + (passes - (flags & END) / END) * (s.b.y > y);
+}
+
+narrowed segdist__narrow(const ring_geometry *g, const cell *part, edge_list whole, kept_edge *room) {
     const cell c = *part;
-    uint32_t count = 0, covers = 0;
+    narrowed made = {0, 0, 0};
+    segdist_point inner = {0, 0};
+    bool has_looked = false, has_inner = false;
     COUNT(edges, whole.count);
     for (uint32_t i = 0; i < whole.count;) {
-        const uint32_t polygon = whole.edges[i].polygon, first = count;
+        const uint32_t polygon = whole.edges[i].polygon, first = made.edges;
         uint32_t winding = 0;
         for (; i < whole.count && whole.edges[i].polygon == polygon; i++) {
-            kept_edge e = whole.edges[i];
-            const segment_ends s = ends_of(g, e.edge);
-            const fate f = fate_of(g, &c, s, &e.flags);
-            winding += e.winding;
-            if (f == KEPT)
-                room[count++] = (kept_edge){e.edge, polygon, 0, e.flags};
-            else
-                winding += constant_term(&c, s, e.flags, f);
+            kept_edge *e = &room[made.edges];
+            *e = whole.edges[i];
+            winding += e->winding, e->winding = 0;
+            const segment_ends s = ends_of(g, e->edge);
+            const fate f = fate_of(g, &c, s, e);
+            if (f == MISSES && !has_looked)
+                has_inner = find_point(g, part, whole, &inner), has_looked = true;
+            if (f == MISSES && has_inner) {
+                const segment_ends up = upward_edge(g->vertices, e->edge);
+                winding += term_at(inner.y, s, e->flags, offset_from_line(g, up, 1, inner).sign < 0);
+            } else if (f == MISSES || f == KEPT) {
+                made.edges++, made.ends += ends_within(g, &c, *e);
+            } else {
+                winding += term_at(c.bounds.high.y, s, e->flags, f == PASSES_LEFT);
+            }
         }
-        if (count > first)
+        if (made.edges > first)
             room[first].winding = winding & g->fill_mask;
         else if (winding & g->fill_mask)
-            room[whole.count - ++covers].polygon = polygon;
+            room[whole.count - ++made.covers].polygon = polygon;
     }
-    *cover_count = covers;
-    return count;
+    return made;
 }

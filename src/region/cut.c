@@ -5,7 +5,7 @@
  * that repeat, are a burden only to the points that are on them. */
 #include "region/divide.h"
 
-enum { MAX_SAMPLES = 48, FEW_SAMPLES = 12, LONG_LIST = 256, LINES_TRIED = 6 };
+enum { MAX_SAMPLES = 32, FEW_SAMPLES = 12, LONG_LIST = 64, MAX_LINES = 8, FEW_LINES = 4 };
 
 typedef struct chooser {
     const ring_geometry *g;
@@ -24,24 +24,23 @@ void segdist__cut_cell(const cell *whole, const cut_node *cut, cell parts[2]) {
         *coordinate(&parts[0].bounds.high, cut->kind) = cut->at;
         *coordinate(&parts[1].bounds.low, cut->kind) = nextafter(cut->at, UNBOUNDED);
     } else {
-        parts[0].walls[RIGHT] = (wall){cut->edge, true, cut->kind == LINE_GOES_RIGHT};
-        parts[1].walls[LEFT] = (wall){cut->edge, true, cut->kind == LINE_GOES_LEFT};
+        parts[0].walls[RIGHT] = (wall){cut->edge, RIGHT, true, cut->kind == LINE_GOES_RIGHT};
+        parts[1].walls[LEFT] = (wall){cut->edge, LEFT, true, cut->kind == LINE_GOES_LEFT};
+        parts[0].newest_side = RIGHT, parts[1].newest_side = LEFT;
+        parts[0].wall_count++, parts[1].wall_count++;
     }
 }
 
-/* Squares favour balance, and the sum few copies. */
+/* Squares favour balance, and the sum few copies. An edge weighs more with its ends, since they are what
+ * later cuts must copy other edges to separate. */
 static uint32_t cost_of(uint32_t first, uint32_t second) {
-    return first * first + second * second + (first + second) * (first + second);
+    return first * first + second * second + 3 * (first + second) * (first + second);
 }
 
-static void consider(chooser *ch, cut_node cut, const cell *before, const cell *after) {
-    uint32_t first = 0, second = 0;
-    for (uint32_t i = 0; i < ch->count; i++) {
-        first += before && segdist__may_touch(ch->g, before, ch->samples[i]);
-        second += after && segdist__may_touch(ch->g, after, ch->samples[i]);
-    }
-    if (cost_of(first, second) < ch->least_cost)
-        ch->least_cost = cost_of(first, second), ch->best = cut;
+static void consider(chooser *ch, cut_node cut, const uint32_t weights[2]) {
+    const uint32_t cost = cost_of(weights[0], weights[1]);
+    if (cost < ch->least_cost)
+        ch->least_cost = cost, ch->best = cut;
 }
 
 static void consider_median(chooser *ch, cut_kind axis) {
@@ -61,8 +60,12 @@ static void consider_median(chooser *ch, cut_kind axis) {
     cell before = *ch->whole, after = before;
     *coordinate(&before.bounds.high, axis) = below;
     *coordinate(&after.bounds.low, axis) = nextafter(at, UNBOUNDED);
-    consider(ch, (cut_node){.kind = axis, .at = at < high ? at : below}, at > low ? &before : NULL,
-             at < high ? &after : NULL);
+    uint32_t weights[2] = {0, 0};
+    for (uint32_t i = 0; i < ch->count; i++) {
+        weights[0] += at > low ? segdist__weight_in(ch->g, &before, ch->samples[i]) : 0;
+        weights[1] += at < high ? segdist__weight_in(ch->g, &after, ch->samples[i]) : 0;
+    }
+    consider(ch, (cut_node){.kind = axis, .at = at < high ? at : below}, weights);
 }
 
 static bool is_along(const ring_geometry *g, wall w, segment_ends s) {
@@ -70,35 +73,67 @@ static bool is_along(const ring_geometry *g, wall w, segment_ends s) {
     return w.exists && g->side(s.a, line[0], line[1]) == 0 && g->side(s.b, line[0], line[1]) == 0;
 }
 
-static void consider_line(chooser *ch, uint32_t edge) {
-    const segment_ends s = upward_edge(ch->g->vertices, edge);
+/* Returns a bit for each sample that is only on the heavier side, where a better line may be. */
+static uint32_t consider_line(chooser *ch, uint32_t edge) {
+    const segment_ends line = upward_edge(ch->g->vertices, edge);
+    if (line.a.y == line.b.y)
+        return UINT32_MAX;
+    uint32_t weights[2] = {0, 0}, reach[2] = {0, 0};
+    for (uint32_t i = 0; i < ch->count; i++) {
+        unsigned own[2];
+        segdist__weights_beside(ch->g, ch->whole, line, ch->samples[i], own);
+        for (int side = LEFT; side <= RIGHT; side++)
+            weights[side] += own[side], reach[side] |= (uint32_t)(own[side] > 0) << i;
+    }
     const wall *walls = ch->whole->walls;
-    if (s.a.y == s.b.y || is_along(ch->g, walls[RIGHT], s))
-        return;
-    const bool is_second = is_along(ch->g, walls[LEFT], s);
-    if (is_second && walls[LEFT].is_open)
-        return;
-    cell before = *ch->whole, after = before;
-    before.walls[RIGHT] = after.walls[LEFT] = (wall){edge, true, true};
-    consider(ch, (cut_node){.kind = is_second ? LINE_GOES_LEFT : LINE_GOES_RIGHT, .edge = edge},
-             is_second ? NULL : &before, &after);
+    const bool is_second = is_along(ch->g, walls[LEFT], line);
+    if (!(is_second && walls[LEFT].is_open) && !is_along(ch->g, walls[RIGHT], line))
+        consider(ch, (cut_node){.kind = is_second ? LINE_GOES_LEFT : LINE_GOES_RIGHT, .edge = edge}, weights);
+    return reach[weights[RIGHT] > weights[LEFT]];
+}
+
+static double span_of(const chooser *ch, unsigned sample) {
+    const segment_ends s = ends_of(ch->g, ch->samples[sample].edge);
+    return fabs(s.b.x - s.a.x) + fabs(s.b.y - s.a.y);
+}
+
+/* Closes in on a median line as a quickselect would. Edges that follow each other tend to lie side by side,
+ * and the line of a long one crosses fewer others. */
+static void consider_lines(chooser *ch, uint32_t tries, uint32_t good) {
+    uint32_t untried = UINT32_MAX >> (MAX_SAMPLES - ch->count), promising = untried;
+    for (; tries > 0 && untried != 0 && ch->least_cost > good; tries--) {
+        promising = promising & untried ? promising & untried : untried;
+        const unsigned middle = middle_bit(promising);
+        const unsigned next =
+            promising >> middle > 1 ? middle + 1 + lowest_bit(promising >> middle >> 1) : middle;
+        const unsigned pivot = span_of(ch, next) > 2 * span_of(ch, middle) ? next : middle;
+        untried &= ~(1U << pivot);
+        promising &= consider_line(ch, ch->samples[pivot].edge);
+    }
 }
 
 bool segdist__choose_cut(const ring_geometry *g, const cell *c, edge_list list, cut_node *cut) {
     chooser ch;
-    const uint32_t wanted = list.count < LONG_LIST ? FEW_SAMPLES : MAX_SAMPLES;
-    const uint32_t count = list.count < wanted ? list.count : wanted;
-    const uint32_t useless = cost_of(count, count - count / 4), good = cost_of(count / 2, count * 2 / 3);
-    ch.g = g, ch.whole = c, ch.count = count, ch.least_cost = useless;
-    for (uint32_t i = 0; i < count; i++)
-        ch.samples[i] = list.edges[spread_position(i, count, list.count)];
-    consider_median(&ch, AT_Y);
+    const bool is_long = list.count >= LONG_LIST;
+    ch.g = g, ch.whole = c;
+    ch.count = is_long ? MAX_SAMPLES : (list.count < FEW_SAMPLES ? list.count : FEW_SAMPLES);
+    uint32_t weight = 0;
+    for (uint32_t i = 0; i < ch.count; i++) {
+        ch.samples[i] = list.edges[spread_position(i, ch.count, list.count)];
+        weight += 1 + ends_within(g, c, ch.samples[i]);
+    }
+    const uint32_t useless = is_long ? cost_of(weight, weight) : cost_of(weight, weight / 2);
+    const uint32_t good = cost_of(weight / 3, weight - weight / 3);
+    ch.least_cost = useless;
+    const bool has_wall = c->wall_count > 0;
+    if (has_wall)
+        consider_lines(&ch, is_long ? MAX_LINES : FEW_LINES, good);
+    if (ch.least_cost > good)
+        consider_median(&ch, AT_Y);
     if (ch.least_cost > good)
         consider_median(&ch, AT_X);
-    /* From the middle outwards, since edges that follow each other tend to lie side by side. */
-    static const uint8_t sixteenths[LINES_TRIED] = {8, 4, 12, 6, 10, 1};
-    for (uint32_t i = 0; i < LINES_TRIED && ch.least_cost > good; i++)
-        consider_line(&ch, ch.samples[count * sixteenths[i] / 16].edge);
+    if (!has_wall)
+        consider_lines(&ch, is_long ? MAX_LINES : FEW_LINES, good);
     if (ch.least_cost == useless)
         return false;
     *cut = ch.best;

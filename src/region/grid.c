@@ -3,14 +3,10 @@
 
 enum { SAMPLES = 16, MIN_CELLS = 9 };
 
-#define CELLS_PER_EDGE 4.0
+#define CELLS_PER_EDGE 6.0
 #define LEAST_CELLS_PER_EDGE 0.5 /* a coarser grid would only copy long edges */
-#define BANDS_PER_EDGE 0.75      /* that the mean edge may cross, along each axis */
+#define BANDS_PER_EDGE 0.9       /* that the mean edge may cross, along each axis */
 #define LEAST_SIDE 1e-190        /* so that no coordinate overflows when it is scaled */
-
-static segdist_point clamped_to(box b, segdist_point p) {
-    return (segdist_point){clamped(p.x, b.low.x, b.high.x), clamped(p.y, b.low.y, b.high.y)};
-}
 
 static box widened_within(box limit, box b, segdist_point margin) {
     return (box){clamped_to(limit, minus(b.low, margin)),
@@ -81,8 +77,8 @@ bool segdist__choose_grid(const ring_geometry *g, const cell *c, edge_list list,
     return !is_clustered(grid, samples, count);
 }
 
-/* band_of and this carry 2 roundings each, of a number under 2^30, which the overlap covers. The last sum's
- * rounding cannot pass a coordinate, since that is a double. */
+/* A band and this carry at most 3 roundings each, of a number under 2^30, which the overlap covers. The last
+ * sum's rounding cannot pass a coordinate, since that is a double. */
 #define BAND_OVERLAP 0x1p-18
 
 void segdist__part_at_band(const cell *whole, const grid_node *grid, cut_kind axis, uint32_t band,

@@ -34,6 +34,16 @@ static void collect(collector *c, segdist_location found) {
     }
 }
 
+/* Returns the place of the next. */
+static uint32_t collect_covers(collector *c, const cover_node *n) {
+    for (uint32_t i = 0; i < n->count; i++) {
+        const uint32_t last = n->items[i] & ~UP_TO;
+        for (uint32_t polygon = n->items[i] & UP_TO ? n->items[i - 1] + 1 : last; polygon <= last; polygon++)
+            collect(c, inside_of(polygon));
+    }
+    return n->next;
+}
+
 static void sort_collected(const collector *c) {
     if (c->total < c->capacity)
         make_heap(c->heap, c->total);
@@ -44,6 +54,16 @@ static void sort_collected(const collector *c) {
     }
 }
 
+/* Where p is in the polygon of the run at *next, which moves past that polygon's runs. */
+INLINE int32_t where_in_polygon(const locator *l, const edge_run **next, segdist_point p) {
+    uint32_t winding = 0;
+    unsigned on = 0;
+    do
+        winding += run_winding(l, *next, p, &on);
+    while (!((*next)++->flags & LAST_OF_POLYGON));
+    return on ? SEGDIST_BOUNDARY : (winding & l->fill_mask) != 0;
+}
+
 size_t WIDE(locate_all)(const locator *l, segdist_point p, size_t capacity, segdist_location *out) {
     collector c = {out, capacity, 0};
     const cell_ref ref = descend(l, l->root, p);
@@ -51,11 +71,13 @@ size_t WIDE(locate_all)(const locator *l, segdist_point p, size_t capacity, segd
         return collect(&c, inside_of(settled_polygon(ref))), c.total;
 
     const leaf_node *n = node_of(l->nodes, ref);
-    for (const cover *next = &n->lowest; next; next = next->next ? node_at(l->nodes, next->next) : NULL)
-        collect(&c, inside_of(next->polygon));
+    if (n->cover.all == 0)
+        collect(&c, inside_of(n->cover.lowest));
+    for (uint32_t place = n->cover.all; place != 0;)
+        place = collect_covers(&c, node_at(l->nodes, place));
     for (const edge_run *run = n->runs, *end = run + n->count; run < end;) {
         const int32_t polygon = (int32_t)run->polygon;
-        collect(&c, (segdist_location){polygon, where_in_polygon(l, &run, end, p)});
+        collect(&c, (segdist_location){polygon, where_in_polygon(l, &run, p)});
     }
     sort_collected(&c);
     return c.total;

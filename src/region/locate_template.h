@@ -4,37 +4,43 @@
 
 #include "exact/sign_template.h"
 #include "region/kernels.h"
+#include "segment/kernels_template.h"
 
 REGION_KERNELS(DECLARE_WIDE)
 
-enum { MAX_BLOCK = 128 };
+enum { MAX_BLOCK = 64 };
 
 /* Locates at most MAX_BLOCK points that are in range. The arrays are filled up to a whole vector. */
 void WIDE(locate_block)(const locator *l, const double *x, const double *y, unsigned count,
                         segdist_location *out);
 
-OUT_OF_LINE bool is_right_of_line(const locator *l, const cut_node *cut, segdist_point p) {
-    const wide_ends s = ends_splat(upward_edge(l->vertices, cut->edge));
-    const double cross = wide_lane(robust_cross(s.a, s.b, s.a, point_splat(p)), 0);
+INLINE bool is_right_of_line(const locator *l, const cut_node *cut, segdist_point p) {
+    const segdist_point *ends = l->vertices + cut->edge;
+    const double rising = 1 - 2 * (ends[1].y < ends[0].y);
+    const wide_point a = point_splat(ends[0]);
+    const attempt plain =
+        plain_cross(point_minus(point_splat(ends[1]), a), point_minus(point_splat(p), a), SHARE_FOR_SIGN);
+    const double cross = rising * (LIKELY(mask_any(plain.sure)) ? wide_lane(plain.value, 0)
+                                                                : SINGLE(side)(p, ends[0], ends[1]));
     return (cross < 0) | ((cross == 0) & (cut->kind == LINE_GOES_RIGHT));
 }
 
-/* Where the reference to the next cell is, below a grid or a cut. */
-INLINE const cell_ref *step_down(const locator *l, cell_ref ref, segdist_point p) {
+/* The cell below a grid or a cut. */
+INLINE cell_ref step_down(const locator *l, cell_ref ref, segdist_point p) {
     COUNT(cells, 1);
     if (LIKELY(kind_of(ref) == GRID)) {
         const grid_node *grid = node_of(l->nodes, ref);
-        return &grid->cells[grid_position(grid, p)];
+        return grid->cells[grid_position(grid, p)];
     }
     const cut_node *cut = node_of(l->nodes, ref);
-    return &cut->sides[cut->kind > AT_Y ? is_right_of_line(l, cut, p)
-                                        : (cut->kind == AT_X ? p.x : p.y) > cut->at];
+    return cut
+        ->sides[cut->kind > AT_Y ? is_right_of_line(l, cut, p) : (cut->kind == AT_X ? p.x : p.y) > cut->at];
 }
 
 /* A leaf, or a settled cell. */
 INLINE cell_ref descend(const locator *l, cell_ref ref, segdist_point p) {
     while (kind_of(ref) >= GRID)
-        ref = *step_down(l, ref, p);
+        ref = step_down(l, ref, p);
     return ref;
 }
 
@@ -65,10 +71,10 @@ OUT_OF_LINE edge_sides exact_sides(const segdist_point *vertices, segdist_point 
 INLINE uint32_t run_winding(const locator *l, const edge_run *run, segdist_point at, unsigned *on) {
     const segdist_point *vertices = l->vertices + run->first;
     const wide_point p = point_splat(at);
-    const unsigned edges = (1U << run->count) - 1;
+    const unsigned edges = run->edges, all = (1 << MAX_RUN) - 1;
     unsigned left = 0, start_above = 0, end_above = 0;
-    COUNT(edges, run->count);
-    for (unsigned i = 0; i == 0 || (i < MAX_RUN && i < run->count); i += LANES) {
+    COUNT(edges, bit_count(edges));
+    for (unsigned i = 0; i == 0 || (i < MAX_RUN && edges >> i); i += LANES) {
         const wide_ends s = load_edges(vertices + i);
         const attempt cross = plain_cross(point_minus(s.a, p), point_minus(s.b, p), SHARE_FOR_SIGN);
         const unsigned wanted = edges >> i & ALL_LANES;
@@ -81,25 +87,13 @@ INLINE uint32_t run_winding(const locator *l, const edge_run *run, segdist_point
         start_above |= mask_bits(wide_less(p.y, s.a.y)) << i, end_above |= mask_bits(wide_less(p.y, s.b.y))
                                                                            << i;
     }
-    const unsigned rising = edges & ~left & ~start_above & end_above;
-    const unsigned falling = edges & left & start_above & ~end_above;
-    const unsigned first = run->flags & STARTS_LEFT & start_above;
-    const unsigned last = run->flags / ENDS_LEFT & end_above >> (run->count - 1);
-    return (uint32_t)run->winding + bit_count(rising) - bit_count(falling) + first - last;
-}
-
-/* Where p is in the polygon of the run at *next, which moves past that polygon's runs. */
-INLINE int32_t where_in_polygon(const locator *l, const edge_run **next, const edge_run *end,
-                                segdist_point p) {
-    const edge_run *run = *next;
-    const uint32_t polygon = run->polygon;
-    uint32_t winding = 0;
-    unsigned on = 0;
-    do
-        winding += run_winding(l, run++, p, &on);
-    while (run < end && run->polygon == polygon);
-    *next = run;
-    return on ? SEGDIST_BOUNDARY : (winding & l->fill_mask) != 0;
+    /* A rising edge passes to the left of a p that is on its right, and a falling one the other way. */
+    const unsigned passes = (left ^ end_above) & edges;
+    const unsigned above = ((int)LANES > (int)MAX_RUN ? start_above & all : start_above) | end_above
+                                                                                               << MAX_RUN;
+    const unsigned added = passes << MAX_RUN | (run->flags & LEFT_START),
+                   taken = passes | (run->flags & ~all);
+    return (uint32_t)run->winding + bit_count(above & added) - bit_count(above & taken);
 }
 
 INLINE segdist_location inside_of(uint32_t polygon) {

@@ -46,22 +46,36 @@ typedef struct cut_node {
 
 /* Consecutive edges of a ring. A polygon's winding number is the sum over its runs. */
 enum { MAX_RUN = 4 };
-enum { STARTS_LEFT = 1, ENDS_LEFT = 2 };
+enum {
+    LEFT_START = 1,
+    LAST_OF_POLYGON = 2,
+    LAST_BELOW_COVER = 4,   /* no later run of the leaf can give a lower polygon than its cover */
+    LEFT_END = 1 << MAX_RUN /* shifted up to the last edge */
+};
 
 typedef struct edge_run {
     uint32_t first, polygon;
     int16_t winding;
-    uint8_t count, flags;
+    uint8_t edges; /* a bit for each */
+    uint8_t flags;
 } edge_run;
 
-/* The polygons that hold a whole cell: the lowest, and a list of the others that cells share. */
+/* Polygons that hold the whole of a cell, and so of its parts. An item is a polygon, or with UP_TO stands for
+ * those after the item before, up to its own. */
+#define UP_TO 0x80000000U
+
+typedef struct cover_node {
+    uint32_t next; /* the place of those that hold a larger cell, or 0 */
+    uint32_t count, items[];
+} cover_node;
+
 typedef struct cover {
-    uint32_t polygon;
-    uint32_t next; /* a place, or 0 */
+    uint32_t lowest;
+    uint32_t all; /* a place, or 0 if there is no other */
 } cover;
 
 typedef struct leaf_node {
-    cover lowest;
+    cover cover;
     uint32_t count;
     edge_run runs[]; /* by rising polygon */
 } leaf_node;

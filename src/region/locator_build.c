@@ -11,8 +11,8 @@
 enum {
     MAX_LEAF_RUNS = 3,  /* more are worth a grid */
     MAX_UNCUT_RUNS = 6, /* more are worth a cut */
-    MAX_DEPTH = 80,
-    GRID_SHARE = 3 /* a grid's own cells may take this part of what is spare */
+    GRID_SHARE = 3,     /* a grid's own cells may take this part of what is spare */
+    END_WEIGHT = 4 /* in sharing the budget, against an edge's 1: vertices are what cuts copy edges for */
 };
 
 /* A rectangle of a grid's cells, or one reference. Positions count references from the start of the nodes. */
@@ -25,7 +25,7 @@ typedef struct target {
 typedef struct task {
     cell cell;
     target target;
-    cover lowest;
+    cover cover;
     uint64_t first_edge;
     uint32_t edge_count, run_count, depth;
     uint64_t limit; /* of the nodes' size when it is done */
@@ -107,7 +107,7 @@ static uint32_t count_runs(edge_list list) {
 
 /* A constant too large for one run is spread over its polygon's others. If some is still left over, their
  * edges cannot bring the winding number to 0 with it or without. */
-static void write_runs(edge_list list, edge_run *runs) {
+static void write_runs(edge_list list, uint32_t lowest_cover, edge_run *runs) {
     int32_t rest = 0;
     for (uint32_t i = 0, count; i < list.count; i += count) {
         const kept_edge *e = &list.edges[i];
@@ -115,33 +115,64 @@ static void write_runs(edge_list list, edge_run *runs) {
         if (i == 0 || e[-1].polygon != e->polygon)
             rest = (int32_t)e->winding;
         const int32_t share = (int32_t)clamped(rest, -INT16_MAX, INT16_MAX);
-        const uint32_t flags = (e->flags & STARTS_LEFT) | (e[count - 1].flags & ENDS_LEFT);
-        *runs++ = (edge_run){e->edge, e->polygon, (int16_t)share, (uint8_t)count, (uint8_t)flags};
+        const uint32_t next = i + count < list.count ? e[count].polygon : NO_POLYGON;
+        const uint32_t flags = (e->flags & STARTS_LEFT ? LEFT_START : 0U) |
+                               (e[count - 1].flags & ENDS_LEFT ? (unsigned)LEFT_END << (count - 1) : 0U) |
+                               (next != e->polygon ? LAST_OF_POLYGON : 0U) |
+                               (next >= lowest_cover ? LAST_BELOW_COVER : 0U);
+        *runs++ =
+            (edge_run){e->edge, e->polygon, (int16_t)share, (uint8_t)((1U << count) - 1), (uint8_t)flags};
         rest -= share;
     }
 }
 
 static outcome make_leaf(builder *b, const task *t) {
-    if (t->edge_count == 0 && t->lowest.next == 0 && t->lowest.polygon + 1 <= MAX_PLACE)
-        return point_to(b, &t->target, t->lowest.polygon + 1, SETTLED), DONE;
+    if (t->edge_count == 0 && t->cover.all == 0 && t->cover.lowest + 1 <= MAX_PLACE)
+        return point_to(b, &t->target, t->cover.lowest + 1, SETTLED), DONE;
     if (!reserve_nodes(b, leaf_size(t->run_count)))
         return NO_MEMORY;
     const uint32_t place = take(b, leaf_size(t->run_count));
     leaf_node *made = node_at(b->nodes.data, place);
-    made->lowest = t->lowest, made->count = t->run_count;
-    write_runs(edges_of(b, t), made->runs);
+    made->cover = t->cover, made->count = t->run_count;
+    write_runs(edges_of(b, t), t->cover.lowest, made->runs);
     point_to(b, &t->target, place, LEAF);
     return DONE;
 }
 
-static void add_cover(builder *b, cover *lowest, uint32_t polygon) {
-    const uint32_t higher = polygon > lowest->polygon ? polygon : lowest->polygon;
-    lowest->polygon = polygon < lowest->polygon ? polygon : lowest->polygon;
-    if (higher != NO_POLYGON) {
-        const uint32_t place = take(b, sizeof(cover));
-        *(cover *)node_at(b->nodes.data, place) = (cover){higher, lowest->next};
-        lowest->next = place;
+/* Writes the items, unless `items` is NULL, for `count` polygons that rise as they go back from `end`. A lone
+ * cover of the whole cell is in no node yet, and joins them. */
+static uint32_t list_covers(cover before, const kept_edge *end, uint32_t count, uint32_t *items) {
+    uint32_t listed = 0;
+    if (before.all == 0 && before.lowest != NO_POLYGON)
+        (void)(items && (items[0] = before.lowest)), listed++;
+    for (const kept_edge *e = end - 1; e >= end - count; e--) {
+        const bool follows = e + 1 < end && e[1].polygon + 1 == e->polygon;
+        if (follows && e > end - count && e[-1].polygon == e->polygon + 1)
+            continue;
+        if (items)
+            items[listed] = e->polygon | (follows ? UP_TO : 0);
+        listed++;
     }
+    return listed;
+}
+
+static uint64_t covers_size(cover before, const kept_edge *end, uint32_t count) {
+    if (count == 0 || (count == 1 && before.lowest == NO_POLYGON))
+        return 0;
+    return in_whole_units(sizeof(cover_node) +
+                          (uint64_t)list_covers(before, end, count, NULL) * sizeof(uint32_t));
+}
+
+static cover with_covers(builder *b, cover before, const kept_edge *end, uint32_t count) {
+    const uint64_t size = covers_size(before, end, count);
+    cover after = {count > 0 && end[-1].polygon < before.lowest ? end[-1].polygon : before.lowest,
+                   before.all};
+    if (size > 0) {
+        after.all = take(b, size);
+        cover_node *made = node_at(b->nodes.data, after.all);
+        made->next = before.all, made->count = list_covers(before, end, count, made->items);
+    }
+    return after;
 }
 
 /* Replaces a task by one for each part, on top of the stack, and leaves room for a node of `node_size`. */
@@ -154,14 +185,15 @@ static outcome halve(builder *b, const task *t, const cell parts[2], uint64_t no
         return NO_MEMORY;
     const edge_list whole = edges_of(b, t);
     task *halves = (task *)b->tasks.data + b->task_count;
-    uint32_t covers[2];
+    narrowed kept[2];
+    uint64_t now = node_size;
     for (unsigned i = 0; i < 2; i++) {
         kept_edge *room = whole.edges + (i + 1) * count;
-        halves[i] = *t, halves[i].cell = parts[i];
-        halves[i].edge_count = segdist__narrow(&b->geometry, &parts[i], whole, room, &covers[i]);
-        halves[i].run_count = count_runs((edge_list){room, halves[i].edge_count});
+        kept[i] = segdist__narrow(&b->geometry, &parts[i], whole, room);
+        halves[i] = *t, halves[i].cell = parts[i], halves[i].edge_count = kept[i].edges;
+        halves[i].run_count = count_runs((edge_list){room, kept[i].edges});
+        now += covers_size(t->cover, room + count, kept[i].covers);
     }
-    const uint64_t now = node_size + ((uint64_t)covers[0] + covers[1]) * sizeof(cover);
     const uint64_t needed = b->size + now + leaf_size(halves[0].run_count) + leaf_size(halves[1].run_count);
     if (needed > t->limit)
         return DECLINED;
@@ -171,11 +203,11 @@ static outcome halve(builder *b, const task *t, const cell parts[2], uint64_t no
     halves[1].first_edge += halves[0].edge_count;
     for (unsigned i = 0; i < 2; i++) {
         const kept_edge *room = whole.edges + (i + 1) * count;
-        for (uint32_t j = 1; j <= covers[i]; j++)
-            add_cover(b, &halves[i].lowest, room[count - j].polygon);
+        halves[i].cover = with_covers(b, t->cover, room + count, kept[i].covers);
         memmove(edges_of(b, &halves[i]).edges, room, halves[i].edge_count * sizeof(kept_edge));
     }
-    const double share = halves[0].edge_count / (1.0 + halves[0].edge_count + halves[1].edge_count);
+    const double first = kept[0].edges + END_WEIGHT * (double)kept[0].ends;
+    const double share = first / (1 + first + kept[1].edges + END_WEIGHT * (double)kept[1].ends);
     halves[1].limit -= leaf_size(halves[0].run_count) + (uint64_t)((double)(t->limit - needed) * share);
     b->task_count += 2;
     return DONE;
@@ -236,6 +268,8 @@ static outcome make_cut(builder *b, const task *t) {
 static outcome run_task(builder *b, task t) {
     outcome result = DECLINED;
     COUNT(cells, 1);
+    if (t.cell.wall_count > 0)
+        b->geometry.walls[t.cell.wall_count - 1] = t.cell.walls[t.cell.newest_side];
     if (t.edge_count > 0 && t.target.size[AT_X] * t.target.size[AT_Y] > 1) {
         result = halve_in_grid(b, &t);
     } else if ((t.run_count > MAX_LEAF_RUNS || (t.depth == 0 && t.run_count > 1)) && t.depth++ < MAX_DEPTH) {
@@ -249,11 +283,13 @@ static outcome run_task(builder *b, task t) {
 bool segdist__locator_build(locator *l, side_kernel *side, buffer *edges, uint32_t count, uint64_t budget,
                             const segdist_options *options) {
     /* The first unit holds the root, so that no node's place is 0. */
-    builder b = {.geometry = {l->vertices, side, l->fill_mask}, .options = options, .edges = edges};
+    builder b = {.geometry = {.vertices = l->vertices, .side = side, .fill_mask = l->fill_mask},
+                 .options = options,
+                 .edges = edges};
     const uint64_t most = (uint64_t)MAX_PLACE * UNIT;
     const task whole = {.cell.bounds = {{-MAX_COORDINATE, -MAX_COORDINATE}, {MAX_COORDINATE, MAX_COORDINATE}},
                         .target = one_reference(0),
-                        .lowest = {NO_POLYGON, 0},
+                        .cover = {NO_POLYGON, 0},
                         .edge_count = count,
                         .run_count = count_runs((edge_list){edges->data, count}),
                         .limit = budget < most ? budget : most};

@@ -243,7 +243,7 @@ const polygon_map polygon_maps[] = {
     {"towns of every size", towns_of_every_size, false},
     {"far vertex", far_vertex, false},
     {"overlapping discs", overlapping_discs, false},
-    {"heaped discs", heaped_discs, true},
+    {"heaped discs", heaped_discs, false},
     {"repeated disc", repeated_disc, true},
     {"scribble", scribble, true},
 };

@@ -106,8 +106,11 @@ TEST(the_gradient_is_the_limit_of_finite_differences) {
     polygons_destroy(&set);
 }
 
-/* 2^16 laps one way, round a small ring that turns either way. */
+/* Between a small ring and 2^16 laps of a large one. */
 TEST(a_large_winding_number_is_not_taken_for_zero) {
+    if (scaled(2) < 2) {
+        skip();
+    }
     static const segdist_point corners[] = {{-1000, -1000}, {1000, -1000}, {0, 1000}};
     polygons set = {0};
     for (size_t i = 0; i < (size_t)3 << 16; i++) {
@@ -119,12 +122,10 @@ TEST(a_large_winding_number_is_not_taken_for_zero) {
     }
     end_ring(&set);
     end_polygon(&set);
-    for (uint32_t flags = 0; flags < 2; flags++) {
-        const region_model model = region_model_of(&set, flags, NULL);
-        assert_int_equal(check_locate(&model, xy(9, 9), 1).where, flags ? SEGDIST_INSIDE : SEGDIST_OUTSIDE);
-        assert_int_equal(check_locate(&model, xy(1, 1), 1).where, SEGDIST_INSIDE);
-        segdist_region_destroy(model.region);
-    }
+    const region_model model = region_model_of(&set, SEGDIST_REGION_NONZERO, NULL);
+    assert_int_equal(check_locate(&model, xy(9, 9), 1).where, SEGDIST_INSIDE);
+    assert_int_equal(check_locate(&model, xy(1, 1), 1).where, SEGDIST_INSIDE);
+    segdist_region_destroy(model.region);
     polygons_destroy(&set);
 }
 

@@ -24,6 +24,7 @@ static bool write_figure(const char *name, segdist_status (*draw)(FILE *)) {
 int main(void) {
     const bool ok = write_figure("construction.svg", draw_construction) &&
                     write_figure("on-segment-regions.svg", draw_on_segment_regions) &&
-                    write_figure("path-projections.svg", draw_path_projections);
+                    write_figure("path-projections.svg", draw_path_projections) &&
+                    write_figure("signed-distance.svg", draw_signed_distance);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,0 +1,66 @@
+/* Bounds on a region's memory and counted work, on the maps that could make either large. */
+#include "harness.h"
+
+#include "allocator.h"
+#include "check_region.h"
+#include "platform/checks.h"
+
+enum { SIZE = 4000, POINTS = 1000 };
+
+static void require_at_most(const char *map, const char *what, double measured, double bound) {
+    if (measured > bound) {
+        fail_msg("%s: %.1f %s, over %.1f", map, measured, what, bound);
+    }
+}
+
+/* Returns the share of the points that needed no edge. */
+static double check_queries(const polygon_map *kind, const region_model *model, point_kind points_are) {
+    static segdist_point points[POINTS];
+    source from = source_seeded(points_are);
+    draw_map_points(model->set, &from, points_are, points, POINTS);
+    work_counters sum = {0};
+    size_t settled = 0;
+    for (size_t i = 0; i < POINTS; i++) {
+        segdist_location at;
+        segdist__work = (work_counters){0};
+        assert_true(segdist_region_locate(model->region, points[i], &at) >= 0);
+        sum.cells += segdist__work.cells, sum.edges += segdist__work.edges, sum.big += segdist__work.big;
+        settled += segdist__work.edges == 0;
+        require_at_most(kind->name, "edges for one point", (double)segdist__work.edges,
+                        kind->is_crowded ? SIZE / 2 : 100);
+    }
+    const bool is_everyday = kind < polygon_maps + EVERYDAY_MAPS;
+    require_at_most(kind->name, "cells", (double)sum.cells / POINTS, is_everyday ? 2.5 : 3 * log2(SIZE));
+    require_at_most(kind->name, "edges", (double)sum.edges / POINTS,
+                    is_everyday ? 8 : (kind->is_crowded ? SIZE / 4 : 25));
+    require_at_most(kind->name, "big sums", (double)sum.big / POINTS, 0.1);
+    return (double)settled / POINTS;
+}
+
+TEST(no_map_makes_a_region_slow_or_large) {
+    for (const polygon_map *kind = polygon_maps; kind < polygon_maps + polygon_map_count; kind++) {
+        test_allocator allocator = {0};
+        const segdist_options options = allocator_options(&allocator, 1);
+        polygons set = kind->make(SIZE);
+        const double count = (double)set.vertex_count;
+        segdist__work = (work_counters){0};
+        const region_model model = region_model_of(&set, 0, &options);
+        const bool is_everyday = kind < polygon_maps + EVERYDAY_MAPS;
+        require_at_most(kind->name, "visits to each edge", (double)segdist__work.edges / count,
+                        (is_everyday ? 5 : 40) * log2(count));
+        require_at_most(kind->name, "bytes a vertex", (double)segdist_region_memory(model.region) / count,
+                        200);
+        require_at_most(kind->name, "bytes a vertex at the peak", (double)allocator.peak_bytes / count, 1000);
+        for (point_kind points_are = 0; points_are < POINT_KINDS; points_are++) {
+            const double settled = check_queries(kind, &model, points_are);
+            assert_true(settled > 0.75 || !is_everyday || points_are != UNIFORM_POINT);
+        }
+        segdist_region_destroy(model.region);
+        polygons_destroy(&set);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(no_map_makes_a_region_slow_or_large)};
+    return RUN_TESTS(tests);
+}
