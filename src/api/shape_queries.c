@@ -37,10 +37,8 @@ segdist_status segdist_index_contact(const segdist_index *index, const segdist_s
         return SEGDIST_ERROR_ARGUMENT;
     job.index = index;
     const tree *t = &index->trees[PRIMARY];
-    const batch_needs needs = {
-        .close = t->height == 0 ? UNBOUNDED
-                                : lesser(CLOSE_WIDTHS * shape_width(shape), t->leaf_side) + t->leaf_side / 4,
-        .target_count = t->count};
+    const double close = lesser(CLOSE_WIDTHS * shape_width(shape), t->leaf_side) + t->leaf_side / 4;
+    const batch_needs needs = {.close = t->height == 0 ? UNBOUNDED : close, .target_count = t->count};
     segdist__schedule_for(&needs, &job.contacts.at.origins, &index->options, answer_index_run, &job);
     return SEGDIST_OK;
 }
@@ -86,8 +84,9 @@ segdist_status segdist_shape_contact(const segdist_shape *shape, const segdist_p
     if (!read_others(others, others_at, count, &job.others))
         return SEGDIST_ERROR_ARGUMENT;
     const bool packs = count > FEW_OTHERS && job.contacts.at.origins.count >= MIN_PACKING_PLACEMENTS;
-    const batch_needs needs = {.close =
-                                   count < MIN_SORTING_OTHERS ? UNBOUNDED : CLOSE_WIDTHS * shape_width(shape),
+    /* Among many others, each may be near only some lanes of a vector, so a tighter order pays. */
+    const double close = (packs ? 0.5 : CLOSE_WIDTHS) * shape_width(shape);
+    const batch_needs needs = {.close = count < MIN_SORTING_OTHERS ? UNBOUNDED : close,
                                .target_count = count,
                                .size = packs ? segdist__box_tree_size(count) : 0,
                                .prepare = pack_others};

@@ -110,6 +110,14 @@ INLINE wide least_of(const wide keys[LEAF_VECTORS]) {
     return least[0];
 }
 
+/* Lane by lane, the least of the keys that is greater than `floor`. */
+INLINE wide least_above(const wide *keys, unsigned count, wide floor) {
+    wide least = wide_splat(BEYOND_REACH);
+    for (unsigned i = 0; i < count; i++)
+        least = wide_min(least, wide_select(wide_less(floor, keys[i]), keys[i], wide_splat(BEYOND_REACH)));
+    return least;
+}
+
 INLINE unsigned slots_within(const measured_leaf *m, wide reach) {
     return keys_within(m->lower, reach) & m->kept;
 }

@@ -1,5 +1,5 @@
 /* The nearest of other shapes, for each of a batch of placements. */
-#include "shape/packet_template.h"
+#include "shape/group_template.h"
 #include "shape/rectangles_template.h"
 
 SHAPE_KERNELS(DECLARE_WIDE)
@@ -8,7 +8,8 @@ SHAPE_KERNELS(DECLARE_WIDE)
 typedef struct other_search {
     placed_shape other;
     corner_table corners; /* placed, if it is a rectangle */
-    segdist_item name;
+    wide_name name;
+    int32_t number;
     const contact_batch *job;
     const other_shapes *others;
 } other_search;
@@ -17,7 +18,7 @@ static void place_other(other_search *s, int32_t number) {
     const segdist_shape *shape = s->others->shapes[number];
     const placement at = placement_at(&s->others->at, (size_t)number);
     place_shape_once(&s->other, shape, at);
-    s->name = (segdist_item){number, number};
+    s->number = number, s->name = name_splat((segdist_item){number, number});
     if (s->job->max_distance == 0)
         return;
     for (unsigned i = 0; i <= 4; i++) {
@@ -38,8 +39,7 @@ INLINE void offer_edge(const other_search *s, placement_vector *v, uint32_t i, u
         return;
     const bool closes = shape->closed && i == shape->edge_count - 1;
     WIDE(offer_segment)
-    (nearest_of(v), &v->placed,
-     &(offered_segment){edge, s->name, i, (i > 0 ? SHARES_START : 0U) | (closes ? SHARES_END : 0U)}, lanes);
+    (nearest_of(v), &v->placed, &(offered_segment){edge, s->name, i, i > 0 ? ALL_LANES : 0, closes}, lanes);
 }
 
 /* The other's edge that ends nearest to the box in a lane, which puts most of the rest out of reach. */
@@ -85,7 +85,7 @@ OUT_OF_LINE void test_outline(const other_search *s, placement_vector *v, unsign
         wide_contact found;
         const unsigned met = WIDE(meet_shape)(&v->placed, &s->other, close, &found);
         if (met != 0)
-            WIDE(keep_meetings)(s->job, v, met, &found, s->name);
+            WIDE(keep_meetings)(s->job, v, met, &found, &s->name);
     }
     if (s->job->max_distance > 0 && (lanes & ~v->met) != 0)
         measure_outline(s, v, lanes & ~v->met);
@@ -105,19 +105,18 @@ INLINE void test_rectangle(const other_search *s, placement_vector *v, unsigned 
     if (deep != 0) {
         wide_contact found;
         WIDE(rectangle_depth)(&r, &v->placed, &s->other, &found);
-        WIDE(keep_meetings)(s->job, v, deep, &found, s->name);
+        WIDE(keep_meetings)(s->job, v, deep, &found, &s->name);
     }
     if ((clear & ~v->met) != 0 && s->job->max_distance > 0)
-        WIDE(offer_rectangle)(nearest_of(v), &r, &v->placed, &s->corners, s->name, clear & ~v->met);
+        WIDE(offer_rectangle)(nearest_of(v), &r, &v->placed, &s->corners, &s->name, clear & ~v->met);
     if (rest != 0)
         test_outline(s, v, rest, rest & mask_bits(wide_at_most(r.gap, r.doubt)));
 }
 
-static void test_other(void *context, placement_vector *v, unsigned lanes, const tree *t, uint32_t slot) {
+OUT_OF_LINE void test_other(other_search *s, placement_vector *v, unsigned lanes, int32_t number) {
     COUNT(outlines, 1);
-    other_search *s = context;
-    if (s->name.segment != tree_segment_number(t, slot))
-        place_other(s, tree_segment_number(t, slot));
+    if (s->number != number)
+        place_other(s, number);
     if (v->placed.shape->is_rectangle && s->other.shape->is_rectangle) {
         test_rectangle(s, v, lanes);
     } else {
@@ -127,6 +126,37 @@ static void test_other(void *context, placement_vector *v, unsigned lanes, const
         test_outline(s, v, lanes, lanes & may_meet(square));
     }
     settle_for_any(s->job, v, lanes);
+}
+
+INLINE void test_if_accepted(other_search *s, placement_vector *v, unsigned lanes, int32_t number) {
+    lanes = accepted_lanes(s->job, v, lanes, (segdist_item){number, number});
+    if (lanes != 0)
+        test_other(s, v, lanes, number);
+}
+
+INLINE void test_candidate(other_search *s, const candidates *c, unsigned i) {
+    const unsigned lanes = within_reach(c->vector, square_to_candidate(c, i));
+    if (lanes != 0)
+        test_if_accepted(s, c->vector, lanes, tree_segment_number(c->held->tree, slot_of_candidate(c, i)));
+}
+
+/* The nearest goes first, since it most often puts the others out of reach. */
+static void test_candidates(void *context, candidates *c) {
+    const unsigned nearest = nearest_candidate(c);
+    test_candidate(context, c, nearest);
+    uint64_t rest = candidates_within(c, greatest_in(c, c->vector->best.reach)) & ~(UINT64_C(1) << nearest);
+    for (; rest != 0; rest &= rest - 1)
+        test_candidate(context, c, lowest_bit(rest));
+}
+
+enum { UNSEARCHED_OTHERS = 2 }; /* so few are tested against every placement */
+
+static void test_each(other_search *s, placement_packet *q) {
+    for (int32_t number = 0; number < (int32_t)s->others->count; number++)
+        FOR_EACH_BIT (first, vectors_with(q->good)) {
+            placement_vector *v = &q->vectors[first / LANES];
+            test_if_accepted(s, v, lanes_of(q->good, first) & within_reach(v, wide_splat(0)), number);
+        }
 }
 
 /* Without a tree of them all, the others are boxed a few at a time. */
@@ -156,12 +186,14 @@ void WIDE(shape_contacts)(const contact_batch *job, const other_shapes *others, 
     placement_packet q;
     other_search s;
     few_others few;
-    q.job = s.job = job, s.others = others, s.name.segment = -1, few.first = UINT32_MAX;
+    q.job = s.job = job, s.others = others, s.number = -1, few.first = UINT32_MAX;
     for (size_t next = run->first; next < run->end;) {
         next = WIDE(load_placements)(&q, run, next, offset);
-        for (uint32_t first = 0; first < others->count;) {
+        if (others->count <= UNSEARCHED_OTHERS)
+            test_each(&s, &q);
+        for (uint32_t first = 0; first < others->count && others->count > UNSEARCHED_OTHERS;) {
             const box_tree *some = others->packed ? others->packed : list_others(&few, others, first);
-            WIDE(search_placements)(&q, &(searched_trees){&some->tree, 1, some->boxes, test_other, &s});
+            WIDE(search_placements)(&q, &(searched_trees){&some->tree, 1, some->boxes, test_candidates, &s});
             first += some->tree.count;
         }
         WIDE(answer_placements)(&q);

@@ -7,8 +7,9 @@
 typedef struct own_segment {
     wide_ends ends;
     wide_point d, step; /* b - a, and that over its square */
-    wide start_fold, end_fold, doubt;
-    unsigned shares;
+    wide start_fold, doubt;
+    unsigned shares_start;
+    bool shares_end;
 } own_segment;
 
 /* The frame moves a point by a quarter of the margin, and by 12u of its distance from the centre. A fold
@@ -19,10 +20,10 @@ INLINE own_segment own_segment_of(const placed_shape *p, const offered_segment *
     return (own_segment){ends,
                          d,
                          point_times(d, 1.0 / padded_square(d)),
-                         wide_splat(-(double)(s->shares & SHARES_START)),
-                         wide_splat(-0.5 * (s->shares & SHARES_END)),
+                         fold_of(s->shares_start),
                          wide_mul_add(point_size(d), wide_splat(SIZE_DOUBT), p->margin) * 2.0,
-                         s->shares};
+                         s->shares_start,
+                         s->shares_end};
 }
 
 INLINE interval true_square(const placed_shape *p, const own_segment *s, wide estimate) {
@@ -40,8 +41,7 @@ INLINE wide estimate_limit(const placed_shape *p, const own_segment *s, wide rea
 INLINE wide estimate_from_vertex(const own_segment *s, const shape_vertex *v) {
     const wide_point w = point_minus(point_splat(v->own), s->ends.a);
     const wide t = wide_mul_add(w.x, s->step.x, w.y * s->step.y);
-    return residual_square(w, s->d, wide_min(t, wide_mul_add(s->end_fold, t, 1.0 - s->end_fold)),
-                           s->start_fold);
+    return residual_square(w, s->d, s->shares_end ? wide_min(t, 2.0 - t) : t, s->start_fold);
 }
 
 /* Both ends of an edge are folded, since its vertices have pairs of their own. */
@@ -58,10 +58,11 @@ INLINE void estimate_pairs(const shape_vertex *v, const own_segment *s, edge_run
     COUNT(pairs, run.end - run.first);
     for (uint32_t i = run.first; i < vertex_end; i++)
         handle(self, estimate_from_vertex(s, &v[i]), FROM_VERTEX + i);
-    if (!(s->shares & SHARES_START))
+    if (s->shares_start != ALL_LANES)
         for (uint32_t i = run.first; i < run.end; i++)
-            handle(self, estimate_to_edge(s->ends.a, &v[i]), FROM_START + i);
-    if (!(s->shares & SHARES_END))
+            handle(self, wide_max(estimate_to_edge(s->ends.a, &v[i]), s->start_fold * -MAX_REACH_SQUARED),
+                   FROM_START + i);
+    if (!s->shares_end)
         for (uint32_t i = run.first; i < run.end; i++)
             handle(self, estimate_to_edge(s->ends.b, &v[i]), FROM_END + i);
 }
@@ -90,8 +91,9 @@ INLINE void keep_least(void *self, wide estimate, unsigned tag) {
                           wide_min(kept->third, wide_max(kept->second, other))};
 }
 
-OUT_OF_LINE three_least estimate_near_runs(const placed_shape *p, own_segment own, wide reach,
+OUT_OF_LINE three_least estimate_near_runs(const placed_shape *p, const offered_segment *s, wide reach,
                                            unsigned lanes) {
+    const own_segment own = own_segment_of(p, s);
     three_least kept = NO_ESTIMATES;
     for (edge_run run = {0, 0, false}; run.end < p->shape->edge_count;) {
         run = find_run(p, &own.ends, run.end, reach, lanes);
@@ -115,7 +117,7 @@ INLINE void offer_tagged(const offer *o, wide_bits tags, unsigned lanes) {
     tags = bits_select(mask_of_bits(lanes), tags & (TAGS - 1), bits_splat(0));
     WIDE(offer_pair)
     (o->best, o->p, &(wide_pair){o->s->ends, rank_of(tags + (uint64_t)o->s->edge * TAGS), o->lower},
-     o->s->name, lanes);
+     &o->s->name, lanes);
 }
 
 INLINE void offer_if_near(void *self, wide estimate, unsigned tag) {
@@ -125,13 +127,14 @@ INLINE void offer_if_near(void *self, wide estimate, unsigned tag) {
         offer_tagged(o, bits_splat(tag), lanes);
 }
 
-OUT_OF_LINE void offer_all_near(offer o, unsigned lanes) {
-    const segdist_shape *shape = o.p->shape;
-    const own_segment own = own_segment_of(o.p, o.s);
-    o.limit = wide_select(mask_of_bits(lanes), o.limit, wide_splat(-1));
+OUT_OF_LINE void offer_all_near(nearest_pair *best, const placed_shape *p, const offered_segment *s,
+                                wide lower, unsigned lanes) {
+    const segdist_shape *shape = p->shape;
+    const own_segment own = own_segment_of(p, s);
+    offer o = {best, p, s,
+               wide_select(mask_of_bits(lanes), estimate_limit(p, &own, best->reach), wide_splat(-1)), lower};
     for (edge_run run = {0, 0, false}; run.end < shape->edge_count;) {
-        run =
-            has_runs(shape) ? find_run(o.p, &own.ends, run.end, o.best->reach, lanes) : whole_outline(shape);
+        run = has_runs(shape) ? find_run(p, &own.ends, run.end, best->reach, lanes) : whole_outline(shape);
         if (run.is_near)
             estimate_run(shape, &own, run, offer_if_near, &o);
     }
@@ -142,10 +145,10 @@ void WIDE(offer_segment)(nearest_pair *best, const placed_shape *p, const offere
     const segdist_shape *shape = p->shape;
     const own_segment own = own_segment_of(p, s);
     three_least kept = NO_ESTIMATES;
-    if (shape->closed && shape->count == 4) /* the same as below, unrolled */
+    if (shape->closed && shape->count == 4 && !own.shares_end) /* the same as below, unrolled */
         estimate_pairs(shape->vertices, &own, (edge_run){0, 4, true}, 4, keep_least, &kept);
     else if (has_runs(shape))
-        kept = estimate_near_runs(p, own, best->reach, lanes);
+        kept = estimate_near_runs(p, s, best->reach, lanes);
     else
         estimate_run(shape, &own, whole_outline(shape), keep_least, &kept);
     const interval square = true_square(p, &own, kept.least);
@@ -159,5 +162,5 @@ void WIDE(offer_segment)(nearest_pair *best, const placed_shape *p, const offere
     if ((two & ~more) != 0)
         offer_tagged(&o, bits_of(kept.second), two & ~more);
     if (more != 0)
-        offer_all_near(o, more);
+        offer_all_near(best, p, s, square.lower, more);
 }

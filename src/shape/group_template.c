@@ -1,41 +1,19 @@
-/* Placements that are near each other share one walk. Its target is a box around them all, turned as one of
- * them is, so that it stays slim along a trajectory. What the walk finds is boxed in that same frame, where
- * a few operations set a vector's box against a vector of targets, and then a target against each lane. */
+#include "shape/group_template.h"
+
 #include "shape/box_target_template.h"
-#include "shape/packet_template.h"
 
-enum {
-    HELD_LEAVES = 3,    /* taken together, so that each vector can start with the one that is nearest to it */
-    HASTY_LEAVES = 8,   /* after this many, tighter bounds on the nodes repay their cost */
-    UNGROUPED_SLOTS = 2 /* so few are tested against every placement */
-};
-
-typedef struct held_leaf {
-    wide_box extents[LEAF_VECTORS]; /* NOWHERE for slots that are out of reach */
-    uint32_t number;
-} held_leaf;
+enum { HASTY_LEAVES = 8 }; /* after this many, tighter bounds on the nodes repay their cost */
 
 typedef struct group {
-    box_target_state target;
+    box_target_state target; /* first, so that the group serves as the target's state */
     wide_point centre, axis; /* its frame */
     wide_box extents[PLACEMENT_VECTORS];
-    held_leaf held[HELD_LEAVES];
-    unsigned held_count, visited;
+    held_leaves held;
+    unsigned visited;
     uint32_t members;
     placement_packet *packet;
     const searched_trees *among;
-    const tree *tree;
 } group;
-
-INLINE unsigned lanes_of(uint32_t members, unsigned first) { return members >> first & ALL_LANES; }
-
-/* A bit at the first lane of each vector that has some of the `members`. */
-INLINE uint32_t vectors_with(uint32_t members) {
-    UNROLLED
-    for (unsigned step = 1; step < LANES; step *= 2)
-        members |= members >> step;
-    return members & UINT32_MAX / ALL_LANES;
-}
 
 /* A box's own margin covers the roundings of its size, and this one those of its distance. */
 INLINE wide_box extent_of_box(const group *g, const oriented_box *b, wide *distance) {
@@ -104,76 +82,51 @@ INLINE wide greatest_reach(const group *g) {
     return wide_greatest(reach);
 }
 
-INLINE void hand_over(const group *g, placement_vector *v, unsigned lanes, uint32_t slot) {
-    const segdist_search *search = &g->packet->job->search;
-    if (search->accept) {
-        const int32_t segment = tree_segment_number(g->tree, slot), line = tree_line_number(g->tree, slot);
-        FOR_EACH_BIT (lane, lanes)
-            lanes ^= (unsigned)(search->accept(search->context, v->positions[lane], segment, line) == 0)
-                     << lane;
-    }
-    if (lanes != 0)
-        g->among->handle(g->among->context, v, lanes, g->tree, slot);
-}
-
-INLINE void take_slot(const group *g, unsigned first, const held_leaf *from, unsigned i) {
-    COUNT(scanned, 1);
-    placement_vector *v = &g->packet->vectors[first / LANES];
-    const wide_box *among = &from->extents[i / LANES];
-    const wide_box extent = {
-        point_splat((segdist_point){key_at(&among->low.x, i % LANES), key_at(&among->low.y, i % LANES)}),
-        point_splat((segdist_point){key_at(&among->high.x, i % LANES), key_at(&among->high.y, i % LANES)})};
-    const unsigned lanes = within_reach(v, square_between(g->extents[first / LANES], extent));
-    if (lanes != 0)
-        hand_over(g, v, lanes, from->number * LEAF_SIZE + i);
-}
-
-/* Where distances count, the nearest target is taken first, since it most often puts the others out of reach.
- */
-INLINE void take_for_vector(const group *g, unsigned first) {
-    const wide_box own = box_around_lanes(g->extents[first / LANES]);
-    wide squares[HELD_LEAVES][LEAF_VECTORS], least = wide_splat(BEYOND_REACH);
-    for (unsigned k = 0; k < g->held_count; k++) {
-        UNROLLED_BY_4
-        for (unsigned v = 0; v < LEAF_VECTORS; v++) {
-            squares[k][v] = wide_tagged(square_between(own, g->held[k].extents[v]),
-                                        LANE_NUMBERS + (uint64_t)(k * LEAF_SIZE + v * LANES), 4 * LEAF_SIZE);
-            least = wide_min(least, squares[k][v]);
-        }
-    }
-    wide reach = wide_greatest(reach_of_members(g, first));
-    if (!mask_any(wide_at_most(least, reach)))
-        return;
-    uint64_t taken = 0;
-    if (g->packet->job->max_distance > 0) {
-        const unsigned nearest = tag_of(wide_lane(wide_least(least), 0), 4 * LEAF_SIZE);
-        take_slot(g, first, &g->held[nearest / LEAF_SIZE], nearest % LEAF_SIZE);
-        reach = wide_greatest(reach_of_members(g, first)), taken = UINT64_C(1) << nearest;
-    }
-    for (unsigned k = 0; k < g->held_count; k++, taken >>= LEAF_SIZE)
-        FOR_EACH_BIT (i, keys_within(squares[k], reach) & ~(unsigned)taken)
-            take_slot(g, first, &g->held[k], i);
-}
-
 OUT_OF_LINE void take_held_leaves(group *g) {
-    FOR_EACH_BIT (first, vectors_with(g->members))
-        take_for_vector(g, first);
-    g->held_count = 0;
+    const held_leaves *h = &g->held;
+    candidates c;
+    c.held = h;
+    FOR_EACH_BIT (first, vectors_with(g->members)) {
+        c.extent = &g->extents[first / LANES], c.vector = &g->packet->vectors[first / LANES];
+        c.lanes = lanes_of(g->members, first);
+        const wide_box own = box_around_lanes(*c.extent);
+        wide least = wide_splat(BEYOND_REACH);
+        UNROLLED_BY_4
+        for (unsigned i = 0; i < h->count * LEAF_SIZE; i += LANES) {
+            const wide_box extents = {{wide_load(h->low_x + i), wide_load(h->low_y + i)},
+                                      {wide_load(h->high_x + i), wide_load(h->high_y + i)}};
+            c.squares[i / LANES] =
+                wide_tagged(square_between(own, extents), LANE_NUMBERS + i, CANDIDATE_TAGS);
+            least = wide_min(least, c.squares[i / LANES]);
+        }
+        c.least = least;
+        if ((c.lanes & within_reach(c.vector, wide_least(least))) != 0)
+            g->among->handle(g->among->context, &c);
+    }
+    g->held.count = 0;
+}
+
+INLINE wide_box extent_of_slots(const group *g, uint32_t number, unsigned i) {
+    if (!g->among->boxes)
+        return extent_of_segment(g, leaf_ends(&g->held.tree->leaves[number], i));
+    const box_leaf *l = &g->among->boxes[number];
+    const oriented_box b = {{wide_load(l->x + i), wide_load(l->y + i)},
+                            {wide_load(l->axis_x + i), wide_load(l->axis_y + i)},
+                            {wide_load(l->half_x + i), wide_load(l->half_y + i)}};
+    wide distance;
+    return extent_of_box(g, &b, &distance);
 }
 
 OUT_OF_LINE void hold_leaf(group *g, uint32_t number, unsigned slots) {
-    held_leaf *held = &g->held[g->held_count++];
-    held->number = number;
+    held_leaves *h = &g->held;
+    const unsigned first = h->count * LEAF_SIZE;
+    h->numbers[h->count++] = number;
     for (unsigned i = 0; i < LEAF_SIZE; i += LANES) {
-        wide_box extent = empty_box();
-        if (lanes_of(slots, i) != 0 && g->among->boxes) {
-            const oriented_box b = boxes_from(&g->among->boxes[number], i);
-            wide distance;
-            extent = extent_of_box(g, &b, &distance);
-        } else if (lanes_of(slots, i) != 0) {
-            extent = extent_of_segment(g, leaf_ends(&g->tree->leaves[number], i));
-        }
-        held->extents[i / LANES] = box_select(mask_of_bits(slots >> i), extent, empty_box());
+        const wide_box extent = lanes_of(slots, i) != 0 ? extent_of_slots(g, number, i) : empty_box();
+        wide_store(h->low_x + first + i,
+                   wide_select(mask_of_bits(slots >> i), extent.low.x, wide_splat(NOWHERE)));
+        wide_store(h->low_y + first + i, extent.low.y);
+        wide_store(h->high_x + first + i, extent.high.x), wide_store(h->high_y + first + i, extent.high.y);
     }
 }
 
@@ -185,7 +138,7 @@ INLINE walk_step take_for_group(void *self, target from, const measured_leaf *m,
     if (slots == 0)
         return GO_ON;
     hold_leaf(g, m->number, slots);
-    if (g->held_count < HELD_LEAVES && (g->members & (g->members - 1)) != 0)
+    if (g->held.count < HELD_LEAVES && (g->members & (g->members - 1)) != 0)
         return GO_ON;
     take_held_leaves(g);
     *reach = greatest_reach(g);
@@ -196,7 +149,7 @@ INLINE walk_step take_for_group(void *self, target from, const measured_leaf *m,
 INLINE box_choice choose_box(void *self, wide_box b, unsigned level) {
     const group *g = self;
     (void)level;
-    if (g->visited <= HASTY_LEAVES || !is_plain(&g->tree->frame))
+    if (g->visited <= HASTY_LEAVES || !is_plain(&g->held.tree->frame))
         return ENTER;
     FOR_EACH_BIT (first, vectors_with(g->members)) {
         const wide square =
@@ -217,27 +170,21 @@ INLINE interval bound_slots(const void *self, wide_ends s, unsigned joined) {
 void WIDE(search_placements)(placement_packet *q, const searched_trees *among) {
     const tree *trees = among->trees;
     group g;
-    g.packet = q, g.among = among, g.tree = trees, g.held_count = 0;
-    if (trees->count <= UNGROUPED_SLOTS && among->count == 1) {
-        FOR_EACH_BIT (slot, trees->count > 0 ? trees->flags->held : 0)
-            FOR_EACH_BIT (first, vectors_with(q->good)) {
-                placement_vector *v = &q->vectors[first / LANES];
-                hand_over(&g, v, lanes_of(q->good, first) & within_reach(v, wide_splat(0)), slot);
-            }
-        return;
-    }
+    g.packet = q, g.among = among, g.held.count = 0;
     /* Placements farther apart than a leaf and themselves have little of a walk in common. */
     const double spread = trees->height == 0 ? UNBOUNDED : trees->leaf_side + shape_width(q->job->shape);
     for (uint32_t waiting = q->good; waiting != 0; waiting &= ~g.members) {
         const oriented_box around = form_group(&g, waiting, spread);
-        target from = box_target(&g.target, trees, &around, 0, false);
-        from.bound_segments = bound_slots, g.visited = 0; /* the group begins with the target's state */
-        for (g.tree = trees; g.tree < trees + among->count; g.tree++) {
-            from.reach = wide_lane(greatest_reach(&g), 0);
-            search(g.tree, 1, from, NO_FILTER,
-                   (collector){&g, take_for_group, NEAREST_FIRST, false, choose_box});
-            if (g.held_count > 0)
+        target from = box_target(&g.target, trees, &around, reach_for(q->job->max_distance), false);
+        from.bound_segments = bound_slots, g.visited = 0;
+        for (const tree *t = trees; t < trees + among->count; t++) {
+            g.held.tree = t;
+            if (t > trees || q->is_searched)
+                from.reach = wide_lane(greatest_reach(&g), 0);
+            search(t, 1, from, NO_FILTER, (collector){&g, take_for_group, NEAREST_FIRST, false, choose_box});
+            if (g.held.count > 0)
                 take_held_leaves(&g);
         }
     }
+    q->is_searched = true;
 }

@@ -75,29 +75,29 @@ OUT_OF_LINE unsigned challenge(nearest_pair *best, const placed_shape *p, const 
     const unsigned open = lanes & ~compare_doubled(own, best->distance, &order);
     if (open != 0)
         add_comparison(&order, compare_pairs(p, pair, &best->pair, open), 0);
-    const wide_mask earlier = wide_less(number, best->number) |
-                              (wide_equal(number, best->number) & wide_less(pair->rank, best->pair.rank));
+    const wide_mask earlier = wide_less(number, best->name.number) | (wide_equal(number, best->name.number) &
+                                                                      wide_less(pair->rank, best->pair.rank));
     const wide_mask wins = mask_of_bits(lanes & winners_of(order, mask_bits(earlier)));
     best->distance = (doubled_distance){split_select(wins, own.value, best->distance.value),
                                         wide_select(wins, own.error, best->distance.error)};
     return mask_bits(wins);
 }
 
-void WIDE(offer_pair)(nearest_pair *best, const placed_shape *p, const wide_pair *pair, segdist_item name,
+void WIDE(offer_pair)(nearest_pair *best, const placed_shape *p, const wide_pair *pair, const wide_name *name,
                       unsigned lanes) {
     wide_pair *held = &best->pair;
-    const wide number = wide_splat(name.segment);
+
     const wide_mask contested = mask_of_bits(lanes) & wide_at_most(held->lower, best->reach);
     wide_mask wins = mask_of_bits(lanes) & ~contested;
     best->distance.error = wide_select(wins, wide_splat(UNBOUNDED), best->distance.error);
     if (mask_any(contested))
-        wins |= mask_of_bits(challenge(best, p, pair, number, mask_bits(contested)));
+        wins |= mask_of_bits(challenge(best, p, pair, name->number, mask_bits(contested)));
     *held = (wide_pair){
         {point_select(wins, pair->ends.a, held->ends.a), point_select(wins, pair->ends.b, held->ends.b)},
         wide_select(wins, pair->rank, held->rank),
         wide_select(wins, pair->lower, held->lower)};
-    best->number = wide_select(wins, number, best->number);
-    best->name = wide_select(wins, name_in_lanes(name), best->name);
+    best->name = (wide_name){wide_select(wins, name->number, best->name.number),
+                             wide_select(wins, name->item, best->name.item)};
 }
 
 /* The bits of normal_towards, for a point that is not on the segment. */

@@ -23,25 +23,33 @@ typedef struct wide_pair {
     wide rank, lower; /* the second is a lower bound on its square */
 } wide_pair;
 
-/* The bytes of a segdist_item, which only ever move. */
-INLINE wide name_in_lanes(segdist_item name) {
-    uint64_t bits;
-    memcpy(&bits, &name, sizeof bits);
-    return wide_of_bits(bits_splat(bits));
+/* A target's number, and the bytes of its segdist_item, which only ever move. */
+typedef struct wide_name {
+    wide number, item;
+} wide_name;
+
+INLINE double item_bytes(segdist_item item) {
+    double bytes;
+    memcpy(&bytes, &item, sizeof bytes);
+    return bytes;
+}
+
+INLINE wide_name name_splat(segdist_item item) {
+    return (wide_name){wide_splat(item.segment), wide_splat(item_bytes(item))};
 }
 
 /* In each lane, exactly the winner among the pairs that were ever within reach. */
 typedef struct nearest_pair {
     wide reach;     /* squared; nothing farther is wanted */
     wide_pair pair; /* its `lower` is infinite if there is none */
-    wide number, name;
+    wide_name name;
     doubled_distance distance; /* unknown until it is in a tie */
 } nearest_pair;
 
 INLINE void start_nearest_pair(nearest_pair *best, wide reach) {
     const wide zero = wide_splat(0), unknown = wide_splat(UNBOUNDED);
     *best = (nearest_pair){
-        reach, {{{zero, zero}, {zero, zero}}, zero, unknown}, zero, zero, {{zero, zero}, unknown}};
+        reach, {{{zero, zero}, {zero, zero}}, zero, unknown}, {zero, zero}, {{zero, zero}, unknown}};
 }
 
 INLINE unsigned lanes_with_pairs(const nearest_pair *best) {
@@ -63,21 +71,20 @@ INLINE unsigned narrow_reach(nearest_pair *best, interval square, unsigned lanes
 }
 
 /* Sets a pair against the best so far, in `lanes` where it is within a reach that allows for it. */
-void WIDE(offer_pair)(nearest_pair *best, const placed_shape *p, const wide_pair *pair, segdist_item name,
+void WIDE(offer_pair)(nearest_pair *best, const placed_shape *p, const wide_pair *pair, const wide_name *name,
                       unsigned lanes);
 
 /* For `lanes` that have a pair. Returns those in which it is exactly within max_distance. */
 unsigned WIDE(pair_contact)(const nearest_pair *best, const placed_shape *p, unsigned lanes,
                             double max_distance, wide_contact *out);
 
-/* An end that a segment earlier in the order of ties also has need not compete. */
-enum { SHARES_START = 1, SHARES_END = 2 };
-
+/* A segment in each lane. An end that one earlier in the order of ties also has need not compete. */
 typedef struct offered_segment {
     wide_ends ends;
-    segdist_item name;
-    uint32_t edge; /* tells apart those of one number */
-    unsigned shares;
+    wide_name name;
+    uint32_t edge;         /* tells apart those of one number */
+    unsigned shares_start; /* a bit for each lane */
+    bool shares_end;
 } offered_segment;
 
 /* Offers each of its pairs that may be nearest. In the `lanes`, the segment does not meet the shape. */

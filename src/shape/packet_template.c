@@ -57,6 +57,7 @@ size_t WIDE(load_placements)(placement_packet *q, const query_run *run, size_t f
                              is_strided ? load_strided(&axes, position) : gather_listed(&axes, v->positions);
         good |= load_vector(v, job->shape, origin, axis) << i;
     }
+    q->is_searched = false;
     q->good = good & UINT32_MAX >> (PLACEMENTS - count);
     return first + count;
 }
@@ -79,16 +80,16 @@ INLINE void store_contacts(segdist_contact *out, const placement_vector *v, unsi
 }
 
 void WIDE(keep_meetings)(const contact_batch *job, placement_vector *v, unsigned met,
-                         const wide_contact *found, segdist_item name) {
+                         const wide_contact *found, const wide_name *name) {
     unsigned wins = met;
     FOR_EACH_BIT (lane, met & v->met) {
         const segdist_contact *held = &job->out[v->positions[lane]];
         const double distance = wide_lane(found->distance, lane);
-        if (!is_winner((comparison){distance < held->distance, distance == held->distance}, name.segment,
-                       held->segment))
+        if (!is_winner((comparison){distance < held->distance, distance == held->distance},
+                       (int32_t)wide_lane(name->number, lane), held->segment))
             wins &= ~(1U << lane);
     }
-    store_contacts(job->out, v, wins, found, name_in_lanes(name));
+    store_contacts(job->out, v, wins, found, name->item);
     v->met |= met;
     v->best.reach =
         wide_select(mask_of_bits(met), wide_splat(stops_at_any(job) ? -1 : TOUCHING_REACH), v->best.reach);
@@ -113,7 +114,7 @@ void WIDE(answer_placements)(placement_packet *q) {
         if (lanes != 0) {
             wide_contact found;
             lanes = WIDE(pair_contact)(&v->best, &v->placed, lanes, job->max_distance, &found);
-            store_contacts(out, v, lanes, &found, v->best.name);
+            store_contacts(out, v, lanes, &found, v->best.name.item);
         }
         answered |= (lanes | v->met) << i;
     }

@@ -22,7 +22,8 @@ typedef struct placement_packet {
     size_t positions[PLACEMENTS];
     const contact_batch *job;
     unsigned count;
-    uint32_t good; /* a bit for each placement */
+    uint32_t good;    /* a bit for each placement */
+    bool is_searched; /* so reaches may have fallen */
 } placement_packet;
 
 /* Loads the run's placements from `first`, and returns where the next packet begins. */
@@ -31,29 +32,29 @@ size_t WIDE(load_placements)(placement_packet *q, const query_run *run, size_t f
 /* Writes the answers that are not yet in the output. */
 void WIDE(answer_placements)(placement_packet *q);
 
-/* Tests a vector's `lanes` against what a slot holds, which they have accepted. */
-typedef void slot_handler(void *context, placement_vector *v, unsigned lanes, const tree *t, uint32_t slot);
-
-/* Trees that share a frame. */
-typedef struct searched_trees {
-    const tree *trees;
-    unsigned count;
-    const box_leaf *boxes; /* of a box_tree; NULL for segments */
-    slot_handler *handle;
-    void *context;
-} searched_trees;
-
-/* Hands over each slot that may be within reach of a good placement, with one walk for each group of them. */
-void WIDE(search_placements)(placement_packet *q, const searched_trees *among);
-
 /* Keeps the contacts in the lanes that `met` a target, unless an earlier one is deeper or wins the tie. */
 void WIDE(keep_meetings)(const contact_batch *job, placement_vector *v, unsigned met,
-                         const wide_contact *found, segdist_item name);
+                         const wide_contact *found, const wide_name *name);
 
-INLINE oriented_box boxes_from(const box_leaf *l, unsigned first) {
-    return (oriented_box){{wide_load(l->x + first), wide_load(l->y + first)},
-                          {wide_load(l->axis_x + first), wide_load(l->axis_y + first)},
-                          {wide_load(l->half_x + first), wide_load(l->half_y + first)}};
+INLINE unsigned lanes_of(uint32_t members, unsigned first) { return members >> first & ALL_LANES; }
+
+/* A bit at the first lane of each vector that has some of the `members`. */
+INLINE uint32_t vectors_with(uint32_t members) {
+    UNROLLED
+    for (unsigned step = 1; step < LANES; step *= 2)
+        members |= members >> step;
+    return members & UINT32_MAX / ALL_LANES;
+}
+
+INLINE unsigned accepted_lanes(const contact_batch *job, const placement_vector *v, unsigned lanes,
+                               segdist_item name) {
+    const segdist_search search = job->search;
+    const size_t *positions = v->positions;
+    if (search.accept)
+        FOR_EACH_BIT (lane, lanes)
+            lanes ^= (unsigned)(search.accept(search.context, positions[lane], name.segment, name.line) == 0)
+                     << lane;
+    return lanes;
 }
 
 INLINE unsigned within_reach(const placement_vector *v, wide square) {

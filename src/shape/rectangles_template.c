@@ -93,7 +93,7 @@ INLINE wide_pair pair_of_corner(const rectangles *r, const corner_table *placed,
 }
 
 void WIDE(offer_rectangle)(nearest_pair *best, const rectangles *r, const placed_shape *p,
-                           const corner_table *placed, segdist_item name, unsigned lanes) {
+                           const corner_table *placed, const wide_name *name, unsigned lanes) {
     COUNT(pairs, CORNERS);
     const wide beyond = wide_splat(BEYOND_REACH), doubt = 2.0 * r->doubt;
     wide estimates[CORNERS], least = beyond, next = beyond;
@@ -108,8 +108,6 @@ void WIDE(offer_rectangle)(nearest_pair *best, const rectangles *r, const placed
         const wide_pair pair = pair_of_corner(r, placed, least, square.lower);
         WIDE(offer_pair)(best, p, &pair, name, lanes);
         lanes &= mask_bits(wide_at_most(square_within(wide_sqrt(next), doubt).lower, best->reach));
-        least = next, next = beyond;
-        for (unsigned k = 0; k < CORNERS && lanes != 0; k++)
-            next = wide_min(next, wide_select(wide_less(least, estimates[k]), estimates[k], beyond));
+        least = next, next = lanes != 0 ? least_above(estimates, CORNERS, least) : beyond;
     }
 }

@@ -49,6 +49,6 @@ void WIDE(rectangle_depth)(const rectangles *r, const placed_shape *p, const pla
 
 /* In `lanes` where they are clearly apart. `placed` has the other's corners. */
 void WIDE(offer_rectangle)(nearest_pair *best, const rectangles *r, const placed_shape *p,
-                           const corner_table *placed, segdist_item name, unsigned lanes);
+                           const corner_table *placed, const wide_name *name, unsigned lanes);
 
 #endif
