@@ -78,7 +78,7 @@ INLINE unsigned outside_on(const ring_geometry *g, const cell *c, int side, segm
 }
 
 /* An edge that MISSES the cell goes round a corner of it, on a side that is not known. */
-typedef enum fate { KEPT, PASSES_LEFT, NEVER_CROSSED, MISSES } fate;
+typedef enum fate { WITHIN, KEPT, MISSES, PASSES_LEFT, NEVER_CROSSED, NO_TERM } fate;
 
 /* Marks the ends that the cell leaves to a side. Walls may cross, so an end can be outside both: the edge is
  * dropped only to the side that its ends are marked with. */
@@ -102,21 +102,20 @@ static fate fate_beside(const ring_geometry *g, const cell *c, segment_ends s, k
 /* Most edges are short, and their boxes decide. */
 INLINE fate fate_of(const ring_geometry *g, const cell *c, segment_ends s, kept_edge *e) {
     const box own = box_with((box){s.a, s.a}, s.b), *bounds = &c->bounds;
-    if (own.high.y < bounds->low.y || own.low.y > bounds->high.y)
-        return NEVER_CROSSED;
-    if (c->wall_count > 0)
-        return fate_beside(g, c, s, e);
-    if (own.low.x >= bounds->low.x && own.high.x <= bounds->high.x)
-        return KEPT;
-    if (own.low.x > bounds->high.x)
-        return NEVER_CROSSED;
-    if (own.high.x < bounds->low.x && own.low.y >= bounds->low.y && own.high.y <= bounds->high.y)
-        return e->flags = BOTH, PASSES_LEFT;
+    if (own.high.y < bounds->low.y || own.low.y > bounds->high.y ||
+        (c->wall_count == 0 && own.low.x > bounds->high.x))
+        return e->flags & BOTH ? NEVER_CROSSED : NO_TERM;
+    if (c->wall_count == 0 && own.low.y >= bounds->low.y && own.high.y <= bounds->high.y) {
+        if (own.high.x < bounds->low.x)
+            return NO_TERM;
+        if (own.low.x >= bounds->low.x && own.high.x <= bounds->high.x)
+            return WITHIN;
+    }
     return fate_beside(g, c, s, e);
 }
 
 unsigned segdist__weight_in(const ring_geometry *g, const cell *part, kept_edge e) {
-    return fate_of(g, part, ends_of(g, e.edge), &e) == KEPT ? 1 + ends_within(g, part, e) : 0;
+    return fate_of(g, part, ends_of(g, e.edge), &e) <= KEPT ? 1 + ends_within(g, part, e) : 0;
 }
 
 void segdist__weights_beside(const ring_geometry *g, const cell *c, segment_ends line, kept_edge e,
@@ -172,7 +171,7 @@ INLINE uint32_t term_at(double y, segment_ends s, uint32_t flags, uint32_t passe
 }
 
 narrowed segdist__narrow(const ring_geometry *g, const cell *part, edge_list whole, kept_edge *room) {
-    const cell c = *part;
+    const cell c = *part; /* a copy, which writing edges cannot change */
     narrowed made = {0, 0, 0};
     segdist_point inner = {0, 0};
     bool has_looked = false, has_inner = false;
@@ -181,11 +180,15 @@ narrowed segdist__narrow(const ring_geometry *g, const cell *part, edge_list who
         const uint32_t polygon = whole.edges[i].polygon, first = made.edges;
         uint32_t winding = 0;
         for (; i < whole.count && whole.edges[i].polygon == polygon; i++) {
+            const segment_ends s = ends_of(g, whole.edges[i].edge);
             kept_edge *e = &room[made.edges];
-            *e = whole.edges[i];
-            winding += e->winding, e->winding = 0;
-            const segment_ends s = ends_of(g, e->edge);
+            winding += whole.edges[i].winding;
+            *e = whole.edges[i], e->winding = 0;
             const fate f = fate_of(g, &c, s, e);
+            if (f == NO_TERM || f == WITHIN) {
+                made.edges += f == WITHIN, made.ends += f == WITHIN ? 2 : 0;
+                continue;
+            }
             if (f == MISSES && !has_looked)
                 has_inner = find_point(g, part, whole, &inner), has_looked = true;
             if (f == MISSES && has_inner) {

@@ -3,7 +3,7 @@
 
 enum { SAMPLES = 16, MIN_CELLS = 9 };
 
-#define CELLS_PER_EDGE 6.0
+#define CELLS_PER_EDGE 4.0
 #define LEAST_CELLS_PER_EDGE 0.5 /* a coarser grid would only copy long edges */
 #define BANDS_PER_EDGE 0.9       /* that the mean edge may cross, along each axis */
 #define LEAST_SIDE 1e-190        /* so that no coordinate overflows when it is scaled */
@@ -73,7 +73,7 @@ bool segdist__choose_grid(const ring_geometry *g, const cell *c, edge_list list,
     const segdist_point rim = {columns > 4 ? size.x / (columns - 3) : 0, rows > 4 ? size.y / (rows - 3) : 0};
     area = widened_within(c->bounds, area, rim);
     grid->x = axis_over(area.low.x, area.high.x, columns), grid->y = axis_over(area.low.y, area.high.y, rows);
-    grid->columns = (uint32_t)columns;
+    grid->columns = (uint32_t)columns, grid->middle_edge = list.edges[list.count / 2].edge;
     return !is_clustered(grid, samples, count);
 }
 

@@ -30,8 +30,23 @@ INLINE segdist_status status_of(segdist_location found) {
     return found.where == SEGDIST_OUTSIDE ? SEGDIST_NO_MATCH : SEGDIST_OK;
 }
 
+/* The address may be outside the block, where no pointer may be formed. */
+INLINE void prefetch_near(const void *known, int offset) {
+    PREFETCH((const void *)((uintptr_t)known + (uintptr_t)offset)); // NOLINT(performance-no-int-to-ptr)
+}
+
+/* A grid below the top is usually small, with its leaves just behind it and its edges in one stretch. */
+INLINE void prefetch_grid(const locator *l, const grid_node *grid) {
+    UNROLLED
+    for (int line = -2; line <= 2; line++)
+        prefetch_near(grid, (line + 3) * CACHE_LINE),
+            prefetch_near(l->vertices + grid->middle_edge, line * CACHE_LINE);
+}
+
 OUT_OF_LINE segdist_status locate_below(const locator *l, cell_ref ref, segdist_point p,
                                         segdist_location *out) {
+    if (kind_of(ref) == GRID)
+        prefetch_grid(l, node_of(l->nodes, ref));
     ref = descend(l, ref, p);
     if (kind_of(ref) == SETTLED)
         return status_of(*out = inside_of(settled_polygon(ref)));
@@ -125,7 +140,7 @@ void WIDE(locate_block)(const locator *shared, const double *x, const double *y,
         for (point_bits round = moving; round != 0;) {
             const unsigned i = take_point(&round);
             const char *below = node_of(l.nodes, refs[i]);
-            PREFETCH(below), PREFETCH(below + sizeof(leaf_node) + sizeof(edge_run) - 1);
+            PREFETCH(below), prefetch_near(below, sizeof(leaf_node) + 2 * sizeof(edge_run) - 1);
             in_leaves |= (point_bits)(kind_of(refs[i]) == LEAF) << i;
         }
         point_bits round = moving & ~in_leaves;

@@ -24,6 +24,7 @@ typedef struct grid_axis {
 typedef struct grid_node {
     grid_axis x, y;
     uint32_t columns;
+    uint32_t middle_edge; /* of those that it has, so that they can be fetched early */
     cell_ref cells[];
 } grid_node;
 

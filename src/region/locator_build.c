@@ -6,10 +6,11 @@
 
 #include "platform/options.h"
 #include "region/divide.h"
+#include "region/leaves.h"
 #include "segment/limits.h"
 
 enum {
-    MAX_LEAF_RUNS = 3,  /* more are worth a grid */
+    MAX_LEAF_RUNS = 2,  /* more are worth a grid */
     MAX_UNCUT_RUNS = 6, /* more are worth a cut */
     GRID_SHARE = 3,     /* a grid's own cells may take this part of what is spare */
     END_WEIGHT = 4 /* in sharing the budget, against an edge's 1: vertices are what cuts copy edges for */
@@ -54,11 +55,6 @@ bool segdist__reserve(buffer *b, uint64_t used, uint64_t wanted, const segdist_o
     return true;
 }
 
-static uint64_t in_whole_units(uint64_t size) { return (size + UNIT - 1) / UNIT * UNIT; }
-static uint64_t leaf_size(uint64_t runs) {
-    return in_whole_units(sizeof(leaf_node) + runs * sizeof(edge_run));
-}
-
 static bool reserve_nodes(builder *b, uint64_t more) {
     return segdist__reserve(&b->nodes, b->size, b->size + more, b->options);
 }
@@ -89,90 +85,15 @@ static void point_to(const builder *b, const target *t, uint32_t place, unsigned
     }
 }
 
-/* Rings are a vertex apart, so consecutive numbers are in one ring. */
-static uint32_t run_length(edge_list list, uint32_t first) {
-    uint32_t count = 1;
-    while (count < MAX_RUN && first + count < list.count &&
-           list.edges[first + count].edge == list.edges[first].edge + count)
-        count++;
-    return count;
-}
-
-static uint32_t count_runs(edge_list list) {
-    uint32_t runs = 0;
-    for (uint32_t i = 0; i < list.count; i += run_length(list, i))
-        runs++;
-    return runs;
-}
-
-/* A constant too large for one run is spread over its polygon's others. If some is still left over, their
- * edges cannot bring the winding number to 0 with it or without. */
-static void write_runs(edge_list list, uint32_t lowest_cover, edge_run *runs) {
-    int32_t rest = 0;
-    for (uint32_t i = 0, count; i < list.count; i += count) {
-        const kept_edge *e = &list.edges[i];
-        count = run_length(list, i);
-        if (i == 0 || e[-1].polygon != e->polygon)
-            rest = (int32_t)e->winding;
-        const int32_t share = (int32_t)clamped(rest, -INT16_MAX, INT16_MAX);
-        const uint32_t next = i + count < list.count ? e[count].polygon : NO_POLYGON;
-        const uint32_t flags = (e->flags & STARTS_LEFT ? LEFT_START : 0U) |
-                               (e[count - 1].flags & ENDS_LEFT ? (unsigned)LEFT_END << (count - 1) : 0U) |
-                               (next != e->polygon ? LAST_OF_POLYGON : 0U) |
-                               (next >= lowest_cover ? LAST_BELOW_COVER : 0U);
-        *runs++ =
-            (edge_run){e->edge, e->polygon, (int16_t)share, (uint8_t)((1U << count) - 1), (uint8_t)flags};
-        rest -= share;
-    }
-}
-
 static outcome make_leaf(builder *b, const task *t) {
     if (t->edge_count == 0 && t->cover.all == 0 && t->cover.lowest + 1 <= MAX_PLACE)
         return point_to(b, &t->target, t->cover.lowest + 1, SETTLED), DONE;
     if (!reserve_nodes(b, leaf_size(t->run_count)))
         return NO_MEMORY;
     const uint32_t place = take(b, leaf_size(t->run_count));
-    leaf_node *made = node_at(b->nodes.data, place);
-    made->cover = t->cover, made->count = t->run_count;
-    write_runs(edges_of(b, t), t->cover.lowest, made->runs);
+    segdist__write_leaf(edges_of(b, t), t->cover, node_at(b->nodes.data, place));
     point_to(b, &t->target, place, LEAF);
     return DONE;
-}
-
-/* Writes the items, unless `items` is NULL, for `count` polygons that rise as they go back from `end`. A lone
- * cover of the whole cell is in no node yet, and joins them. */
-static uint32_t list_covers(cover before, const kept_edge *end, uint32_t count, uint32_t *items) {
-    uint32_t listed = 0;
-    if (before.all == 0 && before.lowest != NO_POLYGON)
-        (void)(items && (items[0] = before.lowest)), listed++;
-    for (const kept_edge *e = end - 1; e >= end - count; e--) {
-        const bool follows = e + 1 < end && e[1].polygon + 1 == e->polygon;
-        if (follows && e > end - count && e[-1].polygon == e->polygon + 1)
-            continue;
-        if (items)
-            items[listed] = e->polygon | (follows ? UP_TO : 0);
-        listed++;
-    }
-    return listed;
-}
-
-static uint64_t covers_size(cover before, const kept_edge *end, uint32_t count) {
-    if (count == 0 || (count == 1 && before.lowest == NO_POLYGON))
-        return 0;
-    return in_whole_units(sizeof(cover_node) +
-                          (uint64_t)list_covers(before, end, count, NULL) * sizeof(uint32_t));
-}
-
-static cover with_covers(builder *b, cover before, const kept_edge *end, uint32_t count) {
-    const uint64_t size = covers_size(before, end, count);
-    cover after = {count > 0 && end[-1].polygon < before.lowest ? end[-1].polygon : before.lowest,
-                   before.all};
-    if (size > 0) {
-        after.all = take(b, size);
-        cover_node *made = node_at(b->nodes.data, after.all);
-        made->next = before.all, made->count = list_covers(before, end, count, made->items);
-    }
-    return after;
 }
 
 /* Replaces a task by one for each part, on top of the stack, and leaves room for a node of `node_size`. */
@@ -186,13 +107,13 @@ static outcome halve(builder *b, const task *t, const cell parts[2], uint64_t no
     const edge_list whole = edges_of(b, t);
     task *halves = (task *)b->tasks.data + b->task_count;
     narrowed kept[2];
-    uint64_t now = node_size;
+    uint64_t now = node_size, cover_sizes[2];
     for (unsigned i = 0; i < 2; i++) {
         kept_edge *room = whole.edges + (i + 1) * count;
         kept[i] = segdist__narrow(&b->geometry, &parts[i], whole, room);
         halves[i] = *t, halves[i].cell = parts[i], halves[i].edge_count = kept[i].edges;
-        halves[i].run_count = count_runs((edge_list){room, kept[i].edges});
-        now += covers_size(t->cover, room + count, kept[i].covers);
+        halves[i].run_count = segdist__count_runs((edge_list){room, kept[i].edges});
+        now += cover_sizes[i] = segdist__covers_size(t->cover, room + count, kept[i].covers);
     }
     const uint64_t needed = b->size + now + leaf_size(halves[0].run_count) + leaf_size(halves[1].run_count);
     if (needed > t->limit)
@@ -203,7 +124,9 @@ static outcome halve(builder *b, const task *t, const cell parts[2], uint64_t no
     halves[1].first_edge += halves[0].edge_count;
     for (unsigned i = 0; i < 2; i++) {
         const kept_edge *room = whole.edges + (i + 1) * count;
-        halves[i].cover = with_covers(b, t->cover, room + count, kept[i].covers);
+        if (kept[i].covers > 0)
+            halves[i].cover = segdist__write_covers(t->cover, room + count, kept[i].covers, b->nodes.data,
+                                                    take(b, cover_sizes[i]));
         memmove(edges_of(b, &halves[i]).edges, room, halves[i].edge_count * sizeof(kept_edge));
     }
     const double first = kept[0].edges + END_WEIGHT * (double)kept[0].ends;
@@ -291,7 +214,7 @@ bool segdist__locator_build(locator *l, side_kernel *side, buffer *edges, uint32
                         .target = one_reference(0),
                         .cover = {NO_POLYGON, 0},
                         .edge_count = count,
-                        .run_count = count_runs((edge_list){edges->data, count}),
+                        .run_count = segdist__count_runs((edge_list){edges->data, count}),
                         .limit = budget < most ? budget : most};
     bool built = reserve_nodes(&b, UNIT + whole.limit / 2) && (take(&b, UNIT), run_task(&b, whole) == DONE);
     while (built && b.task_count > 0)

@@ -20,7 +20,7 @@ static const struct contour {
     double level;
     segdist_point start;
 } contours[] = {{0.5, {-1, 4}},    {1, {-1, 4}},     {1.5, {-1, 4}},   {0.5, {4, 3.8}},
-                {-0.5, {1, 4}},    {-0.5, {2.6, 4}}, {-1, {15, 4.5}},  {-1, {2.2, 4}},
+                {-0.5, {1, 4}},    {-0.5, {2.6, 4}}, {-1, {15, 4.5}},  {-1.5, {1.8, 2.35}},
                 {-1.5, {15, 4.5}}, {-2, {15, 4.5}},  {-2.5, {15, 4.5}}};
 
 static segdist_signed_distance field_at(const segdist_region *region, segdist_point p) {

@@ -1,0 +1,76 @@
+#include "region/leaves.h"
+
+/* Rings are a vertex apart, so consecutive numbers are in one ring. */
+static uint32_t run_length(edge_list list, uint32_t first) {
+    uint32_t count = 1;
+    while (count < MAX_RUN && first + count < list.count &&
+           list.edges[first + count].edge == list.edges[first].edge + count)
+        count++;
+    return count;
+}
+
+uint32_t segdist__count_runs(edge_list list) {
+    uint32_t runs = 0;
+    for (uint32_t i = 0; i < list.count; i += run_length(list, i))
+        runs++;
+    return runs;
+}
+
+/* A constant too large for one run is spread over its polygon's others. If some is still left over, their
+ * edges cannot bring the winding number to 0 with it or without. */
+void segdist__write_leaf(edge_list list, cover covers, leaf_node *out) {
+    out->cover = covers, out->count = 0;
+    int32_t rest = 0;
+    for (uint32_t i = 0, count; i < list.count; i += count) {
+        const kept_edge *e = &list.edges[i];
+        count = run_length(list, i);
+        if (i == 0 || e[-1].polygon != e->polygon)
+            rest = (int32_t)e->winding;
+        const int32_t share = (int32_t)clamped(rest, -INT16_MAX, INT16_MAX);
+        const uint32_t next = i + count < list.count ? e[count].polygon : NO_POLYGON;
+        const uint32_t flags = (e->flags & STARTS_LEFT ? LEFT_START : 0U) |
+                               (e[count - 1].flags & ENDS_LEFT ? (unsigned)LEFT_END << (count - 1) : 0U) |
+                               (next != e->polygon ? LAST_OF_POLYGON : 0U) |
+                               (next >= covers.lowest ? LAST_BELOW_COVER : 0U);
+        out->runs[out->count++] =
+            (edge_run){e->edge, e->polygon, (int16_t)share, (uint8_t)((1U << count) - 1), (uint8_t)flags};
+        rest -= share;
+    }
+}
+
+static void add_item(uint32_t *items, uint32_t *count, uint32_t item) {
+    if (items)
+        items[*count] = item;
+    ++*count;
+}
+
+/* Writes the items, unless `items` is NULL, for `count` polygons that rise as they go back from `end`. A lone
+ * cover of the whole cell is in no node yet, and joins them. */
+static uint32_t list_covers(cover before, const kept_edge *end, uint32_t count, uint32_t *items) {
+    uint32_t listed = 0;
+    if (before.all == 0 && before.lowest != NO_POLYGON)
+        add_item(items, &listed, before.lowest);
+    for (const kept_edge *e = end - 1; e >= end - count; e--) {
+        const bool follows = e + 1 < end && e[1].polygon + 1 == e->polygon;
+        const bool is_followed = e > end - count && e[-1].polygon == e->polygon + 1;
+        if (!follows || !is_followed)
+            add_item(items, &listed, e->polygon | (follows ? UP_TO : 0));
+    }
+    return listed;
+}
+
+uint64_t segdist__covers_size(cover before, const kept_edge *end, uint32_t count) {
+    if (count == 0 || (count == 1 && before.lowest == NO_POLYGON))
+        return 0;
+    return in_whole_units(sizeof(cover_node) +
+                          (uint64_t)list_covers(before, end, count, NULL) * sizeof(uint32_t));
+}
+
+cover segdist__write_covers(cover before, const kept_edge *end, uint32_t count, char *nodes, uint32_t place) {
+    const uint32_t lowest = end[-1].polygon < before.lowest ? end[-1].polygon : before.lowest;
+    if (segdist__covers_size(before, end, count) == 0)
+        return (cover){lowest, 0};
+    cover_node *made = node_at(nodes, place);
+    made->next = before.all, made->count = list_covers(before, end, count, made->items);
+    return (cover){lowest, place};
+}
