@@ -1,19 +1,17 @@
 /* Bounding each block's clearance. A foot at distance r is the nearest point if the curve stays out of the
  * disc of radius r that touches it there. Two facts show that:
- *   - A curve whose curvature is at most k stays out of its tangent discs of radius 1 / k for an arc of pi /
- * k each way. That covers a run of pieces around the block.
+ *   - A curve whose curvature is at most k stays out of its tangent discs of radius 1 / k for an arc of
+ *     pi / k each way. That covers a run of pieces around the block.
  *   - The disc is within 2r of the foot. That covers the rest, if it is farther than that from the block. */
 #include "frame/piece_template.h"
 #include "path/filter_template.h"
 #include "search/point_target_template.h"
 
-enum {
-    MAX_RUN = 32, /* blocks to each side */
-    MAX_LEAVES =
-        12 /* a block with more near it gets no clearance, so that laps and spirals take linear time */
-};
+/* A run has at most MAX_RUN blocks to each side. A block with more than MAX_LEAVES near it gets no clearance,
+ * so that laps and spirals are built in linear time. */
+enum { MAX_RUN = 32, MAX_LEAVES = 12 };
 
-/* Leaves room for every rounding, and makes the other points of the curve farther by more than those. */
+/* Leaves room for every rounding. */
 #define SAFE_SHARE 0.99
 #define MOST_TURN (3.14 * SAFE_SHARE)
 
@@ -55,30 +53,30 @@ typedef struct gap_search {
 
 INLINE walk_step take_gap(void *self, target from, const measured_leaf *m, wide *reach) {
     (void)from;
-    gap_search *search = self;
-    const double *stray = search->line->stray + slot_of(m, 0), scale = m->tree->frame.scale;
-    wide gap = wide_splat(++search->leaves > MAX_LEAVES ? 0 : search->gap);
+    gap_search *own = self;
+    const double *stray = own->line->stray + slot_of(m, 0), scale = m->tree->frame.scale;
+    wide gap = wide_splat(++own->leaves > MAX_LEAVES ? 0 : own->gap);
     UNROLLED_BY_4
     for (unsigned i = 0; i < LEAF_SIZE; i += LANES) {
         const wide to_piece =
             wide_sqrt(wide_max(m->lower[i / LANES], wide_splat(0))) - wide_load(stray + i) * scale;
         gap = wide_select(mask_of_bits(m->kept >> i), wide_min(gap, to_piece), gap);
     }
-    search->gap = wide_lane(wide_least(gap), 0);
-    *reach = wide_splat(square_bound(search->gap));
-    return search->gap > 0 ? GO_ON : STOP;
+    own->gap = wide_lane(wide_least(gap), 0);
+    *reach = wide_splat(square_bound(own->gap));
+    return own->gap > 0 ? GO_ON : STOP;
 }
 
 /* The distance from a point of the curve to the pieces in two ranges, or `most` if that is less. */
 static double gap_from(const curve *line, segdist_point p, slot_range first, slot_range second, double most) {
     const tree *t = &line->chords.tree;
     path_part part;
-    gap_search search = {line, most * t->frame.scale, 0};
+    gap_search own = {line, most * t->frame.scale, 0};
     search_from_point(
         t, 1, p, most,
         filter_of_part(&part, &line->chords, &(path_filter){.has_heading = false}, first, second),
-        (collector){&search, take_gap, NEAREST_FIRST, false, NULL});
-    return search.gap / t->frame.scale;
+        (collector){&own, take_gap, NEAREST_FIRST, false, NULL});
+    return own.gap / t->frame.scale;
 }
 
 static uint32_t at_most(uint32_t x, uint32_t limit) { return x < limit ? x : limit; }

@@ -109,7 +109,7 @@ void WIDE(fit_arcs)(curve *line) {
         for (uint32_t lane = 0, slot = first; lane < LANES; lane++, slot++)
             fitted[lane] = slot < count && is_gentle(&line->pieces[slot]) ? &line->pieces[slot] : &straight;
         const wide_piece q = load_pieces(fitted);
-        arc_fit fit;
+        arc_fit fit = {.length = wide_splat(0)};
         fit_forward(&q, &fit);
         fit_inverse(&fit);
         for (uint32_t lane = 0, slot = first; lane < LANES && slot < count; lane++, slot++) {

@@ -87,7 +87,7 @@ static void offer(foot_search *search, const kept_part *part, double u, bool cut
 static void offer_part(foot_search *search, const kept_part *part, const bool bounded[2]) {
     const curve *line = search->line;
     const piece *on = &line->pieces[part->slot];
-    feet found;
+    feet found = {.count = 0};
     SINGLE(bracket_feet)(on, search->p, part->u, &found);
     const bool open = !line->chords.closed;
     if (found.end_slopes[0] > 0 && (bounded[0] || !keeps_neighbour(line, search->kept, part->slot, false)))

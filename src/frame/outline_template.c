@@ -116,8 +116,8 @@ static bool descend(const curve *line, segdist_point p, edge *e, place *at) {
 static void include_vertex(const curve *line, segdist_point p, place at, segdist_station *station,
                            segdist_extent *out) {
     const piece *on = &line->pieces[at.slot];
-    const double *arc = &line->chords.arc[at.slot];
-    const double s = at.u == 1 ? arc[1] : lesser(wide_fma(share_at(&on, at.u), on->length, arc[0]), arc[1]);
+    const double end = line->chords.arc[at.slot + 1];
+    const double s = at.u == 1 ? end : lesser(wide_fma(share_at(&on, at.u), on->length, on->start), end);
     SINGLE(station_for)(line, p, (curve_point){at.u, 0, at.slot}, s, false, station);
     if (line->chords.closed)
         station->s = s + at.laps * line->chords.length;

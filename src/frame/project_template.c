@@ -9,7 +9,7 @@ INLINE bool is_certain(const curve *line, curve_point seed) {
     return seed.distance < line->clearance[seed.slot / BLOCK_SIZE];
 }
 
-/* No nearer than the part of a piece that the filter keeps, which has some of it. */
+/* An upper bound on the distance to the part of a piece that the filter keeps. */
 static double distance_bound(const curve *line, segdist_point p, const path_filter *kept, uint32_t slot) {
     const piece *on = &line->pieces[slot];
     return SINGLE(distance)(p, on[0].a, on[1].a) + line->stray[slot] +
@@ -20,24 +20,23 @@ static double distance_bound(const curve *line, segdist_point p, const path_filt
  * and no answer depends on a clearance. `seed` may be NULL. */
 INLINE foot_search start_search(const curve *line, segdist_point p, const path_filter *kept, uint32_t chord,
                                 const curve_point *seed) {
-    foot_search search = {.line = line, .kept = kept, .p = p, .seed = NO_SLOT};
+    foot_search own = {.line = line, .kept = kept, .p = p, .seed = NO_SLOT};
     if (seed && seed->distance <= kept->max_distance) {
-        search.seed = seed->slot,
-        search.bound = greater(seed->distance - distance_margin(line, seed->distance), 0);
+        own.seed = seed->slot, own.bound = greater(seed->distance - distance_margin(line, seed->distance), 0);
     } else {
         const double most = lesser(distance_bound(line, p, kept, chord), kept->max_distance);
-        search.bound = most + distance_margin(line, most);
+        own.bound = most + distance_margin(line, most);
     }
-    return search;
+    return own;
 }
 
 /* `out` holds the seed's station, if there is one. */
-static segdist_status finish_search(const foot_search *search, segdist_station *out) {
-    if (search->is_found && search->best.distance <= search->kept->max_distance) {
-        SINGLE(station_for)(search->line, search->p, search->best, search->s, search->cut, out);
+static segdist_status finish_search(const foot_search *own, segdist_station *out) {
+    if (own->is_found && own->best.distance <= own->kept->max_distance) {
+        SINGLE(station_for)(own->line, own->p, own->best, own->s, own->cut, out);
         return SEGDIST_OK;
     }
-    return search->seed != NO_SLOT ? SEGDIST_OK : no_station(SEGDIST_NO_MATCH, out);
+    return own->seed != NO_SLOT ? SEGDIST_OK : no_station(SEGDIST_NO_MATCH, out);
 }
 
 /* A piece within the filter's distance has its chord within this. */
@@ -64,11 +63,11 @@ segdist_status WIDE(frame_project)(const curve *line, segdist_point p, const pat
     const bool seeded = SINGLE(find_seed)(line, p, chord, kept, nearest, out);
     if (seeded && is_certain(line, *nearest))
         return nearest->distance <= kept->max_distance ? SEGDIST_OK : no_station(SEGDIST_NO_MATCH, out);
-    foot_search search = start_search(line, p, kept, chord, seeded ? nearest : NULL);
-    WIDE(search_pieces)(&search, 1, keep);
-    if (search.is_found)
-        *nearest = search.best;
-    return finish_search(&search, out);
+    foot_search own = start_search(line, p, kept, chord, seeded ? nearest : NULL);
+    WIDE(search_pieces)(&own, 1, keep);
+    if (own.is_found)
+        *nearest = own.best;
+    return finish_search(&own, out);
 }
 
 /* The points of a packet that their seeds do not settle. */
@@ -103,6 +102,8 @@ INLINE void answer_vector(packet *q, unsigned first, const curve *line, const pa
         }
     }
 }
+
+_Static_assert((int)PACKET_SIZE <= (int)MAX_SEARCHES, "a packet's searches go in one call");
 
 /* Out of line, so that its stack is free again for the next packet's search. */
 OUT_OF_LINE void answer_packet(packet *q, const query_run *run, const curve *line, const path_filter *kept,

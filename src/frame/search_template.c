@@ -5,12 +5,12 @@
 #include "search/point_target_template.h"
 
 /* The last vector is filled up with the last point. */
-typedef struct search_group {
+typedef struct neighbours {
     foot_search *searches;
     unsigned count;
     double reach; /* from the first point */
     double x[MAX_SEARCHES], y[MAX_SEARCHES], bounds[MAX_SEARCHES], seeds[MAX_SEARCHES];
-} search_group;
+} neighbours;
 
 INLINE wide_mask may_be_within(wide_point p, wide_ends chord, wide stray, wide bound) {
     const wide most = (bound + stray) * (1 + 0x1p-40);
@@ -40,7 +40,7 @@ INLINE bool has_boundary(const curve *line, const path_filter *kept, uint32_t sl
            !keeps_neighbour(line, kept, slot, true);
 }
 
-OUT_OF_LINE void offer_to_group(search_group *group, uint32_t slot) {
+OUT_OF_LINE void offer_to_group(neighbours *group, uint32_t slot) {
     const curve *line = group->searches->line;
     const piece *on = &line->pieces[slot];
     const wide_ends chord = ends_splat((segment_ends){on[0].a, on[1].a});
@@ -55,9 +55,9 @@ OUT_OF_LINE void offer_to_group(search_group *group, uint32_t slot) {
         FOR_EACH_BIT (lane, lanes) {
             if (first + lane >= group->count)
                 break;
-            foot_search *search = &group->searches[first + lane];
-            SINGLE(offer_piece)(search, slot);
-            group->bounds[first + lane] = search->bound;
+            foot_search *own = &group->searches[first + lane];
+            SINGLE(offer_piece)(own, slot);
+            group->bounds[first + lane] = own->bound;
         }
     }
 }
@@ -66,7 +66,7 @@ OUT_OF_LINE void offer_to_group(search_group *group, uint32_t slot) {
 // NOLINTNEXTLINE(readability-non-const-parameter): it has a collector's type
 INLINE walk_step take_pieces(void *self, target from, const measured_leaf *m, wide *reach) {
     (void)from, (void)reach;
-    search_group *group = self;
+    neighbours *group = self;
     const double *stray = group->searches->line->stray + slot_of(m, 0);
     unsigned near = 0;
     UNROLLED_BY_4
@@ -81,7 +81,7 @@ INLINE walk_step take_pieces(void *self, target from, const measured_leaf *m, wi
 
 /* Takes the first search, and those after it that are near. For points `apart` at a distance d from a
  * straight curve, the walk meets 4 sqrt(apart (d + apart)) of it, which is kept to about a leaf. */
-static void gather_group(search_group *group, foot_search *searches, unsigned count) {
+static void gather_group(neighbours *group, foot_search *searches, unsigned count) {
     const curve *line = searches->line;
     const tree *t = &line->chords.tree;
     const double side = t->height > 0 ? t->leaf_side / 3 : line->chords.length;
@@ -95,15 +95,15 @@ static void gather_group(search_group *group, foot_search *searches, unsigned co
     }
     group->count = i, group->reach += distance_margin(line, group->reach);
     for (i = 0; i < (group->count + LANES - 1) / LANES * LANES; i++) {
-        const foot_search *search = &searches[i < group->count ? i : group->count - 1];
-        group->x[i] = search->p.x, group->y[i] = search->p.y;
-        group->bounds[i] = search->bound, group->seeds[i] = search->seed;
+        const foot_search *own = &searches[i < group->count ? i : group->count - 1];
+        group->x[i] = own->p.x, group->y[i] = own->p.y;
+        group->bounds[i] = own->bound, group->seeds[i] = own->seed;
     }
 }
 
 void WIDE(search_pieces)(foot_search *searches, unsigned count, const filter *keep) {
     ASSERT(count <= MAX_SEARCHES);
-    search_group group;
+    neighbours group;
     for (unsigned done = 0; done < count; done += group.count) {
         gather_group(&group, searches + done, count - done);
         search_from_point(&searches->line->chords.tree, 1, searches[done].p, group.reach,

@@ -1,4 +1,5 @@
-/* The reverse of wide_store_rows: a row of four doubles from each of LANES addresses, as four vectors. */
+/* wide_load_rows is the reverse of wide_store_rows: a row of four doubles from each of LANES addresses, as
+ * four vectors. */
 #ifndef SEGDIST_SIMD_ROWS_H
 #define SEGDIST_SIMD_ROWS_H
 

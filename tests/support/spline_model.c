@@ -1,5 +1,6 @@
 #include "spline_model.h"
 
+#include "report.h"
 #include "values.h"
 
 #include <math.h>
@@ -110,10 +111,11 @@ static void write_terms(model_piece *piece, const unknown *x, const unknown *aft
 
 static void solve(const spline_model *model) {
     const size_t n = model->count + !model->closed;
+    REQUIRE(n > 0);
     unknown *x = NEW_ARRAY(unknown, n);
     for (size_t i = 0; i < n; i++) {
         mpfr_inits2(PRECISION, FIELDS_OF(x[i]));
-        measure_chord(&x[i], &model->pieces[i % model->count]);
+        measure_chord(&x[i], &model->pieces[i < model->count ? i : 0]);
     }
     for (size_t i = 0; i < n; i++) {
         write_equation(&x[i], &x[(i + n - 1) % n], !model->closed && i == 0, i == model->count);
