@@ -1,6 +1,6 @@
 /* Arc length by quadrature, for the pieces that are not fitted. All lengths are in chords. */
-#ifndef SEGDIST_SRC_FRAME_QUADRATURE_TEMPLATE_H
-#define SEGDIST_SRC_FRAME_QUADRATURE_TEMPLATE_H
+#ifndef SEGDIST_FRAME_QUADRATURE_TEMPLATE_H
+#define SEGDIST_FRAME_QUADRATURE_TEMPLATE_H
 
 #include "frame/piece_template.h"
 
@@ -13,8 +13,9 @@ static const double gauss_nodes[FORWARD_TERMS] = {
 
 /* The four-point rule. The speed is singular only where the velocity v, as a complex quadratic, is 0. That is
  * no nearer to u than the r with |v'| r + |v''| r^2 / 2 = |v|. A piece is tabled if r >= SMOOTH_RADIUS at the
- * middle of each step. On half a step the error is then under 14^-8 of a width of 1 / 32, times the speed's
- * eighth Chebyshev coefficient at that radius, which is under 1 / 50: 4e-13. */
+ * middle of each step. On half a step, which is 1 / 32 wide, the error is then of the order of 14^-8 / 32, or
+ * 2e-11, times the speed's change over that radius and a factor under 1 / 20 for a root's mild singularity.
+ */
 #define SMOOTH_RADIUS 0.125
 
 INLINE wide short_arc(const wide_piece *q, wide from, wide width) {

@@ -1,6 +1,6 @@
 /* A first foot for a point, from its nearest chord. */
-#ifndef SEGDIST_SRC_FRAME_SEED_TEMPLATE_H
-#define SEGDIST_SRC_FRAME_SEED_TEMPLATE_H
+#ifndef SEGDIST_FRAME_SEED_TEMPLATE_H
+#define SEGDIST_FRAME_SEED_TEMPLATE_H
 
 #include "frame/foot_template.h"
 
