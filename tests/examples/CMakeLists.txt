@@ -1,6 +1,6 @@
 # Runs each example in docs/examples, and the code in the README and the guide.
 
-option(SEGDIST_REQUIRE_OPTIONAL_TOOLS "Fail to configure if SDL2, Xvfb, NumPy or Mono is missing" OFF)
+option(SEGDIST_REQUIRE_OPTIONAL_TOOLS "Fail to configure if SDL2, Xvfb or Mono is missing" OFF)
 
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(docs ${PROJECT_SOURCE_DIR}/docs)
@@ -63,18 +63,6 @@ find_program(XWD xwd)
 add_optional_test(example.hover PACKAGES "libsdl2-dev xvfb xdotool x11-apps"
   IF TARGET segdist_hover AND XVFB AND XDOTOOL AND XWD
   COMMAND ${here}/check-hover $<TARGET_FILE:segdist_hover>)
-
-# Debian's NumPy belongs to /usr/bin/python3, which may not be the first on the path.
-foreach(python python3 /usr/bin/python3)
-  execute_process(COMMAND ${python} -c "import numpy.typing" RESULT_VARIABLE import_status ERROR_QUIET)
-  if(import_status EQUAL 0)
-    set(python_with_numpy ${python})
-  endif()
-endforeach()
-add_optional_test(example.nearest_street PACKAGES python3-numpy
-  IF python_with_numpy
-  COMMAND ${here}/check-output ${here}/expected/nearest_street.txt
-    ${python_with_numpy} ${docs}/examples/nearest_street.py)
 
 find_program(MCS mcs)
 find_program(MONO mono)

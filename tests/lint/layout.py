@@ -34,9 +34,8 @@ def faults_in(path: Path) -> Iterator[tuple[int, str]]:
 
 
 def main() -> int:
-    faults = [
-        f"{path}:{number}: {fault}" for path in sorted(SOURCE.rglob("*.[ch]")) for number, fault in faults_in(path)
-    ]
+    paths = sorted(path for path in SOURCE.rglob("*.[ch]") if SOURCE / "python" not in path.parents)
+    faults = [f"{path}:{number}: {fault}" for path in paths for number, fault in faults_in(path)]
     print("\n".join(faults))
     return 1 if faults else 0
 

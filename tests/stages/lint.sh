@@ -1,10 +1,11 @@
 # Formatting and static analysis of all the project's code, and the library's warnings as errors.
-needs clang clang-format clang-tidy cppcheck shellcheck mypy python3-numpy libsdl2-dev "${test_libraries[@]}" \
-    g++ libbenchmark-dev libboost-dev libgeos-dev libcgal-dev libembree-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+needs clang clang-format clang-tidy cppcheck shellcheck python3 libsdl2-dev "${test_libraries[@]}" \
+    g++ libbenchmark-dev libboost-dev libgeos-dev libcgal-dev libembree-dev libbox2d-dev \
+    gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 
 code=(.ci bench cmake docs include src tests)
 
-formatted() { find "${code[@]}" -regex '.*\.\(c\|cpp\|h\)' -exec clang-format --dry-run --Werror {} +; }
+formatted() { find "${code[@]}" -regex '.*\.\(c\|cpp\|h\|hpp\)' -exec clang-format --dry-run --Werror {} +; }
 
 # no_warnings COMPILER BUILD_TYPE, with the flags in cmake/CompileOptions.cmake. Only GCC's optimiser warns.
 no_warnings() {
@@ -13,11 +14,13 @@ no_warnings() {
 
 tidy_each() { xargs -0 -P "$jobs" -I '{}' clang-tidy --quiet '{}' "$@" 2>&1 | sed '/warnings\? generated\.$/d'; }
 
-# A file outside that build, as in tests/bits, gets the flags of its nearest neighbour.
+# A file outside that build, as in tests/bits, gets the flags of its nearest neighbour. The stages cpp and
+# python have the headers that their own C++ needs, and check it.
 tidy() {
     configure lint/tidy . -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
         -DSEGDIST_BUILD_TESTS=ON -DSEGDIST_BUILD_FUZZERS=ON -DSEGDIST_BUILD_BENCHMARKS=ON -DSEGDIST_INTERNAL_CHECKS=ON
-    find "${code[@]}" -regex '.*\.\(c\|cpp\)' -not -name '*_template.c' -print0 | tidy_each -p "$build/lint/tidy"
+    find "${code[@]}" -regex '.*\.\(c\|cpp\)' -not -name '*_template.c' \
+        -not -path 'src/python/*' -not -path 'tests/cpp/*' -not -name consumer.cpp -print0 | tidy_each -p "$build/lint/tidy"
 }
 
 # Every kernel with one vocabulary, and one kernel with each of the others.
@@ -42,8 +45,6 @@ run_shellcheck() {
     shellcheck --external-sources --shell=bash --exclude=SC2154 tests/stages/*.sh
 }
 
-run_mypy() { find "${code[@]}" -name '*.py' -exec /usr/bin/mypy --strict --cache-dir="$build/lint/mypy" {} +; }
-
 check clang-format formatted
 check "the layout of src" python3 tests/lint/layout.py
 check "GCC's warnings" no_warnings gcc Release
@@ -52,4 +53,3 @@ check clang-tidy tidy
 check "clang-tidy, kernels" tidy_kernels
 check cppcheck run_cppcheck
 check shellcheck run_shellcheck
-check mypy run_mypy
