@@ -1,6 +1,6 @@
 /* An SDL2 window on a large drawing. The segment under the pointer turns orange, and its ends can be dragged.
- */
-#include <segdist/index.h>
+ * Dragging from anywhere else draws a rectangle, and the segments that it meets turn blue. */
+#include <segdist/shape.h>
 
 #define SDL_MAIN_HANDLED
 #include <SDL.h>
@@ -23,12 +23,33 @@ static const double pick_radius = 8; /* pixels */
 static const SDL_Color background = {16, 20, 28, SDL_ALPHA_OPAQUE};
 static const SDL_Color grey = {160, 170, 180, SDL_ALPHA_OPAQUE};
 static const SDL_Color orange = {255, 140, 0, SDL_ALPHA_OPAQUE};
+static const SDL_Color blue = {60, 160, 255, SDL_ALPHA_OPAQUE};
 
 typedef struct editor {
     segdist_index *index;
     segdist_hit hovered;
     int32_t dragged; /* a vertex of the hovered line */
+    segdist_shape *rectangle;
+    bool is_selecting;
+    segdist_point anchor, corner; /* of the rectangle */
+    segdist_item selected[MOST_VISIBLE];
+    size_t selected_count;
 } editor;
+
+/* A rectangle with no width or height is a good shape too. */
+static bool select_to(editor *e, segdist_point corner) {
+    const segdist_point corners[] = {e->anchor, {corner.x, e->anchor.y}, corner, {e->anchor.x, corner.y}};
+    const segdist_points view = segdist_points_interleaved(corners, 4);
+    e->corner = corner;
+    const segdist_status status = e->rectangle ? segdist_shape_set(e->rectangle, &view)
+                                               : segdist_shape_create(&view, 0, NULL, &e->rectangle);
+    if (status != SEGDIST_OK) {
+        SDL_OutOfMemory();
+        return false;
+    }
+    segdist_index_select(e->index, e->rectangle, 0, NULL, MOST_VISIBLE, e->selected, &e->selected_count);
+    return true;
+}
 
 /* A segment has the number of its first vertex, so a vertex belongs to at most two. */
 static bool move_vertex(const editor *e, segdist_point to) {
@@ -49,11 +70,18 @@ static bool handle(editor *e, const SDL_Event *event) {
         const segdist_point pointer = {event->motion.x, event->motion.y};
         if (e->dragged != NONE)
             return move_vertex(e, pointer);
+        if (e->is_selecting)
+            return select_to(e, pointer);
         segdist_index_nearest(e->index, pointer, pick_radius, &e->hovered);
     } else if (event->type == SDL_MOUSEBUTTONDOWN && e->hovered.segment != NONE) {
         e->dragged = e->hovered.segment + (e->hovered.t > 0.5);
+    } else if (event->type == SDL_MOUSEBUTTONDOWN) {
+        e->is_selecting = true;
+        e->anchor = (segdist_point){event->button.x, event->button.y};
+        return select_to(e, e->anchor);
     } else if (event->type == SDL_MOUSEBUTTONUP) {
         e->dragged = NONE;
+        e->is_selecting = false;
     } else if (event->type == SDL_WINDOWEVENT && event->window.event == SDL_WINDOWEVENT_LEAVE &&
                e->dragged == NONE) {
         e->hovered.segment = NONE;
@@ -65,6 +93,18 @@ static bool set_colour(SDL_Renderer *renderer, SDL_Color colour) {
     return SDL_SetRenderDrawColor(renderer, colour.r, colour.g, colour.b, colour.a) == 0;
 }
 
+static bool draw_segment(SDL_Renderer *renderer, int32_t segment, SDL_Color colour) {
+    const segdist_point *ends = &vertices[segment];
+    return set_colour(renderer, colour) &&
+           SDL_RenderDrawLine(renderer, (int)ends[0].x, (int)ends[0].y, (int)ends[1].x, (int)ends[1].y) == 0;
+}
+
+static bool draw_rectangle(SDL_Renderer *renderer, segdist_point a, segdist_point b) {
+    const SDL_Rect outline = {(int)fmin(a.x, b.x), (int)fmin(a.y, b.y), (int)fabs(b.x - a.x) + 1,
+                              (int)fabs(b.y - a.y) + 1};
+    return set_colour(renderer, blue) && SDL_RenderDrawRect(renderer, &outline) == 0;
+}
+
 /* The index also says which few segments can be in the window. */
 static bool draw(SDL_Renderer *renderer, const editor *e) {
     static segdist_hit visible[MOST_VISIBLE];
@@ -72,24 +112,27 @@ static bool draw(SDL_Renderer *renderer, const editor *e) {
     segdist_index_within(e->index, (segdist_point){WIDTH / 2.0, HEIGHT / 2.0}, hypot(WIDTH, HEIGHT) / 2,
                          MOST_VISIBLE, visible, &count);
     bool ok = set_colour(renderer, background) && SDL_RenderClear(renderer) == 0;
-    for (size_t i = 0; ok && i < count && i < MOST_VISIBLE; i++) {
-        const segdist_point *ends = &vertices[visible[i].segment];
-        ok =
-            set_colour(renderer, visible[i].segment == e->hovered.segment ? orange : grey) &&
-            SDL_RenderDrawLine(renderer, (int)ends[0].x, (int)ends[0].y, (int)ends[1].x, (int)ends[1].y) == 0;
-    }
+    for (size_t i = 0; ok && i < count && i < MOST_VISIBLE; i++)
+        ok = draw_segment(renderer, visible[i].segment, grey);
+    for (size_t i = 0; ok && i < e->selected_count && i < MOST_VISIBLE; i++)
+        ok = draw_segment(renderer, e->selected[i].segment, blue);
+    if (ok && e->hovered.segment != NONE)
+        ok = draw_segment(renderer, e->hovered.segment, orange);
+    if (ok && e->is_selecting)
+        ok = draw_rectangle(renderer, e->anchor, e->corner);
     SDL_RenderPresent(renderer);
     return ok;
 }
 
 /* Runs until the window is closed, or gives false if something fails. */
 static bool handle_events(SDL_Renderer *renderer, segdist_index *index) {
-    editor e = {index, {.segment = NONE}, NONE};
+    editor e = {.index = index, .hovered.segment = NONE, .dragged = NONE};
     SDL_Event event;
-    while (draw(renderer, &e) && SDL_WaitEvent(&event) && handle(&e, &event))
-        if (event.type == SDL_QUIT)
-            return true;
-    return false;
+    bool has_quit = false;
+    while (!has_quit && draw(renderer, &e) && SDL_WaitEvent(&event) && handle(&e, &event))
+        has_quit = event.type == SDL_QUIT;
+    segdist_shape_destroy(e.rectangle);
+    return has_quit;
 }
 
 static bool show_window(segdist_index *index) {

@@ -1,1 +1,1 @@
-# Tests of examples and recipes.
+add_recipe_test(shape guide/shapes.md)

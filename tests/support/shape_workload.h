@@ -5,7 +5,7 @@
 #include <segdist/segdist.h>
 
 typedef struct shape_workload {
-    segdist_shape *shape;
+    segdist_shape *car, *drawn[3]; /* the last are through the first vertices, by their flags */
 } shape_workload;
 
 shape_workload shape_workload_create(const segdist_point *vertices, size_t count,

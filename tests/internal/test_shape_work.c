@@ -1,0 +1,103 @@
+/* Bounds on the counted work of shapes. */
+#include "harness.h"
+
+#include "check_shape.h"
+#include "platform/checks.h"
+
+enum { POSES = 256, CARS = 1000 };
+
+static const segdist_point car_corners[] = {{-1, -1}, {4, -1}, {4, 1}, {-1, 1}};
+
+static work_counters work_of(const obstacles *targets, const shape_model *model, const pose *poses,
+                             size_t count, double max_distance) {
+    static segdist_contact out[POSES];
+    const segdist_placements at = placements_of(poses, count);
+    segdist__work = (work_counters){0};
+    find_contacts(targets, model->shape, &at, max_distance, NULL, out);
+    return segdist__work;
+}
+
+static void scatter(source *from, pose *poses, size_t count, double reach) {
+    for (size_t i = 0; i < count; i++) {
+        const double x = draw_real(from, -reach, reach), y = draw_real(from, -reach, reach),
+                     angle = draw_real(from, -PI, PI);
+        poses[i] = (pose){{x, y}, {cos(angle), sin(angle)}};
+    }
+}
+
+TEST(a_thousand_others_take_a_few_tests_each) {
+    static pose poses[POSES], parked[CARS];
+    static const shape_model *cars[CARS];
+    source from = source_seeded(67);
+    scatter(&from, poses, POSES, 250);
+    scatter(&from, parked, CARS, 250);
+    shape_model *car = shape_model_create(car_corners, 4, SEGDIST_SHAPE_CONVEX, NULL);
+    for (size_t j = 0; j < CARS; j++) {
+        cars[j] = car;
+    }
+    const work_counters w = work_of(&(obstacles){NULL, cars, parked, CARS}, car, poses, POSES, INFINITY);
+    assert_in_range(w.outlines, POSES / 8, 8 * POSES);
+    assert_in_range(w.leaves, 1, 5 * POSES);
+    shape_model_destroy(car);
+}
+
+/* Of the 131,072 pairs of a vertex and an edge. */
+TEST(shapes_of_256_vertices_look_at_few_pairs) {
+    segdist_point vertices[MOST_SHAPE_VERTICES];
+    pose poses[20];
+    source from = source_seeded(68);
+    scatter(&from, poses, COUNT_OF(poses), 9);
+    for (uint32_t flags = 0; flags <= SEGDIST_SHAPE_CONVEX; flags++) {
+        for (size_t i = 0; i < COUNT_OF(vertices); i++) {
+            const double angle = 2 * PI * (double)i / 256,
+                         radius = flags == SEGDIST_SHAPE_CONVEX ? 3 : 3 + sin(7 * angle);
+            vertices[i] = xy(radius * cos(angle), radius * sin(angle));
+        }
+        shape_model *model = shape_model_create(vertices, COUNT_OF(vertices), flags, NULL);
+        const shape_model *other = model;
+        uint64_t pairs = 0;
+        for (size_t i = 0; i < COUNT_OF(poses); i++) {
+            const work_counters w =
+                work_of(&(obstacles){NULL, &other, &UNMOVED, 1}, model, &poses[i], 1, INFINITY);
+            assert_in_range(w.comparisons, 0, 4);
+            pairs += w.pairs;
+        }
+        assert_in_range(pairs / COUNT_OF(poses), 1, 8000);
+        shape_model_destroy(model);
+    }
+}
+
+/* Both walls tie, exactly if they are upright, and but for rounding if not. */
+TEST(a_corridor_shares_walks_and_needs_no_big_numbers) {
+    enum { SEGMENTS = 2000 };
+    static segdist_point ends[2 * SEGMENTS];
+    static pose poses[POSES];
+    static const segdist_point axes[] = {{1, 0}, {0.28, 0.96}};
+    shape_model *car = shape_model_create(car_corners, 4, SEGDIST_SHAPE_CONVEX, NULL);
+    for (const segdist_point *u = axes; u < axes + COUNT_OF(axes); u++) {
+        for (int i = 0; i < 2 * SEGMENTS; i++) {
+            const int step = i / 4 + i % 2;
+            const double x = 4.0 * step, y = i % 4 < 2 ? 6 : -6, along = 100 + 1.1 * (i % POSES);
+            ends[i] = xy(x * u->x - y * u->y, x * u->y + y * u->x);
+            poses[i % POSES] = (pose){{along * u->x, along * u->y}, *u};
+        }
+        index_model map = index_model_of_pairs(ends, SEGMENTS, NULL);
+        const work_counters clearance = work_of(&(obstacles){.map = &map}, car, poses, POSES, INFINITY),
+                            collision = work_of(&(obstacles){.map = &map}, car, poses, POSES, 0);
+        assert_in_range(clearance.leaves, 1, POSES / 2);
+        assert_int_equal(clearance.big, 0);
+        assert_in_range(collision.leaves, 1, POSES / 4);
+        assert_int_equal(collision.pairs + collision.scanned, 0);
+        index_model_destroy(&map);
+    }
+    shape_model_destroy(car);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_thousand_others_take_a_few_tests_each),
+        cmocka_unit_test(shapes_of_256_vertices_look_at_few_pairs),
+        cmocka_unit_test(a_corridor_shares_walks_and_needs_no_big_numbers),
+    };
+    return RUN_TESTS(tests);
+}
