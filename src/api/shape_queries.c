@@ -9,7 +9,8 @@
 enum {
     MIN_PACKING_PLACEMENTS = 8, /* fewer do not repay a tree of the others */
     MIN_SORTING_OTHERS = 4,     /* with fewer, the lanes of a vector want the same ones in any order */
-    CLOSE_WIDTHS = 4            /* placements that span no more of the shape's widths share their work */
+    MANY_OTHERS = 256,
+    CLOSE_WIDTHS = 4 /* placements that span no more of the shape's widths share their work */
 };
 
 static bool read_batch(const segdist_shape *shape, const segdist_placements *at, double max_distance,
@@ -85,7 +86,7 @@ segdist_status segdist_shape_contact(const segdist_shape *shape, const segdist_p
         return SEGDIST_ERROR_ARGUMENT;
     const bool packs = count > FEW_OTHERS && job.contacts.at.origins.count >= MIN_PACKING_PLACEMENTS;
     /* Among many others, each may be near only some lanes of a vector, so a tighter order pays. */
-    const double close = (packs ? 0.5 : CLOSE_WIDTHS) * shape_width(shape);
+    const double close = (count >= MANY_OTHERS ? 0.5 : CLOSE_WIDTHS) * shape_width(shape);
     const batch_needs needs = {.close = count < MIN_SORTING_OTHERS ? UNBOUNDED : close,
                                .target_count = count,
                                .size = packs ? segdist__box_tree_size(count) : 0,

@@ -87,7 +87,7 @@ INLINE void test_in_order(bounded_segments *b, const contact_batch *job, const c
  * reach afterwards follow. */
 static void test_segments(void *context, candidates *c) {
     const contact_batch *job = ((const placement_packet *)context)->job;
-    const wide *reach = &c->vector->best.reach;
+    const wide *reach = &c->vector->reach;
     uint64_t taken = 0, next = UINT64_C(1) << nearest_candidate(c);
     for (bool is_first = true; next != 0; next = candidates_within(c, greatest_in(c, *reach)) & ~taken) {
         bounded_segments b;

@@ -16,11 +16,11 @@ typedef struct selection {
 /* For segments that do not meet the shape. */
 OUT_OF_LINE unsigned lanes_near(const selection *found, const wide_ends *s, unsigned lanes) {
     nearest_pair best;
-    start_nearest_pair(&best, wide_splat(reach_for(found->max_distance)));
+    wide reach = wide_splat(reach_for(found->max_distance));
+    start_nearest_pair(&best, &reach);
     WIDE(offer_segment)(&best, &found->placed, &(offered_segment){.ends = *s}, lanes);
     const unsigned near = lanes_with_pairs(&best),
-                   sure =
-                       near & mask_bits(wide_less(best.reach, wide_splat(square_floor(found->max_distance))));
+                   sure = near & mask_bits(wide_less(reach, wide_splat(square_floor(found->max_distance))));
     wide_contact contact;
     return near == sure ? sure
                         : sure | WIDE(pair_contact)(&best, &found->placed, near & ~sure, found->max_distance,

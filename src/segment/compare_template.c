@@ -178,11 +178,16 @@ static int compare_in_one_lane(point_and_segment first, point_and_segment second
     return segdist__exact_compare(first, second);
 }
 
-OUT_OF_LINE comparison comparison_fallback(comparison known, unsigned lanes, const quotient terms[2],
-                                           const wide_point_and_segment *x, const wide_point_and_segment *y) {
-    wide_mask open = mask_of_bits(lanes);
+OUT_OF_LINE comparison compare_multiplied(comparison known, unsigned *lanes, const quotient terms[2]) {
+    wide_mask open = mask_of_bits(*lanes);
     record(&known, &open, multiplied_difference(&terms[0], &terms[1], open));
-    FOR_EACH_BIT (lane, mask_bits(open)) {
+    *lanes = mask_bits(open);
+    return known;
+}
+
+OUT_OF_LINE comparison compare_singly(comparison known, unsigned lanes, const wide_point_and_segment *x,
+                                      const wide_point_and_segment *y) {
+    FOR_EACH_BIT (lane, lanes) {
         int order = compare_in_one_lane(point_and_segment_in(x->p, x->s.a, x->s.b, lane),
                                         point_and_segment_in(y->p, y->s.a, y->s.b, lane));
         known.less |= (unsigned)(order < 0) << lane, known.equal |= (unsigned)(order == 0) << lane;
@@ -190,13 +195,14 @@ OUT_OF_LINE comparison comparison_fallback(comparison known, unsigned lanes, con
     return known;
 }
 
-comparison WIDE(compare_distances)(const wide_point_and_segment *first, const wide_point_and_segment *second,
-                                   unsigned lanes) {
-    COUNT(comparisons, 1);
-    ASSERT(lanes != 0 && lanes <= ALL_LANES);
-    wide_mask open = mask_of_bits(lanes);
+/* Leaves the lanes that it cannot settle in *lanes. Its vectors are off the stack before big numbers go on.
+ */
+OUT_OF_LINE comparison compare_in_doubles(const wide_point_and_segment *first,
+                                          const wide_point_and_segment *second, unsigned *lanes) {
+    wide_mask open = mask_of_bits(*lanes);
     const nearest_part x = nearest_part_of(first, open), y = nearest_part_of(second, open);
     comparison known = {0, 0};
+    *lanes = 0;
     record(&known, &open, (attempt){wide_splat(0), same_geometry(&x, &y)});
     if (!mask_any(open))
         return known;
@@ -204,9 +210,18 @@ comparison WIDE(compare_distances)(const wide_point_and_segment *first, const wi
     record(&known, &open, (attempt){wide_splat(0), have_equal_terms(&u, &v)});
     if (mask_any(open))
         record(&known, &open, doubled_difference(&u, &v));
-    if (UNLIKELY(mask_any(open)))
-        return comparison_fallback(known, mask_bits(open), (quotient[]){u, v}, first, second);
-    return known;
+    if (LIKELY(!mask_any(open)))
+        return known;
+    *lanes = mask_bits(open);
+    return compare_multiplied(known, lanes, (quotient[]){u, v});
+}
+
+comparison WIDE(compare_distances)(const wide_point_and_segment *first, const wide_point_and_segment *second,
+                                   unsigned lanes) {
+    COUNT(comparisons, 1);
+    ASSERT(lanes != 0 && lanes <= ALL_LANES);
+    const comparison known = compare_in_doubles(first, second, &lanes);
+    return LIKELY(lanes == 0) ? known : compare_singly(known, lanes, first, second);
 }
 
 /* A limit is most often a rounded distance, and so a near tie, which needs no proof that the terms are exact.
@@ -238,6 +253,8 @@ comparison WIDE(compare_with_limit)(const wide_point_and_segment *first, double 
            (attempt){zero, have_equal_terms(&x, &y) | (is_exact & split_equal(own.value, most))});
     if (LIKELY(!mask_any(open)))
         return known;
-    return comparison_fallback(known, mask_bits(open), (quotient[]){x, y}, first,
-                               &(wide_point_and_segment){{length, zero}, {{zero, zero}, {zero, zero}}});
+    lanes = mask_bits(open);
+    known = compare_multiplied(known, &lanes, (quotient[]){x, y});
+    return compare_singly(known, lanes, first,
+                          &(wide_point_and_segment){{length, zero}, {{zero, zero}, {zero, zero}}});
 }

@@ -79,20 +79,26 @@ OUT_OF_LINE void measure_outline(const other_search *s, placement_vector *v, uns
     }
 }
 
-/* `close` are the lanes that may meet. */
-OUT_OF_LINE void test_outline(const other_search *s, placement_vector *v, unsigned lanes, unsigned close) {
-    if (close != 0) {
-        wide_contact found;
-        const unsigned met = WIDE(meet_shape)(&v->placed, &s->other, close, &found);
-        if (met != 0)
-            WIDE(keep_meetings)(s->job, v, met, &found, &s->name);
-    }
-    if (s->job->max_distance > 0 && (lanes & ~v->met) != 0)
-        measure_outline(s, v, lanes & ~v->met);
+typedef struct open_lanes {
+    unsigned within_reach, may_meet;
+} open_lanes;
+
+OUT_OF_LINE void meet_other(const other_search *s, placement_vector *v, unsigned lanes) {
+    wide_contact found;
+    const unsigned met = WIDE(meet_shape)(&v->placed, &s->other, lanes, &found);
+    if (met != 0)
+        WIDE(keep_meetings)(s->job, v, met, &found, &s->name);
 }
 
-/* Lanes that are within rounding of touching are left to the general code. */
-INLINE void test_rectangle(const other_search *s, placement_vector *v, unsigned lanes) {
+INLINE open_lanes test_boxes(const other_search *s, const placement_vector *v, unsigned lanes) {
+    const wide square = wide_max(square_along_axes(&v->placed.box, &s->other.box),
+                                 square_along_axes(&s->other.box, &v->placed.box));
+    lanes &= within_reach(v, square);
+    return (open_lanes){lanes, lanes & may_meet(square)};
+}
+
+/* Leaves the lanes that are within rounding of touching. */
+OUT_OF_LINE open_lanes test_rectangle(const other_search *s, placement_vector *v, unsigned lanes) {
     rectangles r;
     relate_rectangles(&r, &v->placed, &s->other);
     const wide apart = wide_max(r.gap - r.doubt, wide_splat(0));
@@ -109,22 +115,20 @@ INLINE void test_rectangle(const other_search *s, placement_vector *v, unsigned 
     }
     if ((clear & ~v->met) != 0 && s->job->max_distance > 0)
         WIDE(offer_rectangle)(nearest_of(v), &r, &v->placed, &s->corners, &s->name, clear & ~v->met);
-    if (rest != 0)
-        test_outline(s, v, rest, rest & mask_bits(wide_at_most(r.gap, r.doubt)));
+    return (open_lanes){rest, rest & mask_bits(wide_at_most(r.gap, r.doubt))};
 }
 
 OUT_OF_LINE void test_other(other_search *s, placement_vector *v, unsigned lanes, int32_t number) {
     COUNT(outlines, 1);
     if (s->number != number)
         place_other(s, number);
-    if (v->placed.shape->is_rectangle && s->other.shape->is_rectangle) {
-        test_rectangle(s, v, lanes);
-    } else {
-        const wide square = wide_max(square_along_axes(&v->placed.box, &s->other.box),
-                                     square_along_axes(&s->other.box, &v->placed.box));
-        lanes &= within_reach(v, square);
-        test_outline(s, v, lanes, lanes & may_meet(square));
-    }
+    const open_lanes open = v->placed.shape->is_rectangle && s->other.shape->is_rectangle
+                                ? test_rectangle(s, v, lanes)
+                                : test_boxes(s, v, lanes);
+    if (open.may_meet != 0)
+        meet_other(s, v, open.may_meet);
+    if ((open.within_reach & ~v->met) != 0 && s->job->max_distance > 0)
+        measure_outline(s, v, open.within_reach & ~v->met);
     settle_for_any(s->job, v, lanes);
 }
 
@@ -144,7 +148,7 @@ INLINE void test_candidate(other_search *s, const candidates *c, unsigned i) {
 static void test_candidates(void *context, candidates *c) {
     const unsigned nearest = nearest_candidate(c);
     test_candidate(context, c, nearest);
-    uint64_t rest = candidates_within(c, greatest_in(c, c->vector->best.reach)) & ~(UINT64_C(1) << nearest);
+    uint64_t rest = candidates_within(c, greatest_in(c, c->vector->reach)) & ~(UINT64_C(1) << nearest);
     for (; rest != 0; rest &= rest - 1)
         test_candidate(context, c, lowest_bit(rest));
 }
@@ -154,16 +158,16 @@ enum { UNSEARCHED_OTHERS = 2 }; /* so few are tested against every placement */
 static void test_each(other_search *s, placement_packet *q) {
     for (int32_t number = 0; number < (int32_t)s->others->count; number++)
         FOR_EACH_BIT (first, vectors_with(q->good)) {
-            placement_vector *v = &q->vectors[first / LANES];
+            placement_vector *v = &q->slots[first / LANES].vector;
             test_if_accepted(s, v, lanes_of(q->good, first) & within_reach(v, wide_splat(0)), number);
         }
 }
 
 /* Without a tree of them all, the others are boxed a few at a time. */
 typedef struct few_others {
-    leaf leaves[MAX_SCANNED_LEAVES];
-    box_leaf boxes[MAX_SCANNED_LEAVES];
-    leaf_flags flags[MAX_SCANNED_LEAVES];
+    leaf diagonals;
+    box_leaf boxes;
+    leaf_flags flags;
     box_tree listed;
     uint32_t first;
 } few_others;
@@ -174,9 +178,8 @@ static const box_tree *list_others(few_others *few, const other_shapes *others, 
     const uint32_t count = others->count - first < FEW_OTHERS ? others->count - first : FEW_OTHERS;
     few->first = first;
     few->listed = (box_tree){
-        {.leaves = few->leaves, .flags = few->flags, .count = count, .frame = PLAIN_FRAME}, few->boxes};
-    for (unsigned i = 0; i < MAX_SCANNED_LEAVES; i++)
-        few->flags[i] = (leaf_flags){(uint16_t)(UINT32_MAX >> (FEW_OTHERS - count) >> i * LEAF_SIZE), 0};
+        {.leaves = &few->diagonals, .flags = &few->flags, .count = count, .frame = PLAIN_FRAME}, &few->boxes};
+    few->flags = (leaf_flags){(uint16_t)((1U << count) - 1), 0};
     WIDE(box_others)(others, first, count, &few->listed);
     return &few->listed;
 }

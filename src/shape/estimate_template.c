@@ -132,35 +132,45 @@ OUT_OF_LINE void offer_all_near(nearest_pair *best, const placed_shape *p, const
     const segdist_shape *shape = p->shape;
     const own_segment own = own_segment_of(p, s);
     offer o = {best, p, s,
-               wide_select(mask_of_bits(lanes), estimate_limit(p, &own, best->reach), wide_splat(-1)), lower};
+               wide_select(mask_of_bits(lanes), estimate_limit(p, &own, *best->reach), wide_splat(-1)),
+               lower};
     for (edge_run run = {0, 0, false}; run.end < shape->edge_count;) {
-        run = has_runs(shape) ? find_run(p, &own.ends, run.end, best->reach, lanes) : whole_outline(shape);
+        run = has_runs(shape) ? find_run(p, &own.ends, run.end, *best->reach, lanes) : whole_outline(shape);
         if (run.is_near)
             estimate_run(shape, &own, run, offer_if_near, &o);
     }
 }
 
-void WIDE(offer_segment)(nearest_pair *best, const placed_shape *p, const offered_segment *s,
-                         unsigned lanes) {
+/* Returns the lanes in which more than two contend, for which it sets *lower and offers nothing. */
+OUT_OF_LINE unsigned offer_two_least(nearest_pair *best, const placed_shape *p, const offered_segment *s,
+                                     unsigned lanes, wide *lower) {
     const segdist_shape *shape = p->shape;
     const own_segment own = own_segment_of(p, s);
     three_least kept = NO_ESTIMATES;
     if (shape->closed && shape->count == 4 && !own.shares_end) /* the same as below, unrolled */
         estimate_pairs(shape->vertices, &own, (edge_run){0, 4, true}, 4, keep_least, &kept);
     else if (has_runs(shape))
-        kept = estimate_near_runs(p, s, best->reach, lanes);
+        kept = estimate_near_runs(p, s, *best->reach, lanes);
     else
         estimate_run(shape, &own, whole_outline(shape), keep_least, &kept);
     const interval square = true_square(p, &own, kept.least);
     lanes = narrow_reach(best, square, lanes);
     if (lanes == 0)
-        return;
-    const offer o = {best, p, s, estimate_limit(p, &own, best->reach), square.lower};
+        return 0;
+    const offer o = {best, p, s, estimate_limit(p, &own, *best->reach), square.lower};
     const unsigned two = lanes & mask_bits(wide_at_most(kept.second, o.limit)),
                    more = two & mask_bits(wide_at_most(kept.third, o.limit));
     offer_tagged(&o, bits_of(kept.least), lanes & ~more);
     if ((two & ~more) != 0)
         offer_tagged(&o, bits_of(kept.second), two & ~more);
-    if (more != 0)
-        offer_all_near(best, p, s, square.lower, more);
+    *lower = square.lower;
+    return more;
+}
+
+void WIDE(offer_segment)(nearest_pair *best, const placed_shape *p, const offered_segment *s,
+                         unsigned lanes) {
+    wide lower;
+    lanes = offer_two_least(best, p, s, lanes, &lower);
+    if (UNLIKELY(lanes != 0))
+        offer_all_near(best, p, s, lower, lanes);
 }

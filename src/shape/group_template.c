@@ -48,14 +48,14 @@ INLINE wide_box empty_box(void) {
 /* Takes those of the `waiting` that are near the middle one, and returns the box around them. */
 INLINE oriented_box form_group(group *g, uint32_t waiting, double spread) {
     const unsigned leader = middle_bit(waiting), lane = leader % LANES;
-    const oriented_box *lead = &g->packet->vectors[leader / LANES].placed.box;
+    const oriented_box *lead = &g->packet->slots[leader / LANES].vector.placed.box;
     g->centre = point_splat((segdist_point){key_at(&lead->centre.x, lane), key_at(&lead->centre.y, lane)});
     g->axis = point_splat((segdist_point){key_at(&lead->axis.x, lane), key_at(&lead->axis.y, lane)});
     wide_box all = empty_box();
     uint32_t members = 0;
     FOR_EACH_BIT (first, vectors_with(waiting)) {
         wide distance;
-        wide_box own = extent_of_box(g, &g->packet->vectors[first / LANES].placed.box, &distance);
+        wide_box own = extent_of_box(g, &g->packet->slots[first / LANES].vector.placed.box, &distance);
         const unsigned joins =
             lanes_of(waiting, first) & mask_bits(wide_at_most(distance, wide_splat(spread)));
         if (joins != ALL_LANES)
@@ -72,7 +72,7 @@ INLINE oriented_box form_group(group *g, uint32_t waiting, double spread) {
 
 INLINE wide reach_of_members(const group *g, unsigned first) {
     return wide_select(mask_of_bits(lanes_of(g->members, first)),
-                       g->packet->vectors[first / LANES].best.reach, wide_splat(-1));
+                       g->packet->slots[first / LANES].vector.reach, wide_splat(-1));
 }
 
 INLINE wide greatest_reach(const group *g) {
@@ -87,7 +87,7 @@ OUT_OF_LINE void take_held_leaves(group *g) {
     candidates c;
     c.held = h;
     FOR_EACH_BIT (first, vectors_with(g->members)) {
-        c.extent = &g->extents[first / LANES], c.vector = &g->packet->vectors[first / LANES];
+        c.extent = &g->extents[first / LANES], c.vector = &g->packet->slots[first / LANES].vector;
         c.lanes = lanes_of(g->members, first);
         const wide_box own = box_around_lanes(*c.extent);
         wide least = wide_splat(BEYOND_REACH);
@@ -153,7 +153,7 @@ INLINE box_choice choose_box(void *self, wide_box b, unsigned level) {
         return ENTER;
     FOR_EACH_BIT (first, vectors_with(g->members)) {
         const wide square =
-            square_to_upright(&g->packet->vectors[first / LANES].placed.box, b, wide_splat(0.5));
+            square_to_upright(&g->packet->slots[first / LANES].vector.placed.box, b, wide_splat(0.5));
         if (mask_any(wide_at_most(square, reach_of_members(g, first))))
             return ENTER;
     }

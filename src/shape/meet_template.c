@@ -19,7 +19,8 @@ INLINE wide_mask boxes_overlap(wide_box u, wide_box v) {
 /* For segments that meet. The cross products are within 8u |edge| |s.a - edge.a|, so the point of s that
  * they give is within 3e-15 M of the edge's line. It can lie past the edge's end only if s passes that end as
  * closely. */
-static wide_point common_point(wide_ends edge, wide_ends s, unsigned lanes) {
+OUT_OF_LINE wide_point common_point(const wide_ends *met, const wide_ends *given, unsigned lanes) {
+    const wide_ends edge = *met, s = *given;
     const wide_point d = point_minus(edge.b, edge.a);
     const attempt a = plain_cross_sign(d, point_minus(s.a, edge.a)),
                   b = plain_cross_sign(d, point_minus(s.b, edge.a));
@@ -47,10 +48,15 @@ INLINE void clear_contacts(wide_contact *out) {
     *out = (wide_contact){{zero, zero}, {zero, zero}, {zero, zero}, zero, zero};
 }
 
+typedef struct meeting {
+    wide_ends edge; /* the first that is met */
+    wide number;    /* of that edge, or -1 */
+    unsigned on_edge, inside;
+} meeting;
+
 /* A segment that meets no edge is inside if a ray to the right from its start crosses an odd number. A run
  * of edges whose box does not hold that start is crossed as its chord is. */
-unsigned WIDE(meet_segment)(const placed_shape *p, const wide_ends *given, unsigned lanes,
-                            wide_contact *out) {
+OUT_OF_LINE void find_meeting(const placed_shape *p, const wide_ends *given, unsigned lanes, meeting *out) {
     const segdist_shape *shape = p->shape;
     const wide_ends s = *given, own = in_own_frame(p, s);
     const wide_box around = box_around(s);
@@ -82,14 +88,20 @@ unsigned WIDE(meet_segment)(const placed_shape *p, const wide_ends *given, unsig
         number = wide_select(meets, wide_splat(first_vertex), number);
         open &= ~meets;
     }
-    const unsigned on_edge = lanes & ~mask_bits(open), inside = shape->closed ? mask_bits(open & odd) : 0;
+    *out = (meeting){met_edge, number, lanes & ~mask_bits(open), shape->closed ? mask_bits(open & odd) : 0};
+}
+
+unsigned WIDE(meet_segment)(const placed_shape *p, const wide_ends *s, unsigned lanes, wide_contact *out) {
+    meeting m;
+    find_meeting(p, s, lanes, &m);
     if (out) {
         clear_contacts(out);
         out->on_query = out->on_target =
-            on_edge != 0 ? point_select(open, s.a, common_point(met_edge, s, on_edge)) : s.a;
-        out->query_segment = number;
+            m.on_edge != 0 ? point_select(mask_of_bits(m.on_edge), common_point(&m.edge, s, m.on_edge), s->a)
+                           : s->a;
+        out->query_segment = m.number;
     }
-    return on_edge | inside;
+    return m.on_edge | m.inside;
 }
 
 /* Either an edge of the other meets the shape, or the other holds all of it. */

@@ -87,7 +87,7 @@ void WIDE(offer_pair)(nearest_pair *best, const placed_shape *p, const wide_pair
                       unsigned lanes) {
     wide_pair *held = &best->pair;
 
-    const wide_mask contested = mask_of_bits(lanes) & wide_at_most(held->lower, best->reach);
+    const wide_mask contested = mask_of_bits(lanes) & wide_at_most(held->lower, *best->reach);
     wide_mask wins = mask_of_bits(lanes) & ~contested;
     best->distance.error = wide_select(wins, wide_splat(UNBOUNDED), best->distance.error);
     if (mask_any(contested))

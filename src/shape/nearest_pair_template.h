@@ -40,13 +40,13 @@ INLINE wide_name name_splat(segdist_item item) {
 
 /* In each lane, exactly the winner among the pairs that were ever within reach. */
 typedef struct nearest_pair {
-    wide reach;     /* squared; nothing farther is wanted */
+    wide *reach;    /* squared; nothing farther is wanted */
     wide_pair pair; /* its `lower` is infinite if there is none */
     wide_name name;
     doubled_distance distance; /* unknown until it is in a tie */
 } nearest_pair;
 
-INLINE void start_nearest_pair(nearest_pair *best, wide reach) {
+INLINE void start_nearest_pair(nearest_pair *best, wide *reach) {
     const wide zero = wide_splat(0), unknown = wide_splat(UNBOUNDED);
     *best = (nearest_pair){
         reach, {{{zero, zero}, {zero, zero}}, zero, unknown}, {zero, zero}, {{zero, zero}, unknown}};
@@ -65,8 +65,8 @@ INLINE interval square_within(wide distance, wide doubt) {
 
 /* Lowers the reach in those of the `lanes` where a pair with these bounds is within it, and returns them. */
 INLINE unsigned narrow_reach(nearest_pair *best, interval square, unsigned lanes) {
-    const wide_mask contends = mask_of_bits(lanes) & wide_at_most(square.lower, best->reach);
-    best->reach = wide_select(contends, wide_min(best->reach, square.upper), best->reach);
+    const wide_mask contends = mask_of_bits(lanes) & wide_at_most(square.lower, *best->reach);
+    *best->reach = wide_select(contends, wide_min(*best->reach, square.upper), *best->reach);
     return mask_bits(contends);
 }
 

@@ -18,8 +18,8 @@ typedef struct box_tree {
     box_leaf *boxes;
 } box_tree;
 
-/* This many need no nodes. */
-enum { FEW_OTHERS = MAX_SCANNED_LEAVES * LEAF_SIZE };
+/* This many are boxed on the stack. */
+enum { FEW_OTHERS = LEAF_SIZE };
 
 typedef struct other_shapes {
     const segdist_shape *const *shapes;

@@ -35,9 +35,9 @@ INLINE unsigned load_vector(placement_vector *v, const segdist_shape *shape, wid
 size_t WIDE(load_placements)(placement_packet *q, const query_run *run, size_t first, size_t offset) {
     const contact_batch *job = q->job;
     const segdist_points origins = job->at.origins, axes = job->at.axes;
-    const unsigned count = q->count =
-        run->end - first < PLACEMENTS ? (unsigned)(run->end - first) : PLACEMENTS;
-    const bool is_consecutive = !run->order && count == PLACEMENTS;
+    const unsigned room = job->max_distance > 0 ? PLACEMENTS / 2 : PLACEMENTS,
+                   count = q->count = run->end - first < room ? (unsigned)(run->end - first) : room;
+    const bool is_consecutive = !run->order && count == room;
     if (is_consecutive)
         for (unsigned i = 0; i < PLACEMENTS; i++)
             q->positions[i] = offset + first + i;
@@ -48,8 +48,8 @@ size_t WIDE(load_placements)(placement_packet *q, const query_run *run, size_t f
     const wide reach = wide_splat(reach_for(job->max_distance));
     uint32_t good = 0;
     for (unsigned i = 0; i < count; i += LANES) {
-        placement_vector *v = &q->vectors[i / LANES];
-        v->positions = q->positions + i, v->met = 0, v->is_measured = false, v->best.reach = reach;
+        placement_vector *v = &q->slots[i / LANES].vector;
+        v->positions = q->positions + i, v->met = 0, v->best = NULL, v->reach = reach;
         const size_t position = offset + first + i;
         const wide_point origin = is_strided ? load_strided(&origins, position)
                                              : gather_listed(&origins, v->positions),
@@ -91,8 +91,7 @@ void WIDE(keep_meetings)(const contact_batch *job, placement_vector *v, unsigned
     }
     store_contacts(job->out, v, wins, found, name->item);
     v->met |= met;
-    v->best.reach =
-        wide_select(mask_of_bits(met), wide_splat(stops_at_any(job) ? -1 : TOUCHING_REACH), v->best.reach);
+    v->reach = wide_select(mask_of_bits(met), wide_splat(stops_at_any(job) ? -1 : TOUCHING_REACH), v->reach);
 }
 
 /* Left to itself, the compiler copies in smaller pieces. */
@@ -109,12 +108,12 @@ void WIDE(answer_placements)(placement_packet *q) {
     segdist_contact *out = job->out, unmatched;
     uint32_t answered = 0;
     for (unsigned i = 0; i < q->count; i += LANES) {
-        const placement_vector *v = &q->vectors[i / LANES];
-        unsigned lanes = v->is_measured ? lanes_with_pairs(&v->best) & ~v->met : 0;
+        const placement_vector *v = &q->slots[i / LANES].vector;
+        unsigned lanes = v->best ? lanes_with_pairs(v->best) & ~v->met : 0;
         if (lanes != 0) {
             wide_contact found;
-            lanes = WIDE(pair_contact)(&v->best, &v->placed, lanes, job->max_distance, &found);
-            store_contacts(out, v, lanes, &found, v->best.name.item);
+            lanes = WIDE(pair_contact)(v->best, &v->placed, lanes, job->max_distance, &found);
+            store_contacts(out, v, lanes, &found, v->best->name.item);
         }
         answered |= (lanes | v->met) << i;
     }

@@ -10,15 +10,22 @@ enum { PLACEMENTS = 32, PLACEMENT_VECTORS = PLACEMENTS / LANES };
 
 typedef struct placement_vector {
     placed_shape placed;
-    nearest_pair best;       /* all but its reach is unset until `is_measured` */
+    wide reach;              /* squared; negative where nothing more is wanted */
+    nearest_pair *best;      /* NULL until something is measured */
     const size_t *positions; /* in the batch */
     unsigned met;            /* the lanes whose best meeting so far is in the output */
-    bool is_measured;
 } placement_vector;
+
+/* To spare the stack, a packet that measures distances holds half as many placements. The second half of its
+ * slots has their nearest pairs. */
+typedef union packet_slot {
+    placement_vector vector;
+    nearest_pair best;
+} packet_slot;
 
 /* The last vector is filled up with the last placement. A bad placement is replaced by a good one. */
 typedef struct placement_packet {
-    placement_vector vectors[PLACEMENT_VECTORS];
+    packet_slot slots[PLACEMENT_VECTORS];
     size_t positions[PLACEMENTS];
     const contact_batch *job;
     unsigned count;
@@ -58,25 +65,26 @@ INLINE unsigned accepted_lanes(const contact_batch *job, const placement_vector 
 }
 
 INLINE unsigned within_reach(const placement_vector *v, wide square) {
-    return mask_bits(wide_at_most(square, v->best.reach));
+    return mask_bits(wide_at_most(square, v->reach));
 }
 
 INLINE bool stops_at_any(const contact_batch *job) { return job->search.flags & SEGDIST_SEARCH_ANY; }
 
 INLINE nearest_pair *nearest_of(placement_vector *v) {
-    if (!v->is_measured)
-        start_nearest_pair(&v->best, v->best.reach);
-    v->is_measured = true;
-    return &v->best;
+    if (!v->best) {
+        v->best = &((packet_slot *)v)[PLACEMENT_VECTORS / 2].best;
+        start_nearest_pair(v->best, &v->reach);
+    }
+    return v->best;
 }
 
 /* After the whole of a target has been measured: if any match will do, those that surely have one are done.
  */
 INLINE void settle_for_any(const contact_batch *job, placement_vector *v, unsigned lanes) {
     if (stops_at_any(job))
-        v->best.reach = wide_select(mask_of_bits(lanes) &
-                                        wide_less(v->best.reach, wide_splat(square_floor(job->max_distance))),
-                                    wide_splat(-1), v->best.reach);
+        v->reach = wide_select(mask_of_bits(lanes) &
+                                   wide_less(v->reach, wide_splat(square_floor(job->max_distance))),
+                               wide_splat(-1), v->reach);
 }
 
 #endif

@@ -107,7 +107,7 @@ void WIDE(offer_rectangle)(nearest_pair *best, const rectangles *r, const placed
     while (lanes != 0) {
         const wide_pair pair = pair_of_corner(r, placed, least, square.lower);
         WIDE(offer_pair)(best, p, &pair, name, lanes);
-        lanes &= mask_bits(wide_at_most(square_within(wide_sqrt(next), doubt).lower, best->reach));
+        lanes &= mask_bits(wide_at_most(square_within(wide_sqrt(next), doubt).lower, *best->reach));
         least = next, next = lanes != 0 ? least_above(estimates, CORNERS, least) : beyond;
     }
 }
