@@ -71,7 +71,7 @@ segdist_status segdist__offsets_status(const int32_t **offsets, size_t count, si
 
 bool segdist__list_items(item_list *list, const build_input *input, const segdist_options *options) {
     uint32_t count = input->offsets ? 0 : (uint32_t)input->a.count;
-    for (size_t line = input->first_line; line < input->end_line; line++)
+    for (size_t line = input->first_line; input->offsets && line < input->end_line; line++)
         count += segments_in_line(input, line);
     item *items = segdist__allocate(options, list_size(count), CACHE_LINE);
     if (!items)

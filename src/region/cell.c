@@ -149,7 +149,7 @@ static bool find_point(const ring_geometry *g, const cell *part, edge_list whole
     const segment_ends line = upward_edge(g->vertices, newest.edge);
     const int outward = outward_from(newest.side);
     const segdist_point inward = normal_on_side(line.a, line.b, -outward);
-    const uint32_t tries = whole.count < TRIES ? whole.count : TRIES;
+    const uint32_t tries = fewer(whole.count, TRIES);
     for (uint32_t i = 0; i < tries; i++) {
         const kept_edge e = whole.edges[spread_position(i, tries, whole.count)];
         const segment_ends s = ends_of(g, e.edge);
@@ -170,11 +170,28 @@ INLINE uint32_t term_at(double y, segment_ends s, uint32_t flags, uint32_t passe
     return ((flags & START) - passes) * (s.a.y > y) + (passes - (flags & END) / END) * (s.b.y > y);
 }
 
+/* A point of the part, which is looked for when an edge first needs one. */
+typedef struct inner_point {
+    segdist_point at;
+    bool was_sought, is_found;
+} inner_point;
+
+/* Adds the term of an edge that MISSES the part. False if it must be kept, for want of a point. */
+static bool add_missing(const ring_geometry *g, const cell *part, edge_list whole, const kept_edge *e,
+                        inner_point *inner, uint32_t *winding) {
+    if (!inner->was_sought)
+        inner->is_found = find_point(g, part, whole, &inner->at), inner->was_sought = true;
+    if (inner->is_found) {
+        const bool passes = offset_from_line(g, upward_edge(g->vertices, e->edge), 1, inner->at).sign < 0;
+        *winding += term_at(inner->at.y, ends_of(g, e->edge), e->flags, passes);
+    }
+    return inner->is_found;
+}
+
 narrowed segdist__narrow(const ring_geometry *g, const cell *part, edge_list whole, kept_edge *room) {
     const cell c = *part; /* a copy, which writing edges cannot change */
     narrowed made = {0, 0, 0};
-    segdist_point inner = {0, 0};
-    bool has_looked = false, has_inner = false;
+    inner_point inner = {{0, 0}, false, false};
     COUNT(edges, whole.count);
     for (uint32_t i = 0; i < whole.count;) {
         const uint32_t polygon = whole.edges[i].polygon, first = made.edges;
@@ -185,20 +202,12 @@ narrowed segdist__narrow(const ring_geometry *g, const cell *part, edge_list who
             winding += whole.edges[i].winding;
             *e = whole.edges[i], e->winding = 0;
             const fate f = fate_of(g, &c, s, e);
-            if (f == NO_TERM || f == WITHIN) {
-                made.edges += f == WITHIN, made.ends += f == WITHIN ? 2 : 0;
-                continue;
-            }
-            if (f == MISSES && !has_looked)
-                has_inner = find_point(g, part, whole, &inner), has_looked = true;
-            if (f == MISSES && has_inner) {
-                const segment_ends up = upward_edge(g->vertices, e->edge);
-                winding += term_at(inner.y, s, e->flags, offset_from_line(g, up, 1, inner).sign < 0);
-            } else if (f == MISSES || f == KEPT) {
-                made.edges++, made.ends += ends_within(g, &c, *e);
-            } else {
+            if (f == WITHIN)
+                made.edges++, made.ends += 2;
+            else if (f == PASSES_LEFT || f == NEVER_CROSSED)
                 winding += term_at(c.bounds.high.y, s, e->flags, f == PASSES_LEFT);
-            }
+            else if (f == KEPT || (f == MISSES && !add_missing(g, part, whole, e, &inner, &winding)))
+                made.edges++, made.ends += ends_within(g, &c, *e);
         }
         if (made.edges > first)
             room[first].winding = winding & g->fill_mask;

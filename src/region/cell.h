@@ -53,6 +53,8 @@ typedef struct edge_list {
     uint32_t count;
 } edge_list;
 
+INLINE uint32_t fewer(uint32_t a, uint32_t b) { return a < b ? a : b; }
+
 /* One from each of `samples` equal parts of a list, however short, with a jitter that no period matches. */
 INLINE uint32_t spread_position(uint32_t sample, uint32_t samples, uint32_t count) {
     const uint32_t golden_ratio = 0x9e3779b9, jitter = (sample + count) * golden_ratio >> 16;

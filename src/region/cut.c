@@ -100,9 +100,10 @@ static double span_of(const chooser *ch, unsigned sample) {
 /* Closes in on a median line as a quickselect would. Edges that follow each other tend to lie side by side,
  * and the line of a long one crosses fewer others. */
 static void consider_lines(chooser *ch, uint32_t tries, uint32_t good) {
-    uint32_t untried = UINT32_MAX >> (MAX_SAMPLES - ch->count), promising = untried;
-    for (; tries > 0 && untried != 0 && ch->least_cost > good; tries--) {
-        promising = promising & untried ? promising & untried : untried;
+    ASSERT(tries <= ch->count);
+    uint32_t untried = (uint32_t)((UINT64_C(1) << ch->count) - 1), promising = untried;
+    for (; tries > 0 && ch->least_cost > good; tries--) {
+        promising = (promising & untried) != 0 ? promising & untried : untried;
         const unsigned middle = middle_bit(promising);
         const unsigned next =
             promising >> middle > 1 ? middle + 1 + lowest_bit(promising >> middle >> 1) : middle;
@@ -113,10 +114,8 @@ static void consider_lines(chooser *ch, uint32_t tries, uint32_t good) {
 }
 
 bool segdist__choose_cut(const ring_geometry *g, const cell *c, edge_list list, cut_node *cut) {
-    chooser ch;
     const bool is_long = list.count >= LONG_LIST;
-    ch.g = g, ch.whole = c;
-    ch.count = is_long ? MAX_SAMPLES : (list.count < FEW_SAMPLES ? list.count : FEW_SAMPLES);
+    chooser ch = {.g = g, .whole = c, .count = is_long ? MAX_SAMPLES : fewer(list.count, FEW_SAMPLES)};
     uint32_t weight = 0;
     for (uint32_t i = 0; i < ch.count; i++) {
         ch.samples[i] = list.edges[spread_position(i, ch.count, list.count)];
@@ -125,6 +124,7 @@ bool segdist__choose_cut(const ring_geometry *g, const cell *c, edge_list list, 
     const uint32_t useless = is_long ? cost_of(weight, weight) : cost_of(weight, weight / 2);
     const uint32_t good = cost_of(weight / 3, weight - weight / 3);
     ch.least_cost = useless;
+    /* What parted the larger cell is likely to part this one. */
     const bool has_wall = c->wall_count > 0;
     if (has_wall)
         consider_lines(&ch, is_long ? MAX_LINES : FEW_LINES, good);

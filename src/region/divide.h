@@ -8,7 +8,7 @@
 bool segdist__choose_grid(const ring_geometry *g, const cell *c, edge_list list, double most_cells,
                           grid_node *grid);
 
-/* A cut, without its sides. False if none would help. */
+/* A cut of four or more edges, without its sides. False if none would help. */
 bool segdist__choose_cut(const ring_geometry *g, const cell *c, edge_list list, cut_node *cut);
 
 void segdist__cut_cell(const cell *whole, const cut_node *cut, cell parts[2]);

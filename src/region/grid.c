@@ -49,7 +49,7 @@ static bool is_clustered(const grid_node *grid, const segdist_point *samples, ui
 bool segdist__choose_grid(const ring_geometry *g, const cell *c, edge_list list, double most_cells,
                           grid_node *grid) {
     /* Vertices far from a sample are left to the outer cells. */
-    const uint32_t count = list.count < SAMPLES ? list.count : SAMPLES;
+    const uint32_t count = fewer(list.count, SAMPLES);
     segdist_point samples[SAMPLES], extent;
     box sampled = {c->bounds.high, c->bounds.low};
     for (uint32_t i = 0; i < count; i++) {

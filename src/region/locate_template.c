@@ -122,9 +122,9 @@ INLINE void find_positions(const grid_node *grid, const double *x, const double 
 }
 
 /* The points go down a level at a time, so that their cache misses overlap and no branch asks for a kind. */
-void WIDE(locate_block)(const locator *shared, const double *x, const double *y, unsigned count,
+void WIDE(locate_block)(const locator *region_locator, const double *x, const double *y, unsigned count,
                         segdist_location *out) {
-    const locator l = *shared; /* a copy, which writing answers cannot change */
+    const locator l = *region_locator; /* a copy, which writing answers cannot change */
     const grid_node *top = kind_of(l.root) == GRID ? node_of(l.nodes, l.root) : NULL;
     double positions[MAX_BLOCK];
     cell_ref refs[MAX_BLOCK];

@@ -11,7 +11,7 @@ REGION_KERNELS(DECLARE_WIDE)
 enum { MAX_BLOCK = 64 };
 
 /* Locates at most MAX_BLOCK points that are in range. The arrays are filled up to a whole vector. */
-void WIDE(locate_block)(const locator *l, const double *x, const double *y, unsigned count,
+void WIDE(locate_block)(const locator *region_locator, const double *x, const double *y, unsigned count,
                         segdist_location *out);
 
 INLINE bool is_right_of_line(const locator *l, const cut_node *cut, segdist_point p) {
@@ -89,8 +89,7 @@ INLINE uint32_t run_winding(const locator *l, const edge_run *run, segdist_point
     }
     /* A rising edge passes to the left of a p that is on its right, and a falling one the other way. */
     const unsigned passes = (left ^ end_above) & edges;
-    const unsigned above = ((int)LANES > (int)MAX_RUN ? start_above & all : start_above) | end_above
-                                                                                               << MAX_RUN;
+    const unsigned above = (start_above & all) | end_above << MAX_RUN;
     const unsigned added = passes << MAX_RUN | (run->flags & LEFT_START),
                    taken = passes | (run->flags & ~all);
     return (uint32_t)run->winding + bit_count(above & added) - bit_count(above & taken);

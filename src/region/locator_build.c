@@ -86,7 +86,8 @@ static void point_to(const builder *b, const target *t, uint32_t place, unsigned
 }
 
 static outcome make_leaf(builder *b, const task *t) {
-    if (t->edge_count == 0 && t->cover.all == 0 && t->cover.lowest + 1 <= MAX_PLACE)
+    const bool fits = t->cover.lowest + 1 <= MAX_PLACE;
+    if ((t->edge_count == 0) & (t->cover.all == 0) & fits)
         return point_to(b, &t->target, t->cover.lowest + 1, SETTLED), DONE;
     if (!reserve_nodes(b, leaf_size(t->run_count)))
         return NO_MEMORY;
@@ -209,13 +210,12 @@ bool segdist__locator_build(locator *l, side_kernel *side, buffer *edges, uint32
     builder b = {.geometry = {.vertices = l->vertices, .side = side, .fill_mask = l->fill_mask},
                  .options = options,
                  .edges = edges};
-    const uint64_t most = (uint64_t)MAX_PLACE * UNIT;
     const task whole = {.cell.bounds = {{-MAX_COORDINATE, -MAX_COORDINATE}, {MAX_COORDINATE, MAX_COORDINATE}},
                         .target = one_reference(0),
                         .cover = {NO_POLYGON, 0},
                         .edge_count = count,
                         .run_count = segdist__count_runs((edge_list){edges->data, count}),
-                        .limit = budget < most ? budget : most};
+                        .limit = (uint64_t)lesser((double)budget, (double)MAX_PLACE * UNIT)};
     bool built = reserve_nodes(&b, UNIT + whole.limit / 2) && (take(&b, UNIT), run_task(&b, whole) == DONE);
     while (built && b.task_count > 0)
         built = run_task(&b, ((task *)b.tasks.data)[--b.task_count]) == DONE;

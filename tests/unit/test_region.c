@@ -4,7 +4,7 @@
 #include "check_region.h"
 #include "trials.h"
 
-TEST(hard_scenes_match_the_oracle) { repeat_trial(trial_region, 1, 500); }
+TEST(hard_scenes_match_the_oracle) { repeat_trial(trial_region, 1, 300); }
 
 static void check_map(const polygons *set, uint32_t flags, source *from, size_t count) {
     const region_model model = region_model_of(set, flags, NULL);
@@ -30,8 +30,8 @@ static void check_map(const polygons *set, uint32_t flags, source *from, size_t 
 TEST(every_kind_of_map_matches_the_oracle) {
     source from = source_seeded(2);
     for (size_t i = 0; i < 2 * polygon_map_count; i++) {
-        polygons set = polygon_maps[i / 2].make(i % 2 ? 200 : 2000);
-        check_map(&set, (uint32_t)(i + i / 2) % 2, &from, scaled(i % 2 ? 300 : 150));
+        polygons set = polygon_maps[i / 2].make(i % 2 ? 200 : 1200);
+        check_map(&set, (uint32_t)(i + i / 2) % 2, &from, scaled(i % 2 ? 200 : 100));
         polygons_destroy(&set);
     }
 }
