@@ -113,7 +113,8 @@ OUT_OF_LINE open_lanes test_rectangle(const other_search *s, placement_vector *v
         WIDE(rectangle_depth)(&r, &v->placed, &s->other, &found);
         WIDE(keep_meetings)(s->job, v, deep, &found, &s->name);
     }
-    if ((clear & ~v->met) != 0 && s->job->max_distance > 0)
+    ASSERT(clear == 0 || s->job->max_distance > 0);
+    if ((clear & ~v->met) != 0)
         WIDE(offer_rectangle)(nearest_of(v), &r, &v->placed, &s->corners, &s->name, clear & ~v->met);
     return (open_lanes){rest, rest & mask_bits(wide_at_most(r.gap, r.doubt))};
 }

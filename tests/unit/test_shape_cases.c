@@ -153,6 +153,24 @@ TEST(a_concave_shape_round_an_obstacle) {
     check_both_ways(pairs, COUNT_OF(pairs));
 }
 
+/* All the edges of a ring tie for its centre. Three of a comb's teeth tie for a segment. */
+TEST(many_edges_tie) {
+    segdist_point ring[64], comb[64];
+    for (int i = 0; i < 64; i++) {
+        ring[i] = xy(5 * cos(2 * PI * i / 64), 5 * sin(2 * PI * i / 64));
+        comb[i] = xy(i, 2 + i % 2);
+    }
+    const segdist_point targets[] = {{0, 0}, {0, 0}, {20, 0}, {24, 0}};
+    for (size_t k = 0; k < 2; k++) {
+        shape_model *model = shape_model_create(k == 0 ? ring : comb, 64, SEGDIST_SHAPE_OPEN, NULL);
+        index_model map = index_model_of_pairs(targets + 2 * k, 1, NULL);
+        const segdist_contact c = check_contact(&(obstacles){.map = &map}, model, UNMOVED, INFINITY, NULL);
+        assert_true(fabs(c.distance - (k == 0 ? 5 * cos(PI / 64) : 2)) < 1e-14);
+        index_model_destroy(&map);
+        shape_model_destroy(model);
+    }
+}
+
 TEST(edges_are_named_by_the_vertices_given) {
     const drawing clockwise = {0, 6, {{0, 0}, {0, 2}, {0, 2}, {5, 2}, {5, 0}, {0, 0}}},
                   above = {0, 1, {{1, 3}}},
@@ -227,6 +245,7 @@ int main(void) {
         cmocka_unit_test(touching_is_zero_and_overlap_is_its_depth),
         cmocka_unit_test(points_segments_and_collinear_vertices),
         cmocka_unit_test(a_concave_shape_round_an_obstacle),
+        cmocka_unit_test(many_edges_tie),
         cmocka_unit_test(edges_are_named_by_the_vertices_given),
         cmocka_unit_test(a_hull_that_placing_makes_concave),
         cmocka_unit_test(normals_are_gradients_and_depths_are_moves),
