@@ -47,13 +47,23 @@ INLINE unsigned outside_wall(const cell *c, segment_ends s, offset a, offset b, 
     return ends | (wholly ? WHOLLY : 0U);
 }
 
-/* Shortens an edge to where its offset may be 0 or less. The margin covers rounding to a float. */
+/* Shortens an edge to where its offset may be 0 or less. The margin covers rounding to a float, so
+ * only an edge that just touches the wall is shortened to its very end. */
 INLINE void trim(kept_edge *e, offset a, offset b) {
     const double start = a.value - a.error, end = b.value - b.error, margin = 0x1p-22;
-    if (start > 0)
+    if (a.sign == 0 && b.sign > 0)
+        e->to = 0;
+    else if (a.sign > 0 && b.sign == 0)
+        e->from = 1;
+    else if (start > 0)
         e->from = (float)greater((double)e->from, end > 0 ? 2 : start / (start - end) - margin);
     else if (end > 0)
         e->to = (float)lesser((double)e->to, start / (start - end) + margin);
+}
+
+INLINE bool is_trimmed_away(const cell *c, segment_ends s, const kept_edge *e) {
+    return e->from > e->to || (e->to == 0 && !is_within_cell(c, s.a, e->flags)) ||
+           (e->from == 1 && !is_within_cell(c, s.b, e->flags / ENDS_LEFT));
 }
 
 INLINE int outward_from(int side) { return side == LEFT ? 1 : -1; }
@@ -96,7 +106,7 @@ static fate fate_beside(const ring_geometry *g, const cell *c, segment_ends s, k
         trim(e, exact_offset(c->bounds.low.y - s.a.y), exact_offset(c->bounds.low.y - s.b.y));
         trim(e, exact_offset(s.a.y - c->bounds.high.y), exact_offset(s.b.y - c->bounds.high.y));
     }
-    return e->from > e->to ? MISSES : KEPT;
+    return is_trimmed_away(c, s, e) ? MISSES : KEPT;
 }
 
 /* Most edges are short, and their boxes decide. */
@@ -118,18 +128,19 @@ unsigned segdist__weight_in(const ring_geometry *g, const cell *part, kept_edge 
     return fate_of(g, part, ends_of(g, e.edge), &e) <= KEPT ? 1 + ends_within(g, part, e) : 0;
 }
 
-void segdist__weights_beside(const ring_geometry *g, const cell *c, segment_ends line, kept_edge e,
-                             unsigned weights[2]) {
+bool segdist__weights_beside(const ring_geometry *g, const cell *c, segment_ends line, int closed,
+                             kept_edge e, unsigned weights[2]) {
     const segment_ends s = ends_of(g, e.edge);
     offset a = offset_from_line(g, line, -1, s.a), b = offset_from_line(g, line, -1, s.b);
     for (int side = LEFT; side <= RIGHT; side++) {
-        const unsigned outside = outside_wall(c, s, a, b, true);
+        const unsigned outside = outside_wall(c, s, a, b, side != closed);
         kept_edge part = e;
         part.flags |= outside & BOTH;
         trim(&part, a, b);
-        weights[side] = outside & WHOLLY || part.from > part.to ? 0 : 1 + ends_within(g, c, part);
+        weights[side] = outside & WHOLLY || is_trimmed_away(c, s, &part) ? 0 : 1 + ends_within(g, c, part);
         a = (offset){-a.value, a.error, -a.sign}, b = (offset){-b.value, b.error, -b.sign};
     }
+    return a.sign == 0 && b.sign == 0;
 }
 
 static bool is_within_walls(const ring_geometry *g, const cell *c, segdist_point p) {

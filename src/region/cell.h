@@ -74,19 +74,23 @@ INLINE bool is_level_with(const cell *c, segdist_point v) {
     return c->bounds.low.y <= v.y && v.y <= c->bounds.high.y;
 }
 
-/* How many of a kept edge's ends are in the cell. */
+/* For the start of a kept edge; or for its end, with the flags shifted down. */
+INLINE bool is_within_cell(const cell *c, segdist_point v, uint32_t flags) {
+    return is_level_with(c, v) && !(flags & (STARTS_LEFT | STARTS_RIGHT));
+}
+
 INLINE unsigned ends_within(const ring_geometry *g, const cell *c, kept_edge e) {
     const segment_ends s = ends_of(g, e.edge);
-    return (unsigned)(is_level_with(c, s.a) && !(e.flags & (STARTS_LEFT | STARTS_RIGHT))) +
-           (unsigned)(is_level_with(c, s.b) && !(e.flags & (ENDS_LEFT | ENDS_RIGHT)));
+    return (unsigned)is_within_cell(c, s.a, e.flags) + (unsigned)is_within_cell(c, s.b, e.flags / ENDS_LEFT);
 }
 
 /* 0 if a part of the cell would drop an edge, and otherwise 1 and its ends that are in that part. */
 unsigned segdist__weight_in(const ring_geometry *g, const cell *part, kept_edge e);
 
-/* The same for the parts that are strictly left and right of a line. */
-void segdist__weights_beside(const ring_geometry *g, const cell *c, segment_ends line, kept_edge e,
-                             unsigned weights[2]);
+/* The same for the parts to each side of a line, of which `closed` has the line itself. Returns whether the
+ * edge lies along it. */
+bool segdist__weights_beside(const ring_geometry *g, const cell *c, segment_ends line, int closed,
+                             kept_edge e, unsigned weights[2]);
 
 typedef struct narrowed {
     uint32_t edges, covers;

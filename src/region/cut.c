@@ -1,17 +1,17 @@
 /* Cuts, for long edges and for clusters: at a median vertex, or along an edge.
  *
- * A cut is judged by the edges that are strictly to each side. What lies on it first goes with one side, and
- * a second cut in the same place can then give it a cell with no area. So edges that meet at one vertex, or
- * that repeat, are a burden only to the points that are on them. */
+ * A cut is judged without what lies on it: the vertices at a median, or an edge that is repeated many times.
+ * That first goes with one side, and a second cut in the same place can then give it a cell with no area. So
+ * edges that meet at one vertex, or that repeat, are a burden only to the points that are on them. */
 #include "region/divide.h"
 
-enum { MAX_SAMPLES = 32, FEW_SAMPLES = 12, LONG_LIST = 64, MAX_LINES = 8, FEW_LINES = 4 };
+enum { MAX_SAMPLES = 32, FEW_SAMPLES = 12, LONG_LIST = 64, MAX_LINES = 8, FEW_LINES = 4, REPEATED_SHARE = 4 };
 
 typedef struct chooser {
     const ring_geometry *g;
     const cell *whole;
     kept_edge samples[MAX_SAMPLES];
-    uint32_t count;
+    uint32_t count, weight;
     cut_node best;
     uint32_t least_cost;
 } chooser;
@@ -39,7 +39,7 @@ static uint32_t cost_of(uint32_t first, uint32_t second) {
 
 static void consider(chooser *ch, cut_node cut, const uint32_t weights[2]) {
     const uint32_t cost = cost_of(weights[0], weights[1]);
-    if (cost < ch->least_cost)
+    if (cost < ch->least_cost && weights[0] < ch->weight && weights[1] < ch->weight)
         ch->least_cost = cost, ch->best = cut;
 }
 
@@ -73,20 +73,23 @@ static bool is_along(const ring_geometry *g, wall w, segment_ends s) {
     return w.exists && g->side(s.a, line[0], line[1]) == 0 && g->side(s.b, line[0], line[1]) == 0;
 }
 
-/* Returns a bit for each sample that is only on the heavier side, where a better line may be. */
+/* Returns a bit for each sample that reaches the heavier side, where a better line may be. */
 static uint32_t consider_line(chooser *ch, uint32_t edge) {
     const segment_ends line = upward_edge(ch->g->vertices, edge);
     if (line.a.y == line.b.y)
         return UINT32_MAX;
-    uint32_t weights[2] = {0, 0}, reach[2] = {0, 0};
+    const wall *walls = ch->whole->walls;
+    const bool is_second = is_along(ch->g, walls[LEFT], line);
+    const int closed = is_second ? LEFT : RIGHT;
+    uint32_t weights[2] = {0, 0}, reach[2] = {0, 0}, along = 0;
     for (uint32_t i = 0; i < ch->count; i++) {
         unsigned own[2];
-        segdist__weights_beside(ch->g, ch->whole, line, ch->samples[i], own);
+        if (segdist__weights_beside(ch->g, ch->whole, line, closed, ch->samples[i], own))
+            along += own[closed];
         for (int side = LEFT; side <= RIGHT; side++)
             weights[side] += own[side], reach[side] |= (uint32_t)(own[side] > 0) << i;
     }
-    const wall *walls = ch->whole->walls;
-    const bool is_second = is_along(ch->g, walls[LEFT], line);
+    weights[closed] -= along > ch->weight / REPEATED_SHARE ? along : 0;
     if (!(is_second && walls[LEFT].is_open) && !is_along(ch->g, walls[RIGHT], line))
         consider(ch, (cut_node){.kind = is_second ? LINE_GOES_LEFT : LINE_GOES_RIGHT, .edge = edge}, weights);
     return reach[weights[RIGHT] > weights[LEFT]];
@@ -121,6 +124,7 @@ bool segdist__choose_cut(const ring_geometry *g, const cell *c, edge_list list, 
         ch.samples[i] = list.edges[spread_position(i, ch.count, list.count)];
         weight += 1 + ends_within(g, c, ch.samples[i]);
     }
+    ch.weight = weight;
     const uint32_t useless = is_long ? cost_of(weight, weight) : cost_of(weight, weight / 2);
     const uint32_t good = cost_of(weight / 3, weight - weight / 3);
     ch.least_cost = useless;

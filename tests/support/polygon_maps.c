@@ -127,16 +127,19 @@ static polygons star(size_t size) {
     return set;
 }
 
-static polygons pie(size_t size) {
+static polygons pie_around(segdist_point centre, size_t size) {
     polygons set = {0};
     for (size_t i = 0, slices = size / 3; i < slices; i++) {
-        add_vertex(&set, xy(0, 0));
-        add_vertex(&set, polar(xy(0, 0), 1000, part(i, slices)));
-        add_vertex(&set, polar(xy(0, 0), 1000, part((i + 1) % slices, slices)));
+        add_vertex(&set, centre);
+        add_vertex(&set, polar(centre, 1000, part(i, slices)));
+        add_vertex(&set, polar(centre, 1000, part((i + 1) % slices, slices)));
         end_shape(&set);
     }
     return set;
 }
+
+static polygons pie(size_t size) { return pie_around(xy(0, 0), size); }
+static polygons distant_pie(size_t size) { return pie_around(xy(500000.1, 4100000.7), size); }
 
 static void add_box(polygons *set, segdist_point low, segdist_point high) {
     add_vertex(set, low);
@@ -235,6 +238,7 @@ const polygon_map polygon_maps[] = {
     {"angular spiral", angular_spiral, false},
     {"star", star, false},
     {"pie", pie, false},
+    {"distant pie", distant_pie, false},
     {"nested rings", nested_rings, false},
     {"nested polygons", nested_polygons, false},
     {"slanting strips", strips, false},
