@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import textwrap
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -11,14 +12,14 @@ from numpy.testing import assert_array_equal
 import segdist
 from support import SQUARE, assert_same, mixed_features
 
-# From the centre of a ring, every segment is about as near, so that `slow` would take hours.
+# From the centre of a ring, every segment is about as near, so that `slow` takes a long time.
 PRELUDE = """
 import _thread, os, signal, threading, time
 import numpy as np, segdist
 angles = np.linspace(0, 2 * np.pi, 20_000)
 ring = np.c_[np.cos(angles), np.sin(angles)]
 index = segdist.Index(ring, threads=2)
-slow = np.broadcast_to([0.0, 0.0], (5_000_000, 2))
+slow = np.broadcast_to([0.0, 0.0], (100_000, 2))
 
 def raises(kind, call):
     try:
@@ -43,7 +44,7 @@ def run(program):
 
 
 def test_threads_and_chunks_change_no_answer(rng):
-    features, points = mixed_features(rng), rng.uniform(0, 100, (150_000, 2))
+    features, points = mixed_features(rng), rng.uniform(0, 100, (300_000, 2))
     one, several = segdist.Index(features), segdist.Index(features, threads=4)
     hits = several.nearest(points)
     assert_same(hits, one.nearest(points))
@@ -59,7 +60,7 @@ def test_ctrl_c_ends_a_batch():
         path, region = segdist.Path(ring), segdist.Region(ring)
         for call in (
             lambda: index.nearest(slow),
-            lambda: index.search(slow[:1_000_000], k=2, accept=[True]),
+            lambda: index.search(slow, k=2, accept=[True]),
             lambda: index.nearest_to_segment(slow, slow),
             lambda: index.within(slow, 1),
             lambda: index.nearest(slow, accept=lambda *_: True),
@@ -72,6 +73,26 @@ def test_ctrl_c_ends_a_batch():
         index.put(1, 0, (0, 0), (0, 0))
         assert index.nearest((0, 0)).feature == 1
     """)
+
+
+def test_ctrl_c_ends_a_large_batch_before_its_chunk():
+    """Quick points come first, so the chunks have grown long. The process then exits with one running."""
+    run("""
+        points = np.zeros((2_000_000, 2))
+        points[:50_000] = np.nan
+        soon(ctrl_c)
+        assert raises(KeyboardInterrupt, lambda: index.nearest(points))
+        assert index.nearest((2, 0)).distance == 1
+    """)
+
+
+def test_large_batches_answer_and_raise_on_any_thread():
+    index, points = segdist.Index(SQUARE), np.broadcast_to([7.0, 1.0], (300_000, 2))
+    with ThreadPoolExecutor(1) as pool:
+        for nearest in (index.nearest, lambda *a, **k: pool.submit(index.nearest, *a, **k).result()):
+            assert (nearest(points).along == 5).all()
+            with pytest.raises(ValueError, match="accept"):
+                nearest(points, accept=[])
 
 
 def test_an_edit_waits_for_queries_and_no_query_sees_half_of_one():

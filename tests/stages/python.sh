@@ -6,7 +6,7 @@ work=$build/python
 tools=$work/tools/bin
 outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
-export PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_NO_COMPILE=0
+export PIP_DISABLE_PIP_VERSION_CHECK=1
 unset PYTHONPATH
 
 # Both builds have the same place in their source trees, so that ccache spares the second the C library.
@@ -15,13 +15,13 @@ export CCACHE_DIR=$work/ccache CCACHE_NOHASHDIR=1
 
 install_tools() {
     python3 -m venv "$work/tools"
-    "$tools/pip" install numpy -r tests/python/tools.txt
+    "$tools/pip" install --no-compile numpy -r tests/python/tools.txt
 }
 
 # clean_install NAME PIP_ARGUMENT... makes an environment outside the checkout.
 clean_install() {
     python3 -m venv --without-pip "$outside/$1"
-    "$tools/pip" --python "$outside/$1/bin/python" install "${@:2}"
+    "$tools/pip" --python "$outside/$1/bin/python" install --no-compile "${@:2}"
 }
 
 # run_in NAME PYTHON_ARGUMENT...
@@ -52,7 +52,7 @@ no_sdist() {
 }
 
 run_pytest() {
-    "$tools/pip" --python "$outside/wheel/bin/python" install -r tests/python/requirements.txt
+    "$tools/pip" --python "$outside/wheel/bin/python" install --no-compile -r tests/python/requirements.txt
     run_in wheel -m pytest --quiet "$root/tests/python"
 }
 

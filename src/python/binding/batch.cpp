@@ -10,20 +10,21 @@ using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
 // A chunk is sized, from the time that the last one took, to end this soon after Ctrl-C.
-constexpr Seconds CHUNK_TIME{0.5};
+constexpr Seconds CHUNK_TIME{0.25}, JOB_CHUNK_TIME{10};
 // Taking the GIL from a busy thread costs 5 ms, so quick chunks do not stop for signals each time.
 constexpr Seconds SIGNAL_INTERVAL{0.1};
 constexpr std::chrono::microseconds GATE_POLL{100};
-constexpr size_t FIRST_CHUNK = 32, CHUNK_GROWTH = 32;
+// Chunks grow in steps until enough elements have been timed.
+constexpr size_t FIRST_CHUNK = 32, CHUNK_GROWTH = 32, FAIR_SAMPLE = 1000;
 // The C library gains from sorting up to so many points a vertex together. Beyond that, a small chunk is
-// better: its answers are still in cache when they are renumbered.
-constexpr size_t POINTS_PER_VERTEX = 16, SMALL_CHUNK = 1 << 16;
-constexpr size_t MIN_THREAD_SHARE = 4096;
+// better: its answers are still in cache when they are renumbered. But each chunk starts its threads anew.
+constexpr size_t POINTS_PER_VERTEX = 16, CACHED_CHUNK = 1 << 14, CHUNK_PER_THREAD = 1 << 19;
 // Each query inside a filter takes up to 32 KiB of stack, which Python's recursion limit does not count.
 constexpr unsigned MAX_NESTING = 8;
 
 // How many filters and signal handlers this thread is inside.
 thread_local unsigned nesting = 0;
+thread_local const Job *job = nullptr;
 unsigned forks = 0;
 
 // At exit, Python before 3.14 ends a daemon thread that asks for the GIL by unwinding its stack. That would
@@ -68,16 +69,20 @@ void without_gil(const std::function<void()> &work) {
 }
 
 void in_chunks(size_t count, Workload workload, const Task &answer) {
-    const size_t largest = workload.threads * std::max(SMALL_CHUNK, POINTS_PER_VERTEX * workload.vertices);
+    const size_t largest =
+        std::max(POINTS_PER_VERTEX * workload.vertices,
+                 workload.threads > 1 ? workload.threads * CHUNK_PER_THREAD : CACHED_CHUNK);
+    const Seconds allowed = job != nullptr ? JOB_CHUNK_TIME : CHUNK_TIME;
     size_t done = 0, size = FIRST_CHUNK;
     const auto answer_one_chunk = [&] {
         const size_t left = count - done, chunk = left <= size + size / 2 ? left : size;
         const auto start = Clock::now();
         answer({done, chunk});
         done += chunk;
-        const double growth =
-            std::min<double>(CHUNK_GROWTH, CHUNK_TIME / (Clock::now() - start + Seconds(1e-9)));
-        size = std::clamp<size_t>(static_cast<size_t>(static_cast<double>(chunk) * growth), 1, largest);
+        const Seconds taken = Clock::now() - start + Seconds(1e-9);
+        const double fitting = static_cast<double>(chunk) * (allowed / taken);
+        const size_t most = done < FAIR_SAMPLE ? chunk * CHUNK_GROWTH : largest;
+        size = std::max<size_t>(1, static_cast<size_t>(std::min(fitting, static_cast<double>(most))));
     };
     for (;;) {
         without_gil([&] {
@@ -86,14 +91,24 @@ void in_chunks(size_t count, Workload workload, const Task &answer) {
                 answer_one_chunk();
             while (done < count && Clock::now() < until);
         });
-        if (done == count)
+        if (done == count || (job != nullptr && job->is_cancelled()))
             return;
         handle_signals();
     }
 }
 
-void in_parallel(Range range, uint32_t threads, const Task &answer) {
-    const size_t shares = std::clamp<size_t>(range.count / MIN_THREAD_SHARE, 1, threads);
+void Job::run(nb::handle query) const {
+    job = this;
+    PyObject *result = PyObject_CallNoArgs(query.ptr());
+    job = nullptr;
+    if (!nb::steal(result).is_valid())
+        throw nb::python_error();
+}
+
+bool is_nested() { return nesting > 0; }
+
+void in_parallel(Range range, uint32_t threads, size_t min_share, const Task &answer) {
+    const size_t shares = std::clamp<size_t>(range.count / min_share, 1, threads);
     const size_t size = range.count / shares;
     std::vector<std::future<void>> others;
     // With both policies, a share that gets no thread runs in get().

@@ -30,8 +30,25 @@ inline segdist_options options_of(Workload workload) {
 // batch is one empty chunk, so that its other arguments are checked.
 void in_chunks(size_t count, Workload workload, const Task &answer);
 
+// A batch on a thread that handles no signals, and so can take long chunks. Cancelled, it stops after one.
+class Job {
+  public:
+    void run(nb::handle query) const;
+    void cancel() { is_cancelled_ = true; }
+    bool is_cancelled() const { return is_cancelled_; }
+
+  private:
+    bool is_cancelled_ = false; // guarded by the GIL
+};
+
+// Whether this thread is inside a filter or a signal handler that a query called.
+bool is_nested();
+
+// The fewest elements that repay a thread.
+constexpr size_t QUERY_SHARE = 1024, RENUMBERING_SHARE = 1 << 15;
+
 // Shares a range among threads, for the loops that the C library has no batch for.
-void in_parallel(Range range, uint32_t threads, const Task &answer);
+void in_parallel(Range range, uint32_t threads, size_t min_share, const Task &answer);
 
 // Runs `find(range, found)` over a batch, and returns all that it appends to `found`, in order.
 template <typename T, typename Find>
@@ -40,7 +57,7 @@ nb::bytearray collect(size_t count, Workload workload, Find find) {
     std::mutex mutex;
     size_t total = 0;
     in_chunks(count, workload, [&](Range chunk) {
-        in_parallel(chunk, workload.threads, [&](Range range) {
+        in_parallel(chunk, workload.threads, QUERY_SHARE, [&](Range range) {
             std::vector<T> found;
             find(range, found);
             const std::lock_guard lock(mutex);

@@ -5,6 +5,7 @@
 
 namespace {
 
+constexpr size_t PREFETCH_AHEAD = 32;
 constexpr segdist_point NOWHERE = {NO_VALUE, NO_VALUE};
 constexpr segdist_hit NO_HIT = {NOWHERE, UNREACHED, NO_VALUE, -1, -1};
 constexpr segdist_contact NO_CONTACT = {NOWHERE, NOWHERE, NOWHERE, UNREACHED, -1, -1, -1, 0};
@@ -19,11 +20,12 @@ Search search_of(const Map &map, nb::handle how) {
 
 template <typename Answer>
 void finish(const Map &map, Range chunk, const Array<Answer> &out, const Array<double> &along) {
-    in_parallel(chunk, map.workload().threads, [&](Range range) {
+    in_parallel(chunk, map.workload().threads, RENUMBERING_SHARE, [&](Range range) {
         const Numbering &numbering = map.numbering();
         Answer *answers = out.from(range.first);
         double *distances = along.from(range.first);
         for (size_t i = 0; i < range.count; i++) {
+            numbering.prefetch(answers[std::min(i + PREFETCH_AHEAD, range.count - 1)].segment);
             distances[i] = numbering.along(answers[i].segment, answers[i].line, answers[i].t);
             renumber(numbering, answers[i]);
         }
@@ -127,7 +129,7 @@ void nearest_to_segment(Map &map, nb::handle starts, nb::handle ends, double max
     const Points a(starts, out.size()), b(ends, out.size());
     const Gate::Query query(map.gate());
     in_chunks(out.size(), map.workload(), [&](Range chunk) {
-        in_parallel(chunk, map.workload().threads, [&](Range range) {
+        in_parallel(chunk, map.workload().threads, QUERY_SHARE, [&](Range range) {
             for (size_t i = range.first; i < end_of(range); i++)
                 segdist_index_nearest_to_segment(map.index(), a[i], b[i], max_distance, &out[i]);
         });
@@ -225,7 +227,7 @@ void farthest(Map &map, nb::handle given, double tolerance, nb::handle answers) 
     const Array<segdist_contact> out(answers, features.count());
     const Gate::Query query(map.gate());
     in_chunks(out.size(), map.workload(), [&](Range chunk) {
-        in_parallel(chunk, map.workload().threads, [&](Range range) {
+        in_parallel(chunk, map.workload().threads, QUERY_SHARE, [&](Range range) {
             for (size_t i = range.first; i < end_of(range); i++)
                 out[i] = farthest_of(map, features, i, tolerance);
         });

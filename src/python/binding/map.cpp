@@ -131,7 +131,7 @@ void signed_distance(Map &map, nb::handle columns, double max_distance, nb::hand
     in_chunks(out.size(), map.workload(), [&](Range chunk) {
         const segdist_points p = points.slice(chunk);
         check(segdist_region_distance_many(map.region(), &p, max_distance, out.from(chunk.first)));
-        in_parallel(chunk, map.workload().threads, [&](Range range) {
+        in_parallel(chunk, map.workload().threads, RENUMBERING_SHARE, [&](Range range) {
             for (size_t i = range.first; i < end_of(range); i++) {
                 const Name name = map.numbering().name(out[i].segment, out[i].ring);
                 out[i].ring = name.feature;

@@ -92,6 +92,7 @@ NB_MODULE(_core, module) {
     module.def("version", segdist_version)
         .def("isa", segdist_isa)
         .def("after_fork", Gate::after_fork)
+        .def("is_nested", is_nested)
         .def("distance", triples<double, segdist_distance_many>)
         .def("distance_squared", triples<double, segdist_distance_squared_many>)
         .def("closest", triples<segdist_closest_point, segdist_closest_many>)
@@ -103,6 +104,7 @@ NB_MODULE(_core, module) {
         .def("pair_closest", pair_closest)
         .def("pair_intersection", pair_intersection)
         .def("arc_lengths", arc_lengths);
+    nb::class_<Job>(module, "Job").def(nb::init<>()).def("run", &Job::run).def("cancel", &Job::cancel);
     define_polylines(module);
     nb::class_<Map> map(module, "Map");
     define_map(map);

@@ -8,6 +8,7 @@
 
 #include "batch.h"
 
+#include <algorithm>
 #include <limits>
 #include <unordered_map>
 
@@ -74,7 +75,12 @@ class Numbering {
         if (line < 0 || line >= part_count())
             return NO_VALUE;
         const double *ends = &lengths_[static_cast<size_t>(number)];
-        return t > 0 ? ends[0] + t * (ends[1] - ends[0]) : ends[0];
+        // A part of one vertex has t = 0, and no second length. A branch would often be mispredicted.
+        return ends[0] + t * (ends[static_cast<size_t>(t > 0)] - ends[0]);
+    }
+
+    void prefetch(int32_t number) const {
+        __builtin_prefetch(&lengths_[std::min(static_cast<size_t>(number), lengths_.size() - 1)]);
     }
 
     bool can_hold(Name name) const {

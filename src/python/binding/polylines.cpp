@@ -45,7 +45,7 @@ void pose_at(const Path &path, nb::handle columns, nb::handle answers) {
     const Array<segdist_pose> out(answers);
     const Points sl(columns, out.size());
     in_chunks(out.size(), path.workload(), [&](Range chunk) {
-        in_parallel(chunk, path.workload().threads, [&](Range range) {
+        in_parallel(chunk, path.workload().threads, QUERY_SHARE, [&](Range range) {
             for (size_t i = range.first; i < end_of(range); i++)
                 segdist_path_pose_at(path.get(), sl[i].x, sl[i].y, &out[i]);
         });

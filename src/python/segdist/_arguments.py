@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Callable
-from typing import Any, SupportsFloat, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,9 +17,9 @@ _WINDOW, _HEADING, _DISTANCE = 1, 2, 4
 _MAX_THREADS = 128
 
 
-def number(value: object, name: str) -> float:
+def number(value: Any, name: str) -> float:
     """One real number, which is not NaN."""
-    if not isinstance(value, SupportsFloat) or getattr(value, "ndim", 0) != 0:
+    if not hasattr(value, "__float__") or getattr(value, "ndim", 0) != 0:
         raise TypeError(f"{name}: expected one number, got {type(value).__name__}")
     if math.isnan(value):
         raise ValueError(f"{name}: expected a number, got NaN")
@@ -58,7 +58,7 @@ def positions(values: ArrayLike, name: str) -> NDArray[np.int32]:
         raise TypeError(f"{name}: expected integers, got {array.dtype}")
     if array.ndim > 1:
         raise ValueError(f"{name}: expected an integer or a 1-D array, got shape {array.shape}")
-    if array.size and not 0 <= int(array.min()) <= int(array.max()) < 2**31:
+    if np.count_nonzero(array.astype(np.int64) >> 31):
         raise ValueError(f"{name}: expected integers from 0 to 2**31 - 1")
     return array.astype(np.int32)
 

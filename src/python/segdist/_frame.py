@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 
 from segdist import _core
 from segdist._arguments import path_filter
+from segdist._batch import batch
 from segdist._features import GeometryLike
 from segdist._path import CLOSED
 from segdist._points import PointsLike, read_points, read_sl
@@ -50,7 +51,7 @@ class Frame(Polyline[_core.Frame]):
         """The nearest point of the curve to each point. The filters are those of `Path.project`."""
         columns, shape = read_points(points)
         out = room_for(Station, shape)
-        self._core.project(columns, path_filter(window, heading, max_heading_error, max_distance), out)
+        batch(self._core.project, out.size)(columns, path_filter(window, heading, max_heading_error, max_distance), out)
         return result(Station, out)
 
     def extent(
@@ -67,8 +68,8 @@ class Frame(Polyline[_core.Frame]):
 
         The filters choose the branch on which the outline is followed.
         """
-        placements, batch = read_placements(at)
-        out = room_for(Extent, batch)
+        placements, counts = read_placements(at)
+        out = room_for(Extent, counts)
         keep = path_filter(window, heading, max_heading_error, max_distance)
-        self._core.extent(core_of(shape), placements, keep, out)
+        batch(self._core.extent, out.size)(core_of(shape), placements, keep, out)
         return result(Extent, out)

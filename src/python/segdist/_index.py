@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from segdist._arguments import Accept, Search, limit, positions, positive_integer, search
+from segdist._batch import batch
 from segdist._features import GeometryLike, OffsetsLike, read_features
 from segdist._map import Map
 from segdist._pickling import (
@@ -55,7 +56,9 @@ class Index(Map):
     def _search(self, points: PointsLike, max_distance: float, ranks: tuple[int, ...], how: Search) -> Hit:
         columns, shape = read_points(points)
         out, along = room_for(Hit, shape + ranks), np.empty(shape + ranks)
-        self._core.search(columns, limit(max_distance, "max_distance"), math.prod(ranks), how, out, along)
+        batch(self._core.search, out.size, how)(
+            columns, limit(max_distance, "max_distance"), math.prod(ranks), how, out, along
+        )
         return result(Hit, out, along=along)
 
     def nearest(self, points: PointsLike, max_distance: float = math.inf, *, accept: Accept = None) -> Hit:
@@ -120,7 +123,8 @@ class Index(Map):
             raise ValueError("radius: expected more than 0 with sliding")
         ends, shape = read_together(start=start, end=end)
         out, along = room_for(Impact, shape), np.empty(shape)
-        self._core.cast(ends[0], ends[1], radius, search(accept, any_match=any_match, sliding=sliding), out, along)
+        how = search(accept, any_match=any_match, sliding=sliding)
+        batch(self._core.cast, out.size, how)(ends[0], ends[1], radius, how, out, along)
         return result(Impact, out, along=along)
 
     def farthest(
@@ -145,10 +149,12 @@ class Index(Map):
         any_match: bool = False,
     ) -> Contact:
         """The nearest segment to the shape, for each of the `Placements` or origins in `at`."""
-        placements, batch = read_placements(at)
-        out = room_for(Contact, batch)
+        placements, counts = read_placements(at)
+        out = room_for(Contact, counts)
         how = search(accept, any_match=any_match)
-        self._core.contact(core_of(shape), placements, limit(max_distance, "max_distance"), how, out)
+        batch(self._core.contact, out.size, how)(
+            core_of(shape), placements, limit(max_distance, "max_distance"), how, out
+        )
         return result(Contact, out)
 
     def select(self, shape: Shape, max_distance: float = 0.0, *, accept: Accept = None) -> Pairs:

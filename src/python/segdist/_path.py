@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 
 from segdist import _core
 from segdist._arguments import finite, limit, path_filter
+from segdist._batch import batch
 from segdist._features import GeometryLike
 from segdist._points import PointsLike, read_points, read_sl
 from segdist._polyline import Polyline
@@ -50,7 +51,7 @@ class Path(Polyline[_core.Path]):
         """
         columns, shape = read_points(points)
         out = room_for(Frenet, shape)
-        self._core.project(columns, path_filter(window, heading, max_heading_error, max_distance), out)
+        batch(self._core.project, out.size)(columns, path_filter(window, heading, max_heading_error, max_distance), out)
         return result(Frenet, out)
 
     def follow(

@@ -126,6 +126,8 @@ def read_points(value: Any, name: str = "points") -> tuple[Columns, BatchShape]:
 
 
 def common_shape(**shapes: BatchShape) -> BatchShape:
+    if not any(shapes.values()):
+        return ()
     try:
         return np.broadcast_shapes(*shapes.values())
     except ValueError:

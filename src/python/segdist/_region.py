@@ -3,6 +3,7 @@
 import math
 
 from segdist._arguments import limit
+from segdist._batch import batch
 from segdist._features import GeometryLike, OffsetsLike, read_features
 from segdist._index import Index
 from segdist._map import Map
@@ -45,7 +46,7 @@ class Region(Map):
         """The first feature that has each point inside or on its boundary."""
         columns, shape = read_points(points)
         out = room_for(Location, shape)
-        self._core.locate(columns, out)
+        batch(self._core.locate, out.size)(columns, out)
         return result(Location, out)
 
     def locate_all(self, points: PointsLike, *, boundary: bool = True) -> Pairs:
@@ -57,7 +58,7 @@ class Region(Map):
         """The distance from each point to the nearest ring, shared borders included. It is negative inside."""
         columns, shape = read_points(points)
         out = room_for(SignedDistance, shape)
-        self._core.signed_distance(columns, limit(max_distance, "max_distance"), out)
+        batch(self._core.signed_distance, out.size)(columns, limit(max_distance, "max_distance"), out)
         return result(SignedDistance, out)
 
     def __getstate__(self) -> State:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from segdist import _core
 from segdist._arguments import Accept, limit, search
+from segdist._batch import batch
 from segdist._features import GeometryLike
 from segdist._points import BatchShape, Columns, PointsLike, common_shape, floats, read_points
 from segdist._polyline import Polyline
@@ -116,7 +117,9 @@ class Shape(Polyline[_core.Shape]):
             raise ValueError(f"others_at: expected 1 or {len(targets)} placements, got {other_shape[0]}")
         out = room_for(Contact, shape)
         how = search(accept, any_match=any_match)
-        self._core.contact(placements, targets, other_placements, limit(max_distance, "max_distance"), how, out)
+        batch(self._core.contact, out.size, how)(
+            placements, targets, other_placements, limit(max_distance, "max_distance"), how, out
+        )
         return result(Contact, out)
 
 
