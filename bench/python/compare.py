@@ -62,7 +62,7 @@ class Table:
 
     def row(self, name: str, count: int, first: Call, second: Call, tolerance: float = 0) -> None:
         times, answers = self.race(first, second)
-        np.testing.assert_allclose(*answers, rtol=0, atol=tolerance, err_msg=name)
+        np.testing.assert_allclose(answers[0], answers[1], rtol=0, atol=tolerance, err_msg=name)
         ns = [1e9 * seconds / count for seconds in times]
         print(f"| {name} | {ns[0]:,.1f} | {ns[1]:,.1f} | {ns[1] / ns[0]:.2f}× |", flush=True)
 

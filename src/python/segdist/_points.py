@@ -36,7 +36,7 @@ def is_geometry(value: object) -> bool:
 
 def are_geometries(array: NDArray[Any]) -> bool:
     """Whether the array holds only Shapely geometries and None."""
-    return array.dtype == object and shapely() is not None and shapely().is_valid_input(array).all()
+    return array.dtype == object and hasattr(shapely(), "Geometry") and shapely().is_valid_input(array).all()
 
 
 def unwrap(value: Any, name: str) -> Any:
