@@ -40,14 +40,17 @@ from_git() {
     cp -r CMakeLists.txt .gitignore cmake include src "$repository"
     git -C "$repository" add .
     git -C "$repository" -c user.name=test -c user.email=test@example.com commit --quiet -m Test
-    TMPDIR=$outside CCACHE_BASEDIR=$outside clean_install git "git+file://$repository#subdirectory=src/python" 'numpy==1.24.*'
+    # The binding is compiled again, against another copy of nanobind, and need not be optimised.
+    local -x TMPDIR=$outside CCACHE_BASEDIR=$outside SKBUILD_CMAKE_DEFINE=CMAKE_CXX_FLAGS_RELEASE=-DNDEBUG
+    clean_install git "git+file://$repository#subdirectory=src/python" 'numpy==1.24.*'
     run_in git "$root/tests/python/smoke.py"
 }
 
 no_sdist() {
     cd src/python || return
-    "$tools/python" -c "from scikit_build_core.build import build_sdist; build_sdist('$outside')" 2>&1 |
-        tee "$outside/refusal" && fail "an sdist was made"
+    if "$tools/python" -c "import scikit_build_core.build as b; b.build_sdist('$outside')" &>"$outside/refusal"; then
+        fail "an sdist was made"
+    fi
     grep 'has no sdist' "$outside/refusal"
 }
 
