@@ -176,6 +176,8 @@ def test_arrays_of_geometry():
         assert held(segdist.Index(line)) == one
     assert held(segdist.Index(SQUARE.reshape(2, 2, 2))) == [(0, 0), (1, 0)]
     assert held(segdist.Index(SQUARE.reshape(1, 2, 2, 2))) == [(0, 0), (0, 1)]
+    assert segdist.Index(zip(SQUARE[:2], SQUARE[2:])).nearest((4, 0)).feature == 1
+    assert segdist.Index(zip(SQUARE[:1], SQUARE[2:])).nearest((2, 2)).distance == 0
     assert held(segdist.Index(SQUARE[:, None])) == [(0, 0), (1, 0), (2, 0), (3, 0)]
     assert held(segdist.Index([np.empty((0, 2)), [], SQUARE[:2]])) == [(2, 0)]
     assert held(segdist.Index(SQUARE, [1, 1, 3])) == [(1, 0)]
@@ -205,6 +207,7 @@ def test_no_geometry_matches_nothing(nothing):
         (([SQUARE, {"type": "Point"}],), TypeError, r"geometry\[1\]: expected.*dict"),
         (([SQUARE, np.zeros((3, 4))],), ValueError, r"geometry\[1\]: expected.*shape \(3, 4\)"),
         ((np.zeros(4),), ValueError, "expected.*shape"),
+        (((SQUARE[0], SQUARE[1]),), ValueError, "could be columns"),
         (([1, 2],), ValueError, "expected.*shape"),
         (([None, SQUARE, SQUARE + np.nan],), ValueError, "finite.*feature 2"),
         ((SQUARE * 1e200,), ValueError, "1e100.*vertex 1"),

@@ -74,6 +74,8 @@ def _offsets(counts: ArrayLike) -> NDArray[np.int32]:
 
 def _vertices(value: Any, name: str) -> NDArray[np.float64]:
     """A copy of the x and y of an array whose last axis is the coordinates."""
+    if is_columns(value) and all(isinstance(column, np.ndarray) and len(column) == 2 for column in value):
+        raise ValueError(f"{name}: expected a list of two vertices or a (2, 2) array, as this tuple could be columns")
     array = np.column_stack(read_points(value, name)[0]) if is_columns(value) else floats(value, name, _EXPECTED)
     if array.shape == (0,):
         return np.empty((0, 2))
@@ -177,7 +179,7 @@ def _read(value: Any, name: str, areas: bool) -> Features:
 
 
 def _from_items(items: NDArray[Any], name: str, areas: bool) -> Features:
-    """Each item is a feature, with all the parts that are inside it."""
+    """Each item is a feature, with all the parts that are inside it. Here a tuple is rows, as from zip(a, b)."""
     vertices, part_sizes, part_counts = [np.empty((0, 2))], [], []
     for position, item in enumerate(items):
         if item is None:
@@ -186,7 +188,7 @@ def _from_items(items: NDArray[Any], name: str, areas: bool) -> Features:
             vertices.append(_vertices(item, f"{name}[{position}]"))
             sizes = [len(item)]
         else:
-            inner = _read(item, f"{name}[{position}]", areas)
+            inner = _read(list(item) if is_columns(item) else item, f"{name}[{position}]", areas)
             vertices.append(inner.vertices)
             sizes = np.diff(inner.parts).tolist()
         part_sizes += sizes
