@@ -101,8 +101,8 @@ SEGDIST_API segdist_status segdist_frame_project_many(const segdist_frame *frame
  * and l_min are INFINITY and the other two -INFINITY. */
 typedef struct segdist_extent {
     double s_min, s_max, l_min, l_max;
-    /* Those of any point of the outline, so never SEGDIST_AT_WINDOW_EDGE. With SEGDIST_FOLDED, the bounds are
-     * finite but hold only the part that could be followed. */
+    /* Those of any point of the outline, followed either way round, so never SEGDIST_AT_WINDOW_EDGE. With
+     * SEGDIST_FOLDED, the bounds are finite but hold only the part that could be followed. */
     uint32_t flags;
     uint32_t reserved; /* 0 */
 } segdist_extent;

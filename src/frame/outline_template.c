@@ -148,28 +148,59 @@ static bool follow_edge(const curve *line, segdist_point p, place *at, segdist_s
     return !(station->flags & SEGDIST_FOLDED);
 }
 
+/* An outline, and the vertex that it is followed from. */
+typedef struct course {
+    const segdist_shape *shape;
+    placement where;
+    uint32_t first;
+    place start;
+    segdist_station at_start;
+} course;
+
+/* Follows up to `edges` edges one way. Returns how many it got past, and leaves `at` there. */
+static uint32_t follow_edges(const curve *line, const course *c, bool backwards, uint32_t edges, place *at,
+                             segdist_extent *out) {
+    const uint32_t count = c->shape->count;
+    segdist_station station = c->at_start;
+    *at = c->start;
+    for (uint32_t passed = 0, i = c->first; passed < edges; passed++) {
+        i = (backwards ? i + count - 1 : i + 1) % count;
+        if (!follow_edge(line, placed_vertex(c->shape, c->where, i), at, &station, out))
+            return passed;
+    }
+    return edges;
+}
+
+/* A ring round a bend's tightest centre of curvature can be followed one way with no fold, and then ends at
+ * another foot of its first vertex. It folds the other way, which must not depend on the order of its
+ * vertices. */
+static void follow_ring(const curve *line, const course *c, segdist_extent *out) {
+    const uint32_t edges = c->shape->edge_count;
+    place end;
+    const uint32_t passed = follow_edges(line, c, false, edges, &end, out);
+    if (passed < edges) {
+        follow_edges(line, c, true, edges - passed, &end, out);
+    } else if (fabs((end.slot + end.u) - (c->start.slot + c->start.u)) > 0x1p-20) {
+        segdist_extent other_way = NO_EXTENT;
+        follow_edges(line, c, true, edges, &end, &other_way);
+        out->flags |= other_way.flags & SEGDIST_FOLDED;
+    }
+}
+
 void SINGLE(follow_outline)(const curve *line, const segdist_shape *shape, placement where, uint32_t first,
                             curve_point nearest, bool cut, segdist_extent *out) {
     const segdist_point p = placed_vertex(shape, where, first);
-    place start = {nearest.slot, nearest.u, 0};
+    course c = {.shape = shape, .where = where, .first = first, .start = {nearest.slot, nearest.u, 0}};
     if (cut)
-        descend(line, p, NULL, &start);
-    segdist_station at_start;
+        descend(line, p, NULL, &c.start);
     *out = NO_EXTENT;
-    include_vertex(line, p, start, &at_start, out);
-
-    /* Forwards as far as it can go, and then backwards over the edges that are left. */
-    const uint32_t count = shape->count;
-    uint32_t left = shape->edge_count;
-    for (int backwards = 0; backwards < 2; backwards++) {
-        place at = start;
-        segdist_station station = at_start;
-        const uint32_t last = backwards ? 0 : count - 1;
-        for (uint32_t i = first; left > 0 && (shape->closed || i != last); left--) {
-            i = (backwards ? i + count - 1 : i + 1) % count;
-            if (!follow_edge(line, placed_vertex(shape, where, i), &at, &station, out))
-                break;
-        }
+    include_vertex(line, p, c.start, &c.at_start, out);
+    if (shape->closed) {
+        follow_ring(line, &c, out);
+    } else {
+        place end;
+        follow_edges(line, &c, false, shape->count - 1 - first, &end, out);
+        follow_edges(line, &c, true, first, &end, out);
     }
     if (line->chords.closed) {
         const double wrapped = segdist__geometry_wrap(&line->chords, out->s_min);

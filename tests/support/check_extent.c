@@ -79,6 +79,7 @@ typedef struct follower {
     const spline_model *spline;
     segdist_extent bounds;
     double least_unfolding;
+    bool is_ambiguous; /* a ring ends at another foot, so its bounds depend on the way round */
     int steps;
 } follower;
 
@@ -135,7 +136,7 @@ static double follow_edge(follower *f, double place, segdist_point from, segdist
 
 static follower follow_outline(const spline_model *spline, const segdist_point *outline, size_t count,
                                bool ring, size_t first, double start, int steps) {
-    follower f = {spline, unmatched_extent, INFINITY, steps};
+    follower f = {spline, unmatched_extent, INFINITY, false, steps};
     double ignored = 0;
     const sample foot =
         walk_to_foot(&(moving_point){f.spline, outline[first], {0, 0}, 0, steps}, start, &ignored);
@@ -145,9 +146,12 @@ static follower follow_outline(const spline_model *spline, const segdist_point *
     for (size_t i = first; i < (ring ? first + count : count - 1); i++) {
         place = follow_edge(&f, place, outline[i % count], outline[(i + 1) % count]);
     }
+    const double moved = place - foot.place;
+    f.is_ambiguous = ring && fabs(spline->closed ? remainder(moved, (double)spline->count) : moved) > 1e-6;
     place = foot.place;
-    for (size_t i = ring ? 0 : first; i > 0; i--) {
-        place = follow_edge(&f, place, outline[i], outline[i - 1]);
+    for (size_t k = 0; k < (ring ? count * f.is_ambiguous : first); k++) {
+        const size_t i = first + count - k;
+        place = follow_edge(&f, place, outline[i % count], outline[(i - 1) % count]);
     }
     return f;
 }
@@ -188,7 +192,6 @@ static void compare(const follower *f, const segdist_extent *got, segdist_point 
                  s_error = error / fmin(f->least_unfolding, 1);
     const double laps =
         spline->closed ? round((got->s_min - due->s_min) / spline->length) * spline->length : 0;
-    REQUIRE(!(got->flags & SEGDIST_FOLDED));
     REQUIRE(fabs(got->s_min - laps - due->s_min) <= s_error &&
             fabs(got->s_max - laps - due->s_max) <= s_error);
     REQUIRE(fabs(got->l_min - due->l_min) <= error && fabs(got->l_max - due->l_max) <= error);
@@ -233,7 +236,10 @@ segdist_extent check_extent(const frame_model *model, const segdist_point *verti
     /* Samples cannot tell a near fold from a fold. */
     REQUIRE(is_tied || f.least_unfolding > -0.25 || got.flags & SEGDIST_FOLDED);
     if (!is_tied && f.least_unfolding > 0.25) {
-        compare(&f, &got, outline[first]);
+        REQUIRE(!(got.flags & SEGDIST_FOLDED));
+        if (!f.is_ambiguous) {
+            compare(&f, &got, outline[first]);
+        }
     }
     return got;
 }

@@ -283,6 +283,25 @@ TEST(a_shape_stays_on_one_branch) {
     segdist_frame_destroy(frame);
 }
 
+/* The top vertex has a foot on each arm, and one way under the centre at (0, 1) joins them with no fold. */
+TEST(a_ring_round_the_centre_of_a_bend_is_folded_either_way) {
+    segdist_point vertices[81];
+    for (int i = 0; i <= 80; i++) {
+        vertices[i] = xy((i - 40) / 10.0, pow((i - 40) / 10.0, 2) / 2);
+    }
+    segdist_frame *frame = frame_through(vertices, COUNT_OF(vertices), 0);
+    const segdist_filter high_up = window(0, 6);
+    for (int side = -1; side <= 1; side += 2) {
+        for (int way = -1; way <= 1; way += 2) {
+            segdist_point ring[] = {{-2 * side, 4}, {-way, 0.7}, {way, 0.7}};
+            const segdist_filter right = window(segdist_frame_length(frame) - 6, INFINITY);
+            assert_int_equal(extent_of(frame, ring, 3, 0, side > 0 ? &high_up : &right).flags,
+                             SEGDIST_FOLDED);
+        }
+    }
+    segdist_frame_destroy(frame);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_straight_line_however_it_is_spaced),
@@ -296,6 +315,7 @@ int main(void) {
         cmocka_unit_test(a_window_that_ends_at_the_farthest_point_cuts_the_search),
         cmocka_unit_test(an_edge_bulges_past_its_corners),
         cmocka_unit_test(a_shape_stays_on_one_branch),
+        cmocka_unit_test(a_ring_round_the_centre_of_a_bend_is_folded_either_way),
     };
     return RUN_TESTS(tests);
 }
