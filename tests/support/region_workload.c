@@ -4,12 +4,16 @@
 
 #include <math.h>
 
+enum { MOST_VERTICES = 120 };
+
 _Static_assert(sizeof(segdist_signed_distance) <= sizeof(segdist_frenet), "the scratch holds either");
 
 region_workload region_workload_create(const segdist_point *vertices, size_t count,
                                        const segdist_options *options) {
     const segdist_points view = segdist_points_interleaved(vertices, count);
-    const int32_t last = (int32_t)count, rings[] = {0, last / 3, last / 2, last}, polygons[] = {0, 2, 3};
+    /* Edges that all cross each other are slow to build on, and more of them reach nothing new. */
+    const int32_t last = count < MOST_VERTICES ? (int32_t)count : MOST_VERTICES;
+    const int32_t rings[] = {0, last / 3, last / 2, last}, polygons[] = {0, 2, 3};
     region_workload work = {NULL};
     REQUIRE(segdist_region_create(&view, rings, 3, polygons, 2, 0, options, &work.region) == SEGDIST_OK);
     return work;

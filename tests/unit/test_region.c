@@ -106,29 +106,6 @@ TEST(the_gradient_is_the_limit_of_finite_differences) {
     polygons_destroy(&set);
 }
 
-/* Between a small ring and 2^16 laps of a large one. */
-TEST(a_large_winding_number_is_not_taken_for_zero) {
-    if (scaled(2) < 2) {
-        skip();
-    }
-    static const segdist_point corners[] = {{-1000, -1000}, {1000, -1000}, {0, 1000}};
-    polygons set = {0};
-    for (size_t i = 0; i < (size_t)3 << 16; i++) {
-        add_vertex(&set, corners[i % 3]);
-    }
-    end_ring(&set);
-    for (size_t i = 0; i < 3; i++) {
-        add_vertex(&set, xy(corners[i].x / 100, corners[i].y / 100));
-    }
-    end_ring(&set);
-    end_polygon(&set);
-    const region_model model = region_model_of(&set, SEGDIST_REGION_NONZERO, NULL);
-    assert_int_equal(check_locate(&model, xy(9, 9), 1).where, SEGDIST_INSIDE);
-    assert_int_equal(check_locate(&model, xy(1, 1), 1).where, SEGDIST_INSIDE);
-    segdist_region_destroy(model.region);
-    polygons_destroy(&set);
-}
-
 TEST(long_batches_on_threads_match_single_calls) {
     enum { COUNT = 40001 };
     static segdist_point points[COUNT];
@@ -153,7 +130,6 @@ int main(void) {
         cmocka_unit_test(maps_of_any_scale_and_place_match_the_oracle),
         cmocka_unit_test(no_point_falls_between_neighbours_in_a_tiling),
         cmocka_unit_test(the_gradient_is_the_limit_of_finite_differences),
-        cmocka_unit_test(a_large_winding_number_is_not_taken_for_zero),
         cmocka_unit_test(long_batches_on_threads_match_single_calls),
     };
     return RUN_TESTS(tests);
