@@ -80,7 +80,6 @@ static bool is_gentle(const piece *p) { return least_advance((cubic){p->b, p->c,
 /* Fills in the table of a piece that is not fitted, with its steps in the lanes. */
 OUT_OF_LINE void tabulate(piece *p) {
     const wide_piece q = piece_splat(p);
-    const wide half = wide_splat(TABLE_STEP / 2);
     const double r = SMOOTH_RADIUS, by_jerk = 3 * r * r * sqrt(dot(p->d, p->d));
     double steps[TABLE_STEPS];
     p->kind = TABLED;
@@ -91,7 +90,7 @@ OUT_OF_LINE void tabulate(piece *p) {
         const wide_point turn = half_acceleration_at(&q, middle);
         if (mask_any(wide_less(speed_at(&q, middle), 2 * r * wide_sqrt(point_dot(turn, turn)) + by_jerk)))
             p->kind = SHARP;
-        wide_store(steps + i, short_arc(&q, middle - half, half) + short_arc(&q, middle, half));
+        wide_store(steps + i, gauss_panel(&q, middle - TABLE_STEP / 2, TABLE_STEP));
     }
     memset(p->arcs, 0, sizeof p->arcs);
     for (unsigned i = 0; i < TABLE_STEPS; i++)

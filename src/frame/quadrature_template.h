@@ -11,6 +11,18 @@ static const double gauss_nodes[FORWARD_TERMS] = {
     0.0108856709269715, 0.05646870011595235, 0.13492399721297535, 0.2404519353965941, 0.3652284220238275, 0.5,
     0.6347715779761725, 0.759548064603406,   0.8650760027870247,  0.9435312998840476, 0.9891143290730285};
 
+/* The tables are summed by this rule, because every later s carries their error. */
+INLINE wide gauss_panel(const wide_piece *q, wide from, double width) {
+    static const double weights[] = {0.02783428355808683, 0.0627901847324523,  0.09314510546386713,
+                                     0.11659688229599524, 0.13140227225512333, 0.1364625433889503};
+    const unsigned last = FORWARD_TERMS - 1;
+    wide sum = weights[last / 2] * speed_at(q, from + width / 2);
+    for (unsigned i = 0; i < last / 2; i++)
+        sum = sum + weights[i] * (speed_at(q, from + width * gauss_nodes[i]) +
+                                  speed_at(q, from + width * gauss_nodes[last - i]));
+    return sum * width;
+}
+
 /* The four-point rule. The speed is singular only where the velocity v, as a complex quadratic, is 0. That is
  * no nearer to u than the r with |v'| r + |v''| r^2 / 2 = |v|. A piece is tabled if r >= SMOOTH_RADIUS at the
  * middle of each step. On half a step, which is 1 / 32 wide, the error is then of the order of 14^-8 / 32, or

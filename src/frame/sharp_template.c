@@ -1,17 +1,6 @@
 /* The arc length of a sharp piece, and its inverse. */
 #include "frame/quadrature_template.h"
 
-static double gauss_panel(const wide_piece *q, double from, double width) {
-    static const double weights[] = {0.02783428355808683, 0.0627901847324523,  0.09314510546386713,
-                                     0.11659688229599524, 0.13140227225512333, 0.1364625433889503};
-    const unsigned last = FORWARD_TERMS - 1;
-    double sum = weights[last / 2] * speed_at(q, from + width / 2);
-    for (unsigned i = 0; i < last / 2; i++)
-        sum += weights[i] * (speed_at(q, from + width * gauss_nodes[i]) +
-                             speed_at(q, from + width * gauss_nodes[last - i]));
-    return sum * width;
-}
-
 /* With r the distance to the speed's nearest singularity, bounded as for short_arc, the rule's error on a
  * panel 2r / 3 wide is under (2 + sqrt 3)^-22, or 3e-13. As the speed is at least LEAST_SPEED, a panel is at
  * least 1 / 2000 wide. */

@@ -34,7 +34,7 @@ frame_model frame_model_create(const laid_out *vertices, bool closed, const segd
         return model;
     }
     REQUIRE(model.spline.least_speed >= 0.01);
-    REQUIRE(fabs(segdist_frame_length(model.frame) - model.spline.length) <= 1e-12 * model.spline.length);
+    REQUIRE(fabs(segdist_frame_length(model.frame) - model.spline.length) <= 1e-14 * model.spline.length);
     return model;
 }
 

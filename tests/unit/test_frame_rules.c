@@ -99,6 +99,24 @@ TEST(sharp_tips_on_both_sides_of_the_least_speed) {
     }
 }
 
+/* So far from a sharp tip, an error of 1e-13 chords in an earlier piece's length would move the position too
+ * far. */
+TEST(far_from_a_tip_late_in_a_scribble) {
+    const segdist_point vertices[] = {
+        {0x1.768d09c33d652p+294, 0x1.854e44ca9e241p+305},  {-0x1.0204fa87be996p+298, 0x1.8ac9d3b37b44cp+305},
+        {0x1.e267350f0a5fbp+298, 0x1.8524ac93a8cb3p+305},  {-0x1.a0098b21fc2c7p+298, 0x1.8ae9ed562a8fap+305},
+        {0x1.a28a288474002p+297, 0x1.874225448eb53p+305},  {-0x1.73978c2bac1e1p+296, 0x1.8a7c29afcd9acp+305},
+        {0x1.cba25b3e4bab7p+298, 0x1.8699d611b6371p+305},  {-0x1.57f9f70375c3p+298, 0x1.85a55402754bp+305},
+        {-0x1.c23a2fed1b7abp+298, 0x1.89690438710c7p+305}, {-0x1.32df53701c10bp+297, 0x1.877504f3836c6p+305},
+        {0x1.45825e28b1749p+298, 0x1.85f9b0ef25ebbp+305},  {0x1.75f5cc2dc3b0ep+298, 0x1.89638264c278cp+305}};
+    laid_out stored = layout_create(vertices, COUNT_OF(vertices), 0, GUARD_AFTER);
+    const frame_model model = frame_model_create(&stored, true, NULL);
+    assert_non_null(model.frame);
+    check_frame_projection(&model, xy(-0x1.38b3050904ac8p+316, 0x1.5d501363de7f2p+315), NULL);
+    frame_model_destroy(&model);
+    layout_destroy(&stored);
+}
+
 TEST(every_scale_gives_numbers_and_raises_no_flag) {
     for (int exponent = -1074; exponent < 325; exponent += exponent < -1000 ? 1 : 53) {
         const double k = ldexp(1, exponent);
@@ -295,6 +313,7 @@ int main(void) {
         cmocka_unit_test(a_kept_vertex_near_the_seam_is_dropped),
         cmocka_unit_test(degenerate_curves_are_refused),
         cmocka_unit_test(sharp_tips_on_both_sides_of_the_least_speed),
+        cmocka_unit_test(far_from_a_tip_late_in_a_scribble),
         cmocka_unit_test(every_scale_gives_numbers_and_raises_no_flag),
         cmocka_unit_test(bad_vertices_and_arguments_change_nothing),
         cmocka_unit_test(bad_queries_are_blank_and_bad_batches_write_nothing),
