@@ -80,7 +80,7 @@ static bool is_worth_sorting(const tree *t, const segdist_points *points, box *a
     return side > t->leaf_side / 2 && is_scattered(&s, points->count, lesser(2 * t->leaf_side, side / 8));
 }
 
-static bool is_farther_apart(double close, const segdist_points *points, box *area) {
+OUT_OF_LINE bool is_farther_apart(double close, const segdist_points *points, box *area) {
     if (points->count < MIN_SORTED)
         return false;
     spacing s;
@@ -189,6 +189,10 @@ void segdist__schedule(const tree *t, const segdist_points *points, const segdis
 void segdist__schedule_for(const batch_needs *needs, const segdist_points *points,
                            const segdist_options *options, run_handler *answer, void *context) {
     ASSERT(needs->size % CACHE_LINE == 0);
+    if (points->count < MIN_SORTED && needs->size == 0) {
+        answer(context, &(query_run){points, NULL, 0, points->count}, 0);
+        return;
+    }
     plan p = {.answer = answer, .context = context, .points = *points};
     carry_out(&p, is_farther_apart(needs->close, points, &p.area), needs, options);
 }

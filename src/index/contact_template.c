@@ -3,6 +3,8 @@
 #include "index/kernels.h"
 #include "shape/group_template.h"
 
+INDEX_KERNELS(DECLARE_WIDE)
+
 typedef struct listed_segment {
     segment_ends ends;
     double number, item;

@@ -4,6 +4,8 @@
 #include "shape/box_target_template.h"
 #include "shape/nearest_pair_template.h"
 
+INDEX_KERNELS(DECLARE_WIDE)
+
 typedef struct selection {
     placed_shape placed;
     wide_point core; /* the half sides of a box that is surely inside the shape */

@@ -46,6 +46,7 @@ typedef struct nearest_pair {
     doubled_distance distance; /* unknown until it is in a tie */
 } nearest_pair;
 
+// NOLINTNEXTLINE(readability-non-const-parameter): it is written through `best`
 INLINE void start_nearest_pair(nearest_pair *best, wide *reach) {
     const wide zero = wide_splat(0), unknown = wide_splat(UNBOUNDED);
     *best = (nearest_pair){

@@ -5,6 +5,8 @@
 #include "segment/blank.h"
 #include "segment/load_template.h"
 
+INLINE uint32_t first_bits(unsigned count) { return (uint32_t)((UINT64_C(1) << count) - 1); }
+
 /* Returns the lanes that are good after all, and replaces the others. */
 OUT_OF_LINE unsigned check_closely(const segdist_shape *shape, wide_point at[2], unsigned lanes) {
     FOR_EACH_BIT (lane, lanes)
@@ -58,7 +60,7 @@ size_t WIDE(load_placements)(placement_packet *q, const query_run *run, size_t f
         good |= load_vector(v, job->shape, origin, axis) << i;
     }
     q->is_searched = false;
-    q->good = good & UINT32_MAX >> (PLACEMENTS - count);
+    q->good = good & first_bits(count);
     return first + count;
 }
 
@@ -120,6 +122,6 @@ void WIDE(answer_placements)(placement_packet *q) {
     no_contact(SEGDIST_NO_MATCH, &unmatched);
     FOR_EACH_BIT (i, q->good & ~answered)
         copy_contact(&out[q->positions[i]], &unmatched);
-    FOR_EACH_BIT (i, ~q->good & UINT32_MAX >> (PLACEMENTS - q->count))
+    FOR_EACH_BIT (i, ~q->good & first_bits(q->count))
         no_contact(SEGDIST_ERROR_ARGUMENT, &out[q->positions[i]]);
 }
