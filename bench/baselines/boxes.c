@@ -35,7 +35,7 @@ static inline double nearest_corner_square(car_pose seen) {
     return least;
 }
 
-static double car_distance(car_pose a, car_pose b) {
+static inline double car_distance(car_pose a, car_pose b) {
     const car_pose b_from_a = seen_from(a, b), a_from_b = seen_from(b, a);
     const double gap = larger(widest_gap(b_from_a), widest_gap(a_from_b));
     return gap <= 0 ? gap : sqrt(smaller(nearest_corner_square(b_from_a), nearest_corner_square(a_from_b)));
@@ -44,6 +44,16 @@ static double car_distance(car_pose a, car_pose b) {
 void plain_car_distances(const car_pose *poses, size_t count, car_pose other, double *out) {
     for (size_t i = 0; i < count; i++) {
         out[i] = car_distance(poses[i], other);
+    }
+}
+
+__attribute__((noinline)) static double one_car_distance(const car_pose *a, const car_pose *b) {
+    return car_distance(*a, *b);
+}
+
+void scalar_car_distances(const car_pose *poses, size_t count, car_pose other, double *out) {
+    for (size_t i = 0; i < count; i++) {
+        out[i] = one_car_distance(&poses[i], &other);
     }
 }
 

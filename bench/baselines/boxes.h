@@ -8,9 +8,10 @@
 extern "C" {
 #endif
 
-/* From a car at each pose to one other. The first gives minus the depth where they overlap. */
+/* From a car at each pose to one other. The first two give minus the depth where they overlap: the
+   first in a loop that the compiler may vectorise, and the second with a call for each pose. */
 typedef void car_distances(const car_pose *poses, size_t count, car_pose other, double *out);
-car_distances plain_car_distances, boost_car_distances;
+car_distances plain_car_distances, scalar_car_distances, boost_car_distances;
 
 /* Whether a car at each pose overlaps the other. */
 void plain_car_overlaps(const car_pose *poses, size_t count, car_pose other, uint8_t *out);

@@ -20,17 +20,19 @@ struct State {
     std::vector<Segment> segments;
     segdist_point origin{};
     double scale = 1;
-
-    [[nodiscard]] b2Vec2 convert(double x, double y) const {
-        return {static_cast<float>((x - origin.x) * scale), static_cast<float>((y - origin.y) * scale)};
-    }
-
-    [[nodiscard]] b2AABB around(segdist_point a, segdist_point b) const {
-        return {convert(std::min(a.x, b.x), std::min(a.y, b.y)),
-                convert(std::max(a.x, b.x), std::max(a.y, b.y))};
-    }
 };
 
+b2Vec2 convert(const State &state, double x, double y) {
+    return {static_cast<float>((x - state.origin.x) * state.scale),
+            static_cast<float>((y - state.origin.y) * state.scale)};
+}
+
+b2AABB around(const State &state, segdist_point a, segdist_point b) {
+    return {convert(state, std::min(a.x, b.x), std::min(a.y, b.y)),
+            convert(state, std::max(a.x, b.x), std::max(a.y, b.y))};
+}
+
+// NOLINTBEGIN(misc-non-private-member-variables-in-classes): Box2D calls a member, but this is only data
 struct Selection {
     const State &state;
     segdist_point centre, half;
@@ -49,6 +51,7 @@ struct Selection {
         return true;
     }
 };
+// NOLINTEND(misc-non-private-member-variables-in-classes)
 
 } // namespace
 
@@ -62,7 +65,7 @@ void *box2d_build(const map *lines) {
     state->origin = lines->vertices[0];
     state->scale = 10 * static_cast<double>(lines->segment_count) / length;
     for (Segment &s : state->segments) {
-        state->tree.CreateProxy(state->around(s.a, s.b), &s);
+        state->tree.CreateProxy(around(*state, s.a, s.b), &s);
     }
     return state;
 }
@@ -75,7 +78,7 @@ size_t box2d_select(const void *built, segdist_point low, segdist_point high, in
                     {(high.x - low.x) / 2, (high.y - low.y) / 2},
                     out,
                     0};
-    state.tree.Query(&found, state.around(low, high));
+    state.tree.Query(&found, around(state, low, high));
     return found.count;
 }
 

@@ -215,12 +215,13 @@ static void report_pairs(const segdist_shape *car) {
                   {"any", car, poses, PAIRS, .others_at = &turned, 1, 0, SEGDIST_SEARCH_ANY},
                   {"distance, a call each", car, poses, PAIRS, .others_at = &turned, 1, INFINITY, 0, SINGLY}};
     add_rows("pairs", rows, COUNT_OF(rows));
-    baseline *plain = allocate(3, sizeof *plain), *overlap = plain + 1, *boost = plain + 2;
-    plain->measure = plain_car_distances, boost->ns = NAN;
+    baseline *plain = allocate(4, sizeof *plain), *overlap = plain + 1, *scalar = plain + 2,
+             *boost = plain + 3;
+    plain->measure = plain_car_distances, scalar->measure = scalar_car_distances, boost->ns = NAN;
 #ifdef BENCH_HAVE_BOOST
     boost->measure = boost_car_distances;
 #endif
-    static const char *const names[] = {"plain", "plain overlap", "Boost"};
+    static const char *const names[] = {"plain", "plain overlap", "scalar", "Boost"};
     for (baseline *b = plain; b < boost + (boost->measure != NULL); b++) {
         b->poses = poses;
         timer_add((timed_work){.run = run_baseline, .context = b, .items = PAIRS, .ns = &b->ns},
@@ -231,19 +232,22 @@ static void report_pairs(const segdist_shape *car) {
         const double ours = rows[0].out[i].distance, tolerance = 320 * PLAIN_ROUNDING;
         require_close(names[0], i, isnan(plain->ns) ? ours : plain->distances[i], ours, tolerance);
         require_close(names[1], i, isnan(overlap->ns) ? ours <= 0 : overlap->overlaps[i], ours <= 0, 0);
-        require_close(names[2], i, isnan(boost->ns) ? fmax(ours, 0) : boost->distances[i], fmax(ours, 0),
+        require_close(names[2], i, isnan(scalar->ns) ? ours : scalar->distances[i], ours, tolerance);
+        require_close(names[3], i, isnan(boost->ns) ? fmax(ours, 0) : boost->distances[i], fmax(ours, 0),
                       1e-5);
     }
     table_begin("One box against one box, at any angle");
-    table_columns("Question|ns a pose|Meet|Separating axes in doubles|Boost.Geometry");
+    table_columns("Question|ns a pose|Meet|Separating axes, vectorised|The same, scalar|Boost.Geometry");
     for (row *r = rows; r < rows + COUNT_OF(rows); r++) {
         report_row(r);
         table_figure(r->flags ? overlap->ns : plain->ns, "");
+        table_figure(r->flags ? NAN : scalar->ns, "");
         table_figure(r->flags ? NAN : boost->ns, "");
     }
     table_end("The baselines give only a distance, or a yes or no. The library gives both points and the "
               "normal too.");
-    target_at_least(plain->ns / rows[0].ns, 1, "×", "a box's distance against separating axes");
+    target_at_least(plain->ns / rows[0].ns, 1, "×", "a box's distance against vectorised separating axes");
+    target_at_least(scalar->ns / rows[0].ns, 1, "×", "a box's distance against scalar separating axes");
     target_at_least(boost->ns / rows[0].ns, 10, "×", "a box's distance against Boost.Geometry");
     free(plain);
     free(poses);

@@ -157,7 +157,7 @@ static size_t even_share(size_t count, size_t most) { return tasks_for(count, ta
 
 static void carry_out(plan *p, bool sorts, const batch_needs *needs, const segdist_options *options) {
     const size_t count = p->points.count;
-    p->threads = (uint32_t)at_most(options->threads, at_least(count / MIN_THREAD_SHARE, 1));
+    p->threads = (uint32_t)at_least(at_most(options->threads, count / MIN_THREAD_SHARE), 1);
     size_t slab = 0, capacity = 0;
     uint64_t size = needs->size;
     if (sorts) {

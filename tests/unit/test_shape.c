@@ -74,19 +74,25 @@ TEST(shapes_among_many_segments_match_brute_force) {
     shape_model_destroy(models[1]);
 }
 
+/* Its queries are the poses' origins, and then those of the cars. */
+static scene draw_corridor(const placement *where, int poses, int cars) {
+    scene s = scene_begin(NEAREST, where);
+    for (int i = 0; i < 24; i++) {
+        scene_add_segment(&s, xy(4 * i, -6), xy(4 * i + 4, -6));
+        scene_add_segment(&s, xy(4 * i, 6), xy(4 * i + 4, 6));
+    }
+    for (int i = 0; i < poses + cars; i++) {
+        scene_add_query(&s, i < poses ? xy(1.25 * i, i % 8 == 7 ? 5 : i % 4)
+                                      : xy(7 * (i - poses), i % 2 ? 4 : -4));
+    }
+    return s;
+}
+
 /* Down the middle of a corridor and beside its walls, with cars parked along it: everything ties. */
 TEST(parallel_cars_and_walls) {
     enum { POSES = 40, CARS = 10 };
     for (const placement *where = placements; where < placements + PLACEMENT_COUNT; where++) {
-        scene s = scene_begin(NEAREST, where);
-        for (int i = 0; i < 24; i++) {
-            scene_add_segment(&s, xy(4 * i, -6), xy(4 * i + 4, -6));
-            scene_add_segment(&s, xy(4 * i, 6), xy(4 * i + 4, 6));
-        }
-        for (int i = 0; i < POSES + CARS; i++) {
-            scene_add_query(&s, i < POSES ? xy(1.25 * i, i % 8 == 7 ? 5 : i % 4)
-                                          : xy(7 * (i - POSES), i % 2 ? 4 : -4));
-        }
+        scene s = draw_corridor(where, POSES, CARS);
         const double scale = hypot(where->axis.x, where->axis.y);
         segdist_point corners[4], axes[POSES];
         for (size_t i = 0; i < POSES; i++) {
