@@ -39,10 +39,9 @@ static bool build_locator(segdist_region *region, const region_input *input, sid
     segdist_point *vertices = segdist__allocate(&region->options, region->block_size, CACHE_LINE);
     region->locator.vertices = vertices;
 
-    /* Halving a list takes room for it and both its parts. */
     buffer edges = {NULL, 0};
-    if (!vertices || !segdist__reserve(&edges, 0, ((uint64_t)edge_count * 13 / 4 + 1) * sizeof(kept_edge),
-                                       &region->options))
+    if (!vertices ||
+        !segdist__reserve(&edges, 0, ((uint64_t)edge_count + 1) * sizeof(kept_edge), &region->options))
         return false;
     region->ring_polygons = (int32_t *)(vertices + vertex_count);
     memset(vertices + copy_rings(region, input, edges.data), 0, SPARE_VERTICES * sizeof *vertices);

@@ -3,7 +3,7 @@
 
 enum { SAMPLES = 16, MIN_CELLS = 9 };
 
-#define CELLS_PER_EDGE 4.0
+#define CELLS_PER_EDGE 2.5
 #define LEAST_CELLS_PER_EDGE 0.5 /* a coarser grid would only copy long edges */
 #define BANDS_PER_EDGE 0.9       /* that the mean edge may cross, along each axis */
 #define LEAST_SIDE 1e-190        /* so that no coordinate overflows when it is scaled */
