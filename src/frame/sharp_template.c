@@ -2,8 +2,8 @@
 #include "frame/quadrature_template.h"
 
 /* With r the distance to the speed's nearest singularity, bounded as for short_arc, the rule's error on a
- * panel 2r / 3 wide is under (2 + sqrt 3)^-22, or 3e-13. As the speed is at least LEAST_SPEED, a panel is at
- * least 1 / 2000 wide. */
+ * panel r / 2 wide is of the order of (3 + sqrt 8)^-22, or 1e-17. As the speed is at least LEAST_SPEED, a
+ * panel is at least 1 / 2000 wide. */
 double SINGLE(sharp_arc)(const piece *p, double from, double to) {
     const wide_piece loaded = piece_splat(p), *q = &loaded;
     const double sixth_of_jerk = sqrt(point_dot(q->d, q->d)), end = greater(from, to);
@@ -12,7 +12,7 @@ double SINGLE(sharp_arc)(const piece *p, double from, double to) {
         COUNT(steps, 1);
         const wide_point half = half_acceleration_at(q, u);
         const double speed = speed_at(q, u), square = point_dot(half, half);
-        const double rate = 1.5 * (sqrt(square) + sqrt(square + 3 * sixth_of_jerk * speed));
+        const double rate = 2 * (sqrt(square) + sqrt(square + 3 * sixth_of_jerk * speed));
         const double next = (end - u) * rate <= speed ? end : u + speed / rate;
         sum += gauss_panel(q, u, next - u), u = next;
     }
