@@ -1,6 +1,7 @@
 /* Loading a packet of placements, and writing its answers. */
 #include "shape/packet_template.h"
 
+#include "platform/options.h"
 #include "search/tie_break_template.h"
 #include "segment/blank.h"
 #include "segment/load_template.h"
@@ -34,6 +35,22 @@ INLINE unsigned load_vector(placement_vector *v, const segdist_shape *shape, wid
     return lanes;
 }
 
+/* The places of a vector's answers, and the placements a packet on if they are too far apart for the
+ * processor to foresee. Asking for a packet's all at once would stall. */
+INLINE void prefetch_for(const contact_batch *job, size_t position, size_t later) {
+    UNROLLED
+    for (size_t at = 0; at < LANES * sizeof *job->out; at += CACHE_LINE)
+        PREFETCH_TO_WRITE((const char *)(job->out + position) + at);
+    const segdist_points *origins = &job->at.origins, *axes = &job->at.axes;
+    if (origins->stride <= CACHE_LINE || later + LANES > origins->count)
+        return;
+    UNROLLED
+    for (size_t lane = 0; lane < LANES; lane++) {
+        PREFETCH((const char *)origins->x + (ptrdiff_t)(later + lane) * origins->stride);
+        PREFETCH((const char *)axes->y + (ptrdiff_t)(later + lane) * axes->stride);
+    }
+}
+
 size_t WIDE(load_placements)(placement_packet *q, const query_run *run, size_t first, size_t offset) {
     const contact_batch *job = q->job;
     const segdist_points origins = job->at.origins, axes = job->at.axes;
@@ -53,6 +70,8 @@ size_t WIDE(load_placements)(placement_packet *q, const query_run *run, size_t f
         placement_vector *v = &q->slots[i / LANES].vector;
         v->positions = q->positions + i, v->met = 0, v->best = NULL, v->reach = reach;
         const size_t position = offset + first + i;
+        if (is_consecutive)
+            prefetch_for(job, position, position + room);
         const wide_point origin = is_strided ? load_strided(&origins, position)
                                              : gather_listed(&origins, v->positions),
                          axis =
