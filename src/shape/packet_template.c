@@ -92,6 +92,7 @@ INLINE void store_contacts(segdist_contact *out, const placement_vector *v, unsi
     wide_store(numbers, c->query_segment);
     UNROLLED
     for (unsigned lane = 0; lane < LANES; lane++) {
+        // cppcheck-suppress uninitvar ; it is only written
         segdist_contact *to = lanes >> lane & 1 ? &out[v->positions[lane]] : &unwanted;
         to->query_segment = (int32_t)numbers[lane], to->reserved = 0;
         points[lane] = (void *)to, rest[lane] = points[lane] + 4;

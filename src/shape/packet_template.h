@@ -55,11 +55,11 @@ INLINE uint32_t vectors_with(uint32_t members) {
 
 INLINE unsigned accepted_lanes(const contact_batch *job, const placement_vector *v, unsigned lanes,
                                segdist_item name) {
-    const segdist_search search = job->search;
+    const segdist_search asked = job->search;
     const size_t *positions = v->positions;
-    if (search.accept)
+    if (asked.accept)
         FOR_EACH_BIT (lane, lanes)
-            lanes ^= (unsigned)(search.accept(search.context, positions[lane], name.segment, name.line) == 0)
+            lanes ^= (unsigned)(asked.accept(asked.context, positions[lane], name.segment, name.line) == 0)
                      << lane;
     return lanes;
 }
