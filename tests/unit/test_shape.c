@@ -144,6 +144,28 @@ TEST(shapes_of_many_vertices) {
     }
 }
 
+/* One time step of many rollouts. Each pose is 1 + step / 8 from the wall. */
+TEST(a_view_strides_through_rollouts) {
+    enum { ROLLOUTS = 48, STEPS = 5 };
+    static pose poses[ROLLOUTS][STEPS];
+    shape_model *car = shape_model_create(car_corners, 4, SEGDIST_SHAPE_CONVEX, NULL);
+    index_model map = index_model_of_pairs((const segdist_point[]){{-10, 0}, {100, 0}}, 1, NULL);
+    for (int step = 0; step < STEPS; step++) {
+        for (int r = 0; r < ROLLOUTS; r++) {
+            poses[r][step] = (pose){{r, 2 + step / 8.0}, {1, 0}};
+        }
+        segdist_placements at = placements_of(&poses[0][step], ROLLOUTS);
+        at.origins.stride = at.axes.stride = sizeof poses[0];
+        segdist_contact out[ROLLOUTS];
+        find_contacts(&(obstacles){.map = &map}, car->shape, &at, 2, NULL, out);
+        for (int r = 0; r < ROLLOUTS; r++) {
+            assert_true(out[r].distance == 1 + step / 8.0 && fabs(out[r].on_query.x - (r + 1.5)) <= 2.5);
+        }
+    }
+    index_model_destroy(&map);
+    shape_model_destroy(car);
+}
+
 /* Sorted or not, with a tree of the others or without, on one thread or two. */
 TEST(large_batches_do_not_depend_on_their_block_or_threads) {
     enum { VERTICES = 600, CARS = 300, POSES = 8300 };
@@ -194,6 +216,7 @@ int main(void) {
         cmocka_unit_test(shapes_among_many_segments_match_brute_force),
         cmocka_unit_test(parallel_cars_and_walls),
         cmocka_unit_test(shapes_of_many_vertices),
+        cmocka_unit_test(a_view_strides_through_rollouts),
         cmocka_unit_test(large_batches_do_not_depend_on_their_block_or_threads),
     };
     return RUN_TESTS(tests);
