@@ -172,8 +172,8 @@ static uint32_t follow_edges(const curve *line, const course *c, bool backwards,
 }
 
 /* A ring round a bend's tightest centre of curvature can be followed one way with no fold, and then ends at
- * another foot of its first vertex. It folds the other way, which must not depend on the order of its
- * vertices. */
+ * another foot of its first vertex. The other way it folds, or goes round a spiral. Both ways count, so that
+ * the order of its vertices does not matter. */
 static void follow_ring(const curve *line, const course *c, segdist_extent *out) {
     const uint32_t edges = c->shape->edge_count;
     place end;
@@ -181,9 +181,7 @@ static void follow_ring(const curve *line, const course *c, segdist_extent *out)
     if (passed < edges) {
         follow_edges(line, c, true, edges - passed, &end, out);
     } else if (fabs((end.slot + end.u) - (c->start.slot + c->start.u)) > 0x1p-20) {
-        segdist_extent other_way = NO_EXTENT;
-        follow_edges(line, c, true, edges, &end, &other_way);
-        out->flags |= other_way.flags & SEGDIST_FOLDED;
+        follow_edges(line, c, true, edges, &end, out);
     }
 }
 

@@ -37,8 +37,7 @@ INLINE uint32_t hash_of(segdist_point centre) {
 }
 
 static bool is_duplicate(const build_input *input, const item *earlier, segment_ends s) {
-    segment_ends r = input_segment(input, earlier->segment, earlier->line);
-    return (same_point(s.a, r.a) && same_point(s.b, r.b)) || (same_point(s.a, r.b) && same_point(s.b, r.a));
+    return same_segment(s, input_segment(input, earlier->segment, earlier->line));
 }
 
 INLINE void add_item(lister *l, int32_t number, int32_t line) {

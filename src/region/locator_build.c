@@ -10,9 +10,10 @@
 #include "segment/limits.h"
 
 enum {
-    MAX_LEAF_RUNS = 2,  /* more are worth a grid */
-    MAX_UNCUT_RUNS = 6, /* more are worth a cut */
-    GRID_SHARE = 3,     /* a grid's own cells may take this part of what is spare */
+    MAX_LEAF_RUNS = 2,      /* more are worth a grid */
+    MAX_UNCUT_RUNS = 6,     /* more are worth a cut */
+    MAX_REPEATED_RUNS = 32, /* even if their edges repeat */
+    GRID_SHARE = 3,         /* a grid's own cells may take this part of what is spare */
     END_WEIGHT = 4 /* in sharing the budget, against an edge's 1: vertices are what cuts copy edges for */
 };
 
@@ -189,6 +190,26 @@ static outcome make_cut(builder *b, const task *t) {
     return result;
 }
 
+/* Shared borders repeat their edges, and cuts spend the budget without parting an edge from its copies. */
+static bool is_worth_a_cut(const builder *b, const task *t) {
+    if (t->run_count <= MAX_UNCUT_RUNS || t->run_count > MAX_REPEATED_RUNS)
+        return t->run_count > MAX_UNCUT_RUNS;
+    const edge_list list = edges_of(b, t);
+    segment_ends distinct[MAX_UNCUT_RUNS];
+    unsigned count = 0;
+    for (uint32_t i = 0; i < list.count; i++) {
+        const segment_ends s = ends_of(&b->geometry, list.edges[i].edge);
+        unsigned known = 0;
+        while (known < count && !same_segment(s, distinct[known]))
+            known++;
+        if (known == MAX_UNCUT_RUNS)
+            return true;
+        if (known == count)
+            distinct[count++] = s;
+    }
+    return false;
+}
+
 static outcome run_task(builder *b, task t) {
     outcome result = DECLINED;
     COUNT(cells, 1);
@@ -198,7 +219,7 @@ static outcome run_task(builder *b, task t) {
         result = halve_in_grid(b, &t);
     } else if ((t.run_count > MAX_LEAF_RUNS || (t.depth == 0 && t.run_count > 1)) && t.depth++ < MAX_DEPTH) {
         result = make_grid(b, &t);
-        if (result == DECLINED && t.run_count > MAX_UNCUT_RUNS)
+        if (result == DECLINED && is_worth_a_cut(b, &t))
             result = make_cut(b, &t);
     }
     return result == DECLINED ? make_leaf(b, &t) : result;

@@ -60,4 +60,9 @@ INLINE segdist_point box_centre(box b) {
     return (segdist_point){(b.low.x + b.high.x) / 2, (b.low.y + b.high.y) / 2};
 }
 
+/* Whichever way each runs. */
+INLINE bool same_segment(segment_ends s, segment_ends r) {
+    return (same_point(s.a, r.a) && same_point(s.b, r.b)) || (same_point(s.a, r.b) && same_point(s.b, r.a));
+}
+
 #endif

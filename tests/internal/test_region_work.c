@@ -60,7 +60,25 @@ TEST(no_map_makes_a_region_slow_or_large) {
     }
 }
 
+/* As with countries, regions, counties and towns along one coast. */
+TEST(borders_that_are_shared_many_times_do_not_spend_the_budget) {
+    polygons island = ragged_island(SIZE / 8), set = {0};
+    for (size_t i = 0; i < 8 * island.vertex_count; i++) {
+        add_vertex(&set, island.vertices[i % island.vertex_count]);
+        if ((i + 1) % island.vertex_count == 0) {
+            end_ring(&set), end_polygon(&set);
+        }
+    }
+    segdist_region *region = NULL;
+    assert_int_equal(create_region(&set, 0, NULL, &region), SEGDIST_OK);
+    require_at_most("shared borders", "bytes a vertex", (double)segdist_region_memory(region) / SIZE, 130);
+    segdist_region_destroy(region);
+    polygons_destroy(&set), polygons_destroy(&island);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(no_map_makes_a_region_slow_or_large)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_map_makes_a_region_slow_or_large),
+        cmocka_unit_test(borders_that_are_shared_many_times_do_not_spend_the_budget)};
     return RUN_TESTS(tests);
 }

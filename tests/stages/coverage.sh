@@ -1,4 +1,4 @@
-# The unit tests take every branch of the exact arithmetic, the searches and the trees both ways, in a build
+# The unit tests take every branch of the exact arithmetic, the trees and the queries both ways, in a build
 # without assertions. The log lists what they miss elsewhere.
 needs clang libclang-rt-dev llvm python3 "${test_libraries[@]}"
 

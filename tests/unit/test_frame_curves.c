@@ -302,10 +302,29 @@ TEST(a_ring_round_the_centre_of_a_bend_is_folded_either_way) {
     segdist_frame_destroy(frame);
 }
 
+/* Each way round ends a lap from where it began, and the line has three. */
+TEST(a_ring_round_the_centre_of_a_spiral_has_one_extent_either_way) {
+    segdist_point vertices[190];
+    for (int i = 0; i < 190; i++) {
+        vertices[i] = xy((20 + i * 0.02) * cos(i * 0.1), (20 + i * 0.02) * sin(i * 0.1));
+    }
+    segdist_frame *frame = frame_through(vertices, COUNT_OF(vertices), 0);
+    segdist_point ring[] = {{21.3, 0}, {0, 18}, {-18, 0}, {0, -18}, {15, -5}};
+    segdist_point reversed[] = {ring[4], ring[3], ring[2], ring[1], ring[0]};
+    const segdist_extent one = extent_of(frame, ring, 5, 0, NULL),
+                         other = extent_of(frame, reversed, 5, 0, NULL);
+    assert_true(one.s_min < 1 && one.s_max > 250);
+    assert_true(fabs(one.s_min - other.s_min) < 1e-7 && fabs(one.s_max - other.s_max) < 1e-7);
+    assert_true(fabs(one.l_min - other.l_min) < 1e-7 && fabs(one.l_max - other.l_max) < 1e-7);
+    assert_int_equal(one.flags, other.flags);
+    segdist_frame_destroy(frame);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_straight_line_however_it_is_spaced),
         cmocka_unit_test(circles_converge),
+        cmocka_unit_test(a_ring_round_the_centre_of_a_spiral_has_one_extent_either_way),
         cmocka_unit_test(a_parabola_has_its_curvature_and_rate),
         cmocka_unit_test(knots_and_the_seam_are_smooth),
         cmocka_unit_test(round_trips_at_a_hairpin),
