@@ -30,6 +30,7 @@ target_link_libraries(segdist_class_versus_static PRIVATE segdist_bench_common)
 
 add_executable(segdist_bench
   main.c
+  baselines/boxes.c
   baselines/plain_collisions.c
   baselines/plain_frame.c
   baselines/scan.c
@@ -38,6 +39,7 @@ add_executable(segdist_bench
   input/landscapes.c
   input/map.c
   input/queries.c
+  input/traffic.c
   searchers/absent.c
   searchers/segdist.c
   suites/accuracy.c
@@ -47,6 +49,7 @@ add_executable(segdist_bench
   suites/contest.c
   suites/edits.c
   suites/farthest.c
+  suites/frames.c
   suites/hard.c
   suites/index_queries.c
   suites/latency.c
@@ -54,7 +57,10 @@ add_executable(segdist_bench
   suites/nearest.c
   suites/on_segment.c
   suites/planner.c
+  suites/regions.c
   suites/scaling.c
+  suites/selection.c
+  suites/shapes.c
   suites/threads.c
   suites/worst_case.c)
 target_link_libraries(segdist_bench PRIVATE segdist_bench_common segdist_bench_scenes)
@@ -65,7 +71,8 @@ target_sources(segdist_bench PRIVATE ${planner})
 target_include_directories(segdist_bench PRIVATE ../docs/examples)
 
 # The tests' scenes. Fused arithmetic would round their ties differently.
-add_library(segdist_bench_scenes STATIC ../tests/support/cliffs.c ../tests/support/scene.c ../tests/support/source.c)
+add_library(segdist_bench_scenes STATIC ../tests/support/cliffs.c ../tests/support/polygon_maps.c
+  ../tests/support/polygons.c ../tests/support/scene.c ../tests/support/source.c)
 target_compile_options(segdist_bench_scenes PRIVATE -ffp-contract=off)
 target_link_libraries(segdist_bench_scenes PUBLIC segdist_oracle segdist::segdist)
 
@@ -92,6 +99,19 @@ add_peer(CGAL searchers/cgal.cpp CGAL::CGAL)
 # CGAL asks for -frounding-math for its interval arithmetic, which plain doubles do not use.
 set_source_files_properties(searchers/cgal.cpp PROPERTIES
   COMPILE_OPTIONS -fno-rounding-math COMPILE_DEFINITIONS CGAL_DISABLE_ROUNDING_MATH_CHECK)
-include(region.cmake)
-include(shape.cmake)
-include(frame.cmake)
+
+if(TARGET GEOS::geos_c)
+  target_sources(segdist_bench_GEOS PRIVATE searchers/geos_polygons.c)
+  target_link_libraries(segdist_bench_GEOS PRIVATE segdist_bench_scenes)
+  set_property(SOURCE suites/regions.c APPEND PROPERTY COMPILE_DEFINITIONS BENCH_HAVE_GEOS)
+endif()
+
+add_peer(BOOST_BOXES searchers/boost_boxes.cpp Boost::headers)
+if(TARGET segdist_bench_BOOST_BOXES)
+  set_property(SOURCE suites/shapes.c APPEND PROPERTY COMPILE_DEFINITIONS BENCH_HAVE_BOOST)
+endif()
+find_package(box2d 2.4...<3 CONFIG QUIET)
+add_peer(BOX2D searchers/box2d.cpp box2d::box2d)
+if(TARGET segdist_bench_BOX2D)
+  set_property(SOURCE suites/selection.c APPEND PROPERTY COMPILE_DEFINITIONS BENCH_HAVE_BOX2D)
+endif()

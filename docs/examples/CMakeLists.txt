@@ -5,10 +5,12 @@ function(segdist_add_example name)
 endfunction()
 
 segdist_add_example(demo demo.c)
+segdist_add_example(geofence geofence.c)
 segdist_add_example(planner_cycle planner_cycle.c)
 segdist_add_example(snap_to_roads snap_to_roads.c)
 segdist_add_example(figures
-  figures/main.c figures/svg.c figures/construction.c figures/on_segment_regions.c figures/path_projections.c)
+  figures/main.c figures/svg.c figures/construction.c figures/on_segment_regions.c figures/path_projections.c
+  figures/signed_distance.c)
 segdist_add_example(lattice_planner
   lattice_planner/drawing.c lattice_planner/lattice.c lattice_planner/main.c lattice_planner/planner.c
   lattice_planner/track.c lattice_planner/world.c figures/svg.c)
@@ -20,7 +22,3 @@ if(TARGET SDL2::SDL2 AND NOT CMAKE_CROSSCOMPILING)
   segdist_add_example(hover hover.c)
   target_link_libraries(segdist_hover PRIVATE SDL2::SDL2)
 endif()
-include(region.cmake)
-include(shape.cmake)
-include(frame.cmake)
-include(cpp.cmake)

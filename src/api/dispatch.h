@@ -11,8 +11,7 @@
 #include "segment/kernels.h"
 #include "shape/kernels.h"
 
-#define SINGLE_KERNELS(X)                                                                                    \
-    SEGMENT_SINGLE_KERNELS(X) SHAPE_SINGLE_KERNELS(X) REGION_SINGLE_KERNELS(X) FRAME_SINGLE_KERNELS(X)
+#define SINGLE_KERNELS(X) SEGMENT_SINGLE_KERNELS(X) FRAME_SINGLE_KERNELS(X)
 #define WIDE_KERNELS(X)                                                                                      \
     SEGMENT_WIDE_KERNELS(X)                                                                                  \
     INDEX_KERNELS(X) PATH_KERNELS(X) SHAPE_KERNELS(X) REGION_KERNELS(X) FRAME_KERNELS(X)

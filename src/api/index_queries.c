@@ -181,10 +181,15 @@ static size_t cast_some(const element_batch *job, const query_run *run, size_t f
             break;
     }
     uint32_t answered = 0;
-    if (count >= MIN_FAN && job->limit == 0 && !job->search.accept && is_within_range(from)) {
+    if (count >= MIN_FAN && job->limit == 0 && is_within_range(from)) {
         for (unsigned i = count; i < MAX_FAN; i++)
             ends[i] = ends[count - 1], out[i] = out[count - 1];
         answered = kernels()->cast_fan(job->index, from, ends, count, out);
+        /* The first of all segments is also the first of those that count, unless it is refused. */
+        FOR_EACH_BIT (i, job->search.accept ? answered : 0)
+            if (out[i]->segment >= 0 && !job->search.accept(job->search.context, (size_t)(out[i] - all),
+                                                            out[i]->segment, out[i]->line))
+                answered &= ~(1U << i);
     }
     count += count == 0;
     FOR_EACH_BIT (i, ~answered & UINT32_MAX >> (MAX_FAN - count)) {

@@ -18,7 +18,6 @@ typedef segdist_status signed_distance_kernel(const segdist_region *region, segd
 typedef void signed_distance_run_kernel(const segdist_region *region, const query_run *run,
                                         double max_distance, segdist_signed_distance *out);
 
-#define REGION_SINGLE_KERNELS(X)
 #define REGION_KERNELS(X)                                                                                    \
     X(locate_kernel, locate)                                                                                 \
     X(locate_range_kernel, locate_range)                                                                     \

@@ -19,7 +19,6 @@ typedef struct contact_batch {
 typedef void shape_contacts_kernel(const contact_batch *job, const other_shapes *others, const query_run *run,
                                    size_t offset);
 
-#define SHAPE_SINGLE_KERNELS(X)
 #define SHAPE_KERNELS(X)                                                                                     \
     X(box_others_kernel, box_others)                                                                         \
     X(shape_contacts_kernel, shape_contacts)

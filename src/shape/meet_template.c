@@ -162,7 +162,10 @@ unsigned WIDE(meet_shape)(const placed_shape *p, const placed_shape *other, unsi
                           wide_contact *out) {
     if (!p->shape->convex || !other->shape->convex)
         return meet_outlines(p, other, lanes, out);
-    const wide overlap = WIDE(least_overlap)(p, other, lanes, out), doubt = p->margin + other->margin;
+    const wide overlap = WIDE(least_overlap)(p, other, lanes, out);
+    /* The normals of two points are arbitrary, so their overlaps prove no meeting. */
+    const bool are_points = p->shape->count + other->shape->count == 2;
+    const wide doubt = are_points ? wide_splat(UNBOUNDED) : p->margin + other->margin;
     const unsigned deep = lanes & mask_bits(wide_less(doubt, overlap)),
                    doubtful = lanes & mask_bits(wide_at_most(wide_abs(overlap), doubt));
     return LIKELY(doubtful == 0) ? deep : deep | meet_barely(p, other, doubtful, out);

@@ -5,7 +5,7 @@ option(SEGDIST_REQUIRE_OPTIONAL_TOOLS "Fail to configure if SDL2, Xvfb or Mono i
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(docs ${PROJECT_SOURCE_DIR}/docs)
 
-foreach(example demo planner_cycle snap_to_roads)
+foreach(example demo geofence planner_cycle snap_to_roads)
   add_test(NAME example.${example} COMMAND ${here}/check-output ${here}/expected/${example}.txt
     ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:segdist_${example}>)
 endforeach()
@@ -15,21 +15,25 @@ set_tests_properties(example.demo PROPERTIES ENVIRONMENT SEGDIST_ISA=portable)
 add_test(NAME example.figures COMMAND ${here}/check-figures ${docs}/figures
   ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:segdist_figures>)
 
-# add_recipe_test(<name> <page>): recipes/<name>.c includes the page's C blocks as "<name>_blocks.h", and runs them.
-function(add_recipe_test name page)
-  set(blocks ${CMAKE_CURRENT_BINARY_DIR}/${name}_blocks.h)
-  execute_process(COMMAND ${here}/c-blocks ${docs}/${page} OUTPUT_FILE ${blocks} COMMAND_ERROR_IS_FATAL ANY)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${docs}/${page})
+# add_recipe_test(<name> <page>...): recipes/<name>.c includes the pages' C blocks as "<name>_blocks.h", and runs them.
+function(add_recipe_test name)
+  set(all "")
+  foreach(page IN LISTS ARGN)
+    execute_process(COMMAND ${here}/c-blocks ${docs}/${page} OUTPUT_VARIABLE blocks COMMAND_ERROR_IS_FATAL ANY)
+    string(APPEND all "${blocks}")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${docs}/${page})
+  endforeach()
+  file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/${name}_blocks.h "${all}")
   add_executable(recipes_${name} recipes/${name}.c)
   target_include_directories(recipes_${name} PRIVATE ../unit ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(recipes_${name} PRIVATE segdist_test_harness segdist::segdist)
   add_test(NAME recipes.${name} COMMAND recipes_${name})
 endfunction()
 
-include(region.cmake)
-include(shape.cmake)
-include(frame.cmake)
-include(cpp.cmake)
+add_recipe_test(region guide/analyst.md)
+add_recipe_test(shape guide/planner.md guide/editor.md)
+add_recipe_test(frame guide/planner.md)
+
 # The rest need a library that this machine's own, unsanitized programs can load.
 if(CMAKE_CROSSCOMPILING OR CMAKE_C_FLAGS MATCHES "-fsanitize")
   return()

@@ -17,11 +17,10 @@ function(add_test_program topic)
   target_link_libraries(test_${topic} PRIVATE segdist_test_harness segdist::segdist)
 endfunction()
 
-file(GLOB found CONFIGURE_DEPENDS test_region*.c test_shape*.c test_frame*.c)
-list(TRANSFORM found REPLACE ".*/test_(.*)\\.c" "\\1")
-foreach(topic IN ITEMS ${found}
-    allocation base batch cast classic cliffs edits fenv index index_arguments index_shapes known_faults
-    known_index_faults options pair path path_arguments path_rules point replay same_bits search stack
+foreach(topic IN ITEMS
+    allocation base batch cast classic cliffs edits fenv frame frame_curves frame_rules index index_arguments
+    index_shapes known_faults known_index_faults options pair path path_arguments path_rules point region
+    region_arguments region_known_faults replay same_bits search shape shape_arguments shape_cases stack
     thread_failure threads)
   add_test_program(${topic})
   foreach(isa IN LISTS instruction_sets)

@@ -136,6 +136,7 @@ static void check_fan(const segdist_index *index, source *from, segdist_point ap
     spoil_points(from, COORDINATE_LIMIT, 100, ends, BEAMS);
     laid_out one = layout_create(&apex, 1, 0, GUARD_AFTER), many = layout_create(ends, BEAMS, 0, GUARD_AFTER);
     check_cast_many(index, &one, &many, 0, &(refusal){0, 0, 0});
+    check_cast_many(index, &one, &many, 0, &(refusal){0, 4, 0});
     layout_destroy(&one);
     layout_destroy(&many);
 }

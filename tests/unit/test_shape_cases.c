@@ -238,8 +238,20 @@ TEST(normals_are_gradients_and_depths_are_moves) {
     }
 }
 
+/* A few margins apart, where the overlaps along their made-up normals can both be positive. */
+TEST(two_points_meet_only_if_they_are_equal) {
+    const drawing point = {CONVEX, 1, {{0, 0}}};
+    const pose here = {{5e5, 5e6}, {1, 0}};
+    assert_true(contact_of(point, here, point, here, 0).distance == 0);
+    for (int i = 0; i < 400; i++) {
+        const pose near = {{5e5 + 2.4e-7 * cos(i), 5e6 + 2.4e-7 * sin(i)}, {cos(i * 0.37), sin(i * 0.37)}};
+        assert_int_equal(contact_of(point, here, point, near, 0).segment, -1);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(two_points_meet_only_if_they_are_equal),
         cmocka_unit_test(reported_faults),
         cmocka_unit_test(reported_faults_with_hulls),
         cmocka_unit_test(touching_is_zero_and_overlap_is_its_depth),

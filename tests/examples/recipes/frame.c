@@ -1,4 +1,4 @@
-/* The recipes of docs/guide/frames.md, and the figures that the page gives. */
+/* The guide's recipes for frames, and the figures that it gives. */
 #include "harness.h"
 
 #include "frame_blocks.h"

@@ -1,4 +1,4 @@
-/* The code of the guide's page on regions. */
+/* The guide's recipes for regions. */
 #include "harness.h"
 
 #include "region_blocks.h"

@@ -1,4 +1,4 @@
-/* The code of the guide's page on shapes. */
+/* The guide's recipes for shapes. */
 #include "harness.h"
 
 #include "shape_blocks.h"

@@ -1,1 +1,0 @@
-target_sources(segdist_bench PRIVATE suites/frames.c)

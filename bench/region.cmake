@@ -1,7 +1,0 @@
-target_sources(segdist_bench PRIVATE suites/regions.c)
-target_sources(segdist_bench_scenes PRIVATE ../tests/support/polygon_maps.c ../tests/support/polygons.c)
-if(TARGET GEOS::geos_c)
-  target_sources(segdist_bench_GEOS PRIVATE searchers/geos_polygons.c)
-  target_link_libraries(segdist_bench_GEOS PRIVATE segdist_bench_scenes)
-  set_property(SOURCE suites/regions.c APPEND PROPERTY COMPILE_DEFINITIONS BENCH_HAVE_GEOS)
-endif()

@@ -1,2 +1,0 @@
-segdist_add_example(geofence geofence.c)
-target_sources(segdist_figures PRIVATE figures/signed_distance.c)

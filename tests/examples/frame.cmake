@@ -1,1 +1,0 @@
-add_recipe_test(frame guide/frames.md)
