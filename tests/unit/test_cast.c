@@ -162,10 +162,10 @@ TEST(a_fan_gives_the_bits_of_single_rays) {
 
 static void trial_fan(source *from) {
     enum { COUNT = 12 };
-    segdist_point scene[2 * COUNT + 2];
-    draw_scene(from, COORDINATE_LIMIT, scene, COUNT_OF(scene));
-    index_model model = index_model_of_pairs(scene + 2, 1 + draw_below(from, COUNT), NULL);
-    check_fan(model.index, from, scene[0], segdist_distance(scene[0], scene[1], scene[1]));
+    segdist_point drawn[2 * COUNT + 2];
+    draw_scene(from, COORDINATE_LIMIT, drawn, COUNT_OF(drawn));
+    index_model model = index_model_of_pairs(drawn + 2, 1 + draw_below(from, COUNT), NULL);
+    check_fan(model.index, from, drawn[0], segdist_distance(drawn[0], drawn[1], drawn[1]));
     index_model_destroy(&model);
 }
 
