@@ -25,7 +25,8 @@ static GEOSGeometry *polygon_of(GEOSContextHandle_t context, const segdist_point
     segdist_point *closed = allocate(count + 1, sizeof *closed);
     memcpy(closed, ring, count * sizeof *ring);
     closed[count] = ring[0];
-    GEOSCoordSequence *sequence = GEOSCoordSeq_copyFromBuffer_r(context, &closed->x, (unsigned)count + 1, 0, 0);
+    GEOSCoordSequence *sequence =
+        GEOSCoordSeq_copyFromBuffer_r(context, &closed->x, (unsigned)count + 1, 0, 0);
     free(closed);
     return GEOSGeom_createPolygon_r(context, GEOSGeom_createLinearRing_r(context, sequence), NULL, 0);
 }
@@ -54,7 +55,8 @@ static void try_polygon(void *item, void *built) {
     prepared_map *own = built;
     const prepared_polygon *candidate = item;
     const size_t number = (size_t)(candidate - own->polygons);
-    if (number < own->lowest && GEOSPreparedIntersects_r(own->context, candidate->prepared, own->query) == 1) {
+    if (number < own->lowest &&
+        GEOSPreparedIntersects_r(own->context, candidate->prepared, own->query) == 1) {
         own->lowest = number;
     }
 }

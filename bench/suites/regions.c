@@ -50,7 +50,8 @@ static trial start_trial(const char *name, polygons set, point_kind first, point
 static void end_trial(trial *t) {
     segdist_region_destroy(t->region);
     polygons_destroy(&t->set);
-    free(t->points), free(t->from_peer), free(t->singly), free(t->together), free(t->hits), free(t->distances);
+    free(t->points), free(t->from_peer), free(t->singly), free(t->together), free(t->hits),
+        free(t->distances);
 }
 
 static void locate(void *context) {
@@ -80,7 +81,8 @@ static void distance_many(void *context) {
 
 static void add_row(trial *t, void (*run)(void *), const char *what, double *ns) {
     const size_t items = run == build ? t->set.vertex_count : t->count;
-    timer_add((timed_work){.run = run, .context = t, .items = items, .ns = ns}, "regions/%s/%s", t->name, what);
+    timer_add((timed_work){.run = run, .context = t, .items = items, .ns = ns}, "regions/%s/%s", t->name,
+              what);
 }
 
 #if defined(BENCH_HAVE_GEOS)
@@ -112,7 +114,8 @@ static void compare(const char *name, polygons set) {
     double single = NAN, batch = NAN, nearest = NAN, distance = NAN;
     build(&t);
     add_row(&t, locate, "locate", &single), add_row(&t, locate_many, "locate_many", &batch);
-    add_row(&t, nearest_many, "nearest_many", &nearest), add_row(&t, distance_many, "distance_many", &distance);
+    add_row(&t, nearest_many, "nearest_many", &nearest),
+        add_row(&t, distance_many, "distance_many", &distance);
     const double geos = run_beside_geos(&t);
     table_text("%s", name);
     table_text("%zu", set.polygon_count);

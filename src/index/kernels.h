@@ -45,9 +45,14 @@ typedef size_t select_kernel(const segdist_index *index, const segdist_shape *sh
 #define INDEX_KERNELS(X)                                                                                     \
     X(index_contacts_kernel, index_contacts)                                                                 \
     X(select_kernel, select)                                                                                 \
-    X(cast_kernel, cast) X(fan_kernel, cast_fan) X(farthest_kernel, farthest) X(nearest_kernel, nearest)     \
-        X(nearest_run_kernel, nearest_run) X(k_nearest_kernel, k_nearest) X(within_kernel, within)           \
-            X(nearest_to_segment_kernel, nearest_to_segment)
+    X(cast_kernel, cast)                                                                                     \
+    X(fan_kernel, cast_fan)                                                                                  \
+    X(farthest_kernel, farthest)                                                                             \
+    X(nearest_kernel, nearest)                                                                               \
+    X(nearest_run_kernel, nearest_run)                                                                       \
+    X(k_nearest_kernel, k_nearest)                                                                           \
+    X(within_kernel, within)                                                                                 \
+    X(nearest_to_segment_kernel, nearest_to_segment)
 
 /* These pass their status on, so that a function can end with them. */
 INLINE segdist_status no_hit(segdist_status why, segdist_hit *out) {
