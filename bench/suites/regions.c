@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { POINTS = 100000, HARD_POINTS = 4000, HARD_SIZE = 100000, LEAST_RINGS = 10 };
+enum { POINTS = 100000, HARD_POINTS = 4000, HARD_SIZE = 20000, LEAST_RINGS = 10 };
 
 typedef struct trial {
     const char *name;
