@@ -20,9 +20,8 @@ static segdist_point seen(const picture *view, segdist_point p) {
 static pose pose_at(const lattice_planner *plan, int i, double time) {
     const motion m = motion_at(&plan->lattice, i, time);
     segdist_station station;
-    double sideways;
     check(segdist_frame_at(plan->frame, m.s, m.l, &station));
-    return pose_along(&station, &m, &sideways);
+    return pose_along(&station, &m);
 }
 
 static void draw_borders(const picture *view, const simulation *world) {

@@ -42,14 +42,20 @@ void lattice_sample(const trajectories *restrict lattice, int first, int sample,
 
 void lattice_face(const motion_block *restrict block, const segdist_station *restrict stations,
                   pose *restrict poses, double *restrict costs) {
+    double k[BLOCK], k_rate[BLOCK], c[BLOCK], s[BLOCK]; /* in columns, the roots vectorise */
+    for (int i = 0; i < BLOCK; i++)
+        k[i] = stations[i].curvature, k_rate[i] = stations[i].curvature_rate;
     for (int i = 0; i < BLOCK; i++) {
         const motion m = {
             .l = block->l[i], .dl = block->dl[i], .ddl = block->ddl[i], .speed = block->speed[i]};
         double sideways;
-        poses[i] = pose_along(&stations[i], &m, &sideways);
+        const segdist_point slant = slant_of(&m, k[i], k_rate[i], &sideways);
+        c[i] = slant.x, s[i] = slant.y;
         const double over = fabs(sideways) - grip, excess = (over + fabs(over)) / 2;
         costs[i] += 0.002 * sideways * sideways + excess * excess;
     }
+    for (int i = 0; i < BLOCK; i++)
+        poses[i] = slanted(&stations[i], c[i], s[i]);
 }
 
 double cost_of_ending(motion end, double sight, const segdist_extent *cars, const double *speeds, int count) {

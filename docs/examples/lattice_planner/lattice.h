@@ -57,16 +57,26 @@ typedef struct motion_block {
 
 void lattice_sample(const trajectories *restrict lattice, int first, int sample, motion_block *restrict out);
 
-/* The pose that faces along the trajectory, and its sideways acceleration, from the line's station. */
-static inline pose pose_along(const segdist_station *line, const motion *m, double *sideways) {
-    const double k = line->curvature, forward = 1 - k * m->l;
-    const double inverse = 1 / sqrt(forward * forward + m->dl * m->dl);
-    const double c = forward * inverse, s = m->dl * inverse;
+/* The trajectory's direction against the line's, and its sideways acceleration, where the line has the
+ * curvature k. */
+static inline segdist_point slant_of(const motion *m, double k, double k_rate, double *sideways) {
+    const double forward = 1 - k * m->l, inverse = 1 / sqrt(forward * forward + m->dl * m->dl);
     const double bend =
-        forward * m->ddl + k * (forward * forward + 2 * m->dl * m->dl) + line->curvature_rate * m->l * m->dl;
+        forward * m->ddl + k * (forward * forward + 2 * m->dl * m->dl) + k_rate * m->l * m->dl;
     *sideways = m->speed * m->speed * bend * inverse;
+    return (segdist_point){forward * inverse, m->dl * inverse};
+}
+
+static inline pose slanted(const segdist_station *line, double c, double s) {
     return (pose){line->position,
                   {c * line->tangent.x - s * line->tangent.y, c * line->tangent.y + s * line->tangent.x}};
+}
+
+/* The pose that faces along the trajectory, from the line's station. */
+static inline pose pose_along(const segdist_station *line, const motion *m) {
+    double sideways;
+    const segdist_point slant = slant_of(m, line->curvature, line->curvature_rate, &sideways);
+    return slanted(line, slant.x, slant.y);
 }
 
 /* Turns a block's samples into poses, and adds what their turning costs. */

@@ -32,9 +32,8 @@ segdist_search on_own_branch(const simulation *world, uint32_t flags) {
 
 static pose pose_on_track(const race_track *track, motion m) {
     segdist_station station;
-    double sideways;
     check(segdist_frame_at(track->centre, m.s, m.l, &station));
-    return pose_along(&station, &m, &sideways);
+    return pose_along(&station, &m);
 }
 
 static void place_cars(const simulation *world, double time, pose out[CARS]) {
