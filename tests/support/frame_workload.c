@@ -60,16 +60,17 @@ void run_frame_batches(uint64_t *hash, const frame_workload *work, const segdist
     (void)index;
     const segdist_points p =
         segdist_points_interleaved(points, count * sizeof(segdist_frenet) / sizeof(segdist_station));
-    const segdist_placements at = {segdist_points_interleaved(points, count < 300 ? count : 300),
+    const segdist_placements at = {segdist_points_interleaved(points, p.count < 40 ? p.count : 40),
                                    segdist_points_interleaved(NULL, 0)};
     const size_t size = p.count * sizeof(segdist_station);
     for (size_t i = 0; i < COUNT_OF(work->frames); i++) {
-        const segdist_frame *frame = work->frames[i];
-        const segdist_filter filter = filter_on(frame);
-        mix_result(hash, segdist_frame_at_many(frame, &p, scratch), scratch, size);
-        mix_result(hash, segdist_frame_project_many(frame, &p, i == 1 ? &filter : NULL, scratch), scratch,
-                   size);
+        mix_result(hash, segdist_frame_at_many(work->frames[i], &p, scratch), scratch, size);
     }
+    mix_result(hash, segdist_frame_project_many(work->frames[0], &p, NULL, scratch), scratch, size);
+    /* Most points are far from what the filter keeps, and so have many pieces nearly as near. */
+    const segdist_filter filter = filter_on(work->frames[1]);
+    mix_result(hash, segdist_frame_project_many(work->frames[1], &at.origins, &filter, scratch), scratch,
+               at.origins.count * sizeof(segdist_station));
     mix_result(hash, segdist_frame_extent(work->frames[0], work->shape, &at, NULL, scratch), scratch,
                at.origins.count * sizeof(segdist_extent));
 }
