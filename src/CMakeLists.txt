@@ -12,6 +12,7 @@ endif()
 
 set(objects "")
 set(available_kernels "")
+set(unfused "")
 function(segdist_objects name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;OPTIONS")
   set(target segdist_${name}_objects)
@@ -36,6 +37,8 @@ endif()
 segdist_objects(portable SOURCES ${single_kernels} ${wide_kernels} OPTIONS ${no_pairing})
 if(processor MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   set(available_kernels -DSEGDIST_HAS_X86_KERNELS)
+  # Given FMA by a parent's -march, GCC 12's vectoriser fuses a rotation in spite of -ffp-contract=off.
+  set(unfused -mno-fma -mno-fma4 -mno-avx512f)
   segdist_objects(fma SOURCES ${single_kernels} ${shared_kernels} OPTIONS -DSEGDIST_SIMD_FMA -mavx2 -mfma ${no_pairing})
   segdist_objects(avx2 SOURCES ${wide_kernels} OPTIONS -DSEGDIST_SIMD_AVX2 -mavx2 -mfma ${no_pairing})
   segdist_objects(avx512 SOURCES ${wide_kernels}
@@ -58,8 +61,8 @@ list(APPEND common_sources
 if(SEGDIST_INTERNAL_CHECKS)
   list(APPEND common_sources platform/checks.c tree/validate.c)
 endif()
-segdist_objects(common SOURCES ${common_sources})
-set_property(SOURCE segment/direction.c APPEND PROPERTY COMPILE_OPTIONS ${no_pairing})
+segdist_objects(common SOURCES ${common_sources} OPTIONS ${unfused})
+set_property(SOURCE segment/direction.c shape/outline.c APPEND PROPERTY COMPILE_OPTIONS ${no_pairing})
 
 function(segdist_library name type)
   add_library(${name} ${type} ${objects})

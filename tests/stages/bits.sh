@@ -8,6 +8,9 @@ on_processor() { SEGDIST_ISA=avx512 prints_the_reference qemu-x86_64 -cpu "$1" "
 
 fast_math_program() { SEGDIST_ISA=portable prints_the_reference "$build/bits/$1/hash_static" portable 1 --reset-fenv; }
 
+# No source asks for these instructions, so only a vectoriser can have made them.
+has_no_fused_rotation() { diff /dev/null <(objdump -d "$build/bits/$1/hash_static" | grep -E 'vfm(addsub|subadd)'); }
+
 # chooses QEMU_CPU ISA
 chooses() { qemu-x86_64 -cpu "$1" "$reference/hash" --isa | diff <(echo "$2") -; }
 
@@ -69,6 +72,7 @@ compare_reckless_build() {
     compare_build "$name" -DCMAKE_C_COMPILER="$1" -DCMAKE_UNITY_BUILD=ON -DINHERITED_OPTIONS="$fast" \
         -DCMAKE_C_FLAGS="$fast -masm=intel -funsigned-char -fshort-enums $2" -DCMAKE_SHARED_LINKER_FLAGS="$fast"
     check "$name, linked into the program" fast_math_program "$name"
+    check "$name has no fused rotation" has_no_fused_rotation "$name"
 }
 
 # Makefiles and Ninja order the linker's flags differently.
