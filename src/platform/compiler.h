@@ -32,6 +32,7 @@
 #define FROM_MEMORY(object) __asm__("" : "+m"(object))
 
 #define PREFETCH(address) __builtin_prefetch(address)
+#define PREFETCH_FOR_LATER(address) __builtin_prefetch(address, 0, 2) /* more of these can be under way */
 #define PREFETCH_TO_WRITE(address) __builtin_prefetch(address, 1)
 
 /* The positions of set bits; there must be one. */

@@ -17,6 +17,9 @@ typedef struct point_set {
 /* Work is counted in rough instructions. This much finds the nearest segment to one everyday point. */
 enum { SINGLE_WORK = 1600 / LANES + 200 };
 
+/* Fewer points do not repay a group. It takes more without a filter, when lone points can go in lockstep. */
+INLINE unsigned least_group(const filter *keep) { return keep ? 6 : 14; }
+
 typedef struct group_outcome {
     uint32_t members; /* a bit a point */
     bool found; /* they have their slots, as from nearest_slot; otherwise they are better searched singly */

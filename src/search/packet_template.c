@@ -1,11 +1,13 @@
 /* Loading a packet, and choosing which of its points search together. */
 #include "search/packet_template.h"
 
+#include "search/lockstep_template.h"
 #include "search/point_target_template.h"
 #include "segment/load_template.h"
 
 enum {
-    MIN_GROUP = 6,
+    MIN_LOCKSTEP = 3,
+    LONGEST_PAUSE = 8,
     CREDIT_A_POINT = SINGLE_WORK / 8 /* so that groups are tried again, however often they fail */
 };
 
@@ -39,30 +41,48 @@ INLINE void load_packet(packet *q, const query_run *run) {
 }
 
 /* A group that succeeds earns the work that it saved, and one that fails wastes no more than was earned. So a
- * batch is never much slower than a loop, whatever the map. Returns the points that it has dealt with. */
+ * batch is never much slower than a loop, whatever the map. Returns the points that it has dealt with, and
+ * adds to `lone` those of them that are still to be searched. */
 INLINE uint32_t search_some(packet *q, uint32_t waiting, const tree *t, double max_distance,
-                            const filter *keep) {
+                            const filter *keep, uint32_t *lone) {
     point_set *points = &q->points;
     const unsigned centre = middle_bit(waiting);
     const int count = (int)bit_count(waiting);
     uint32_t alone = waiting & 0xffffU << (centre & 16); /* the centre's half of the packet */
-    if (count >= MIN_GROUP && q->credit >= q->least_credit &&
+    if (bit_count(waiting) >= least_group(keep) && q->pause == 0 && q->credit >= q->least_credit &&
         is_plain_query(t, (segdist_point){points->x[centre], points->y[centre]})) {
         const int budget = q->credit < 3 * count * SINGLE_WORK ? q->credit : 3 * count * SINGLE_WORK;
         const group_outcome group =
             WIDE(search_group)(t, points, waiting, centre, max_distance, keep, budget);
         q->credit += group.saved;
         q->credit = q->credit < MOST_CREDIT ? q->credit : MOST_CREDIT;
-        if (group.found)
+        if (group.found) {
+            q->misses = 0;
             return group.members;
+        }
         if (group.members != 0) /* it may only have lacked the budget */
             alone = group.members, q->least_credit = PACKET_SIZE * SINGLE_WORK;
+        else
+            q->pause = q->misses, q->misses += q->misses < LONGEST_PAUSE;
     }
-    FOR_EACH_BIT (i, alone)
-        points->slots[i] =
-            WIDE(nearest_slot)(t, (segdist_point){points->x[i], points->y[i]}, max_distance, keep);
+    *lone |= alone;
     q->credit += q->credit < MOST_CREDIT ? (int)bit_count(alone) * CREDIT_A_POINT : 0;
     return alone;
+}
+
+INLINE void search_lone(point_set *points, uint32_t lone, const tree *t, double max_distance,
+                        const filter *keep) {
+    const bool may_keep_step = !keep && t->height > 0 && bit_count(lone) >= MIN_LOCKSTEP;
+    uint32_t in_step = 0;
+    FOR_EACH_BIT (i, lone) {
+        const segdist_point p = {points->x[i], points->y[i]};
+        if (may_keep_step && is_plain_query(t, p))
+            in_step |= 1U << i;
+        else
+            points->slots[i] = WIDE(nearest_slot)(t, p, max_distance, keep);
+    }
+    if (in_step != 0)
+        WIDE(search_in_lockstep)(t, points, in_step, max_distance);
 }
 
 bool WIDE(next_packet)(packet *q, const query_run *run, const tree *t, double max_distance,
@@ -71,8 +91,11 @@ bool WIDE(next_packet)(packet *q, const query_run *run, const tree *t, double ma
         return false;
     load_packet(q, run);
     const unsigned count = q->points.count;
+    uint32_t lone = 0;
     for (uint32_t waiting = q->good & UINT32_MAX >> (PACKET_SIZE - count); waiting != 0;)
-        waiting &= ~search_some(q, waiting, t, max_distance, keep);
+        waiting &= ~search_some(q, waiting, t, max_distance, keep, &lone);
+    search_lone(&q->points, lone, t, max_distance, keep);
+    q->pause -= q->pause > 0;
     for (unsigned i = count; i < whole_vectors(count); i++)
         q->points.slots[i] = q->points.slots[count - 1];
     return true;

@@ -17,12 +17,13 @@ typedef struct packet {
     size_t end;                    /* in the run */
     int credit;                    /* the work that groups which fail may yet waste */
     int least_credit;              /* that a group is tried with */
+    unsigned misses, pause;        /* groups in a row that were too sparse; packets until the next try */
 } packet;
 
 /* A run may lose a fifth of a loop's time at once. */
 INLINE void start_packets(packet *q, const query_run *run) {
     const size_t count = run->end - run->first, share = SINGLE_WORK / 5;
-    q->end = run->first, q->least_credit = 3 * SINGLE_WORK;
+    q->end = run->first, q->least_credit = 3 * SINGLE_WORK, q->misses = q->pause = 0;
     q->credit = count < MOST_CREDIT / share ? (int)(count * share) : MOST_CREDIT;
 }
 

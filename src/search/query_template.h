@@ -99,15 +99,14 @@ INLINE unsigned keys_within(const wide keys[LEAF_VECTORS], wide reach) {
 
 /* Lane by lane. */
 INLINE wide least_of(const wide keys[LEAF_VECTORS]) {
-    wide least[LEAF_VECTORS];
+    wide least[2 * LEAF_VECTORS - 1];
     UNROLLED
     for (unsigned v = 0; v < LEAF_VECTORS; v++)
         least[v] = keys[v];
     UNROLLED
-    for (unsigned v = LEAF_VECTORS - 1; v > 0;
-         v--) /* in pairs, which shortens the chain of dependent steps */
-        least[v & (v - 1)] = wide_min(least[v & (v - 1)], least[v]);
-    return least[0];
+    for (unsigned v = 1; v < LEAF_VECTORS; v++) /* in pairs, which shortens the chain of dependent steps */
+        least[LEAF_VECTORS + v - 1] = wide_min(least[2 * v - 2], least[2 * v - 1]);
+    return least[2 * LEAF_VECTORS - 2];
 }
 
 /* Lane by lane, the least of the keys that is greater than `floor`. */

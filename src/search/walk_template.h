@@ -55,6 +55,12 @@ INLINE walk_step visit_leaf(const tree *t, uint32_t number, target from, filter 
     return into.take(into.self, from, &m, reach);
 }
 
+INLINE void tag_children(wide keys[NODE_VECTORS]) {
+    UNROLLED
+    for (unsigned v = 0; v < NODE_VECTORS; v++)
+        keys[v] = wide_tagged(keys[v], LANE_NUMBERS + (uint64_t)v * LANES, FANOUT);
+}
+
 /* The child with the least key, which it puts beyond reach. */
 INLINE unsigned take_nearest(wide keys[NODE_VECTORS], wide least) {
     const wide nearest = wide_least(least);
@@ -78,12 +84,13 @@ INLINE walk_step walk_nearest_first(const tree *t, target from, filter keep, col
     for (bool descends = true;;) {
         if (descends) {
             measure_node(t, --level, parent, from, keep, keys);
+            tag_children(keys);
             parents[level] = parent;
+        } else {
+            UNROLLED
+            for (unsigned v = 0; v < NODE_VECTORS; v++)
+                keys[v] = waiting[level][v];
         }
-        UNROLLED
-        for (unsigned v = 0; v < NODE_VECTORS; v++)
-            keys[v] = descends ? wide_tagged(keys[v], LANE_NUMBERS + (uint64_t)v * LANES, FANOUT)
-                               : waiting[level][v];
         descends = false;
         const wide least = least_of(keys);
         if (!mask_any(wide_at_most(least, *reach))) {

@@ -88,6 +88,17 @@ INLINE wide wide_tagged(wide x, wide_bits tag, uint64_t tags) {
     return wide_of_bits((bits_of(x) & ~(tags - 1)) | tag);
 }
 
+/* For a tag below 2^16, in one instruction. */
+#define ROUGH_TAG_ERROR 0x1p-35
+
+INLINE wide wide_roughly_tagged(wide x, wide_bits tag) {
+#if defined(SEGDIST_SIMD_AVX2)
+    return (wide)_mm256_blend_epi16((__m256i)x, (__m256i)tag, 0x11);
+#else
+    return wide_tagged(x, tag, 1 << 16);
+#endif
+}
+
 INLINE unsigned tag_of(double x, uint64_t tags) {
     uint64_t bits;
     memcpy(&bits, &x, sizeof bits);
