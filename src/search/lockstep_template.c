@@ -114,7 +114,7 @@ void WIDE(search_in_lockstep)(const tree *t, point_set *points, uint32_t waiting
     ASSERT(t->height > 0);
     row rows[MAX_ROWS];
     walk walks[MAX_WALKS];
-    const unsigned most = MAX_ROWS / t->height < MAX_WALKS ? MAX_ROWS / t->height : MAX_WALKS;
+    const unsigned most = (unsigned)lesser((double)MAX_ROWS / t->height, MAX_WALKS);
     while (waiting != 0) {
         uint32_t started = waiting;
         unsigned count = 0;

@@ -20,16 +20,19 @@ typedef struct members {
 typedef struct aligned_segment {
     wide_point axis;
     wide_point centre; /* the group's, from the segment's end b */
-    wide length;
+    wide length, fold;
 } aligned_segment;
 
-INLINE aligned_segment aligned_with(wide_point centre, wide_ends s) {
+/* One that is too short for its square is taken to lie along x, and so cannot be folded at its start. */
+INLINE aligned_segment aligned_with(wide_point centre, wide_ends s, unsigned joined) {
     const wide_point d = point_minus(s.b, s.a);
-    const wide square = wide_mul_add(d.x, d.x, d.y * d.y), least = wide_splat(ESTIMATE_LEAST_SQUARE);
-    const wide length = wide_sqrt(wide_max(square, least));
-    const wide_point axis = point_select(wide_less(square, least), (wide_point){wide_splat(1), wide_splat(0)},
-                                         point_times(d, 1.0 / length));
-    return (aligned_segment){axis, in_axes(point_minus(centre, s.b), axis), length};
+    const wide zero = wide_splat(0), least = wide_splat(ESTIMATE_LEAST_SQUARE),
+               square = wide_mul_add(d.x, d.x, d.y * d.y), length = wide_sqrt(wide_max(square, least));
+    const wide_mask is_tiny = wide_less(square, least);
+    const wide_point axis =
+        point_select(is_tiny, (wide_point){wide_splat(1), zero}, point_times(d, 1.0 / length));
+    return (aligned_segment){axis, in_axes(point_minus(centre, s.b), axis), length,
+                             wide_select(is_tiny, zero, fold_of(joined))};
 }
 
 /* How far a point is before the start is `slope` times how far it is past the end, plus `offset`. The slope
@@ -60,8 +63,8 @@ INLINE void outline_leaf(measured_leaf *m, wide_point centre, outline *o) {
     UNROLLED_BY_4
     for (unsigned v = 0; v < LEAF_VECTORS; v++) {
         const unsigned i = v * LANES;
-        const aligned_segment s = aligned_with(centre, leaf_ends(leaf_of(m), i));
-        const wide slope = fold_of(m->joined >> i) - 1.0, slack = slack_for(s.length * s.length);
+        const aligned_segment s = aligned_with(centre, leaf_ends(leaf_of(m), i), m->joined >> i);
+        const wide slope = s.fold - 1.0, slack = slack_for(s.length * s.length);
         const wide_bits tag = LANE_NUMBERS + i;
         wide_store(o->axis_x + i, s.axis.x), wide_store(o->axis_y + i, s.axis.y);
         wide_store(o->centre_x + i, s.centre.x), wide_store(o->centre_y + i, s.centre.y);

@@ -15,4 +15,7 @@ void check_comparison(const segdist_point points[6]);
 void check_point_bounds(segdist_point p, segdist_point a, segdist_point b);
 void check_edge_bounds(segdist_point p, segdist_point q, segdist_point a, segdist_point b);
 
+/* The bounds on ab from a member p of a group, whether or not the segment is joined. */
+void check_group_bounds(segdist_point p, segdist_point centre, segdist_point a, segdist_point b);
+
 #endif

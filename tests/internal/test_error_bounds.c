@@ -64,15 +64,21 @@ static void bound_a_scene(source *from) {
     }
     check_point_bounds(points[2], points[0], points[1]);
     check_edge_bounds(points[2], points[3], points[0], points[1]);
+    check_group_bounds(points[2], points[2 + draw_below(from, 2)], points[0], points[1]);
 }
 
 TEST(estimates_enclose_the_true_squared_distance) { repeat_trial(bound_a_scene, 4, 10000); }
+
+TEST(a_joined_segment_too_short_for_its_square_is_not_folded) {
+    check_group_bounds(xy(-1, -1), xy(-2, -2), xy(0, 0), xy(-0x1p-424, -0x1p-424));
+}
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_stage_of_a_cross_product_is_right_where_it_is_sure),
         cmocka_unit_test(distances_compare_exactly),
         cmocka_unit_test(estimates_enclose_the_true_squared_distance),
+        cmocka_unit_test(a_joined_segment_too_short_for_its_square_is_not_folded),
     };
     return RUN_TESTS(tests);
 }

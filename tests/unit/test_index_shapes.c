@@ -56,6 +56,34 @@ TEST(large_batches_in_every_order_with_bad_elements) {
     check_batches_on(&from, ROUTE, 200, scaled(20000));
 }
 
+/* Too few points to sort or to group, on a tree of four levels. Some are far off, and the lesser limits stop
+ * a walk on any level. */
+TEST(lone_points_on_a_tall_tree) {
+    enum { COUNT = 70000, QUERIES = 150 };
+    static const double limits[] = {0, 0.4, 30, INFINITY};
+    source from = source_seeded(57);
+    for (shape kind = SCATTERED; kind <= GRID; kind++) {
+        segdist_point *ends = make_shape(&from, kind, COUNT);
+        segdist_point *queries = make_queries(&from, SPARSE, ends, (size_t)2 * COUNT, QUERIES);
+        for (size_t i = 0; i < QUERIES; i += 5) {
+            queries[i].x += ldexp(1, draw_integer(&from, 0, 40));
+        }
+        index_model model = index_model_of_pairs(ends, COUNT, NULL);
+        laid_out batch = layout_create(queries, QUERIES, 0, GUARD_AFTER);
+        for (size_t i = 0; i < 2 * COUNT_OF(limits); i++) {
+            check_nearest_many(model.index, &batch, limits[i % COUNT_OF(limits)]);
+            if (i >= COUNT_OF(limits) - 1) { /* the first edit gives the tree links */
+                assert_int_equal(index_model_put(&model, (int32_t)i, 0, queries[i], queries[i + 1]),
+                                 SEGDIST_OK);
+            }
+        }
+        layout_destroy(&batch);
+        index_model_destroy(&model);
+        free(queries);
+        free(ends);
+    }
+}
+
 TEST(large_batches_of_one_point_or_of_none_that_is_good) {
     enum { COUNT = 5000 };
     source from = source_seeded(52);
@@ -158,6 +186,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(single_queries_on_every_shape),
         cmocka_unit_test(large_batches_in_every_order_with_bad_elements),
+        cmocka_unit_test(lone_points_on_a_tall_tree),
         cmocka_unit_test(large_batches_of_one_point_or_of_none_that_is_good),
         cmocka_unit_test(no_shape_takes_more_memory_or_overflows_a_traversal),
         cmocka_unit_test(lines_of_any_length_keep_to_the_memory_budget),
