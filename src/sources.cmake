@@ -23,4 +23,4 @@ set(wide_kernels
   region/locate_template.c search/group_template.c search/lockstep_template.c search/nearest_template.c search/packet_template.c
   search/point_target_template.c segment/batch_template.c shape/contact_template.c shape/depth_template.c
   shape/estimate_template.c shape/group_template.c shape/meet_template.c shape/nearest_pair_template.c
-  shape/others_template.c shape/packet_template.c shape/rectangles_template.c ${shared_kernels})
+  shape/others_template.c shape/packet_template.c shape/rectangles_template.c shape/sprawl_template.c ${shared_kernels})

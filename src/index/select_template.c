@@ -3,10 +3,13 @@
 #include "index/accept_filter_template.h"
 #include "shape/box_target_template.h"
 #include "shape/nearest_pair_template.h"
+#include "shape/sprawl_template.h"
 
 INDEX_KERNELS(DECLARE_WIDE)
 
 typedef struct selection {
+    box_target_state target;    /* first, so that the selection serves as the target's state */
+    const tree_frame *sprawled; /* the trees' frame if the shape sprawls, or else NULL */
     placed_shape placed;
     wide_point core; /* the half sides of a box that is surely inside the shape */
     wide sure_reach; /* a point this near to the core is surely selected; negative if there is no core */
@@ -62,9 +65,22 @@ INLINE walk_step take_items(void *self, target from, const measured_leaf *m, wid
     return GO_ON;
 }
 
+INLINE wide bound_boxes_from_shape(const void *self, wide_box boxes) {
+    const selection *found = self;
+    const wide squares = bound_boxes_from_box(&found->target, boxes);
+    if (LIKELY(!found->sprawled))
+        return squares;
+    const wide reach = wide_splat(reach_for(found->max_distance));
+    const wide_box copy = boxes; /* so that `boxes` stay in registers */
+    const unsigned near = WIDE(boxes_near_shape)(&found->placed, found->sprawled, &copy, reach,
+                                                 mask_bits(wide_at_most(squares, reach)));
+    return wide_select(mask_of_bits(near), squares, wide_splat(BEYOND_REACH));
+}
+
 size_t WIDE(select)(const segdist_index *index, const segdist_shape *shape, double max_distance,
                     const element_search *asked, size_t capacity, segdist_item *out) {
-    selection found = {.max_distance = max_distance, .items = out, .capacity = capacity};
+    selection found;
+    found.max_distance = max_distance, found.items = out, found.capacity = capacity, found.count = 0;
     place_shape_once(&found.placed, shape, IN_PLACE);
     /* The margin keeps the core inside by more than a square's padding, so that much is always near enough.
      */
@@ -73,10 +89,11 @@ size_t WIDE(select)(const segdist_index *index, const segdist_shape *shape, doub
     const bool has_core = wide_lane(wide_min(found.core.x, found.core.y), 0) > 0;
     found.sure_reach = wide_splat(
         has_core ? greater(square_floor(max_distance * (1 - REACH_DOUBT)), ESTIMATE_LEAST_SQUARE) : -1);
-    box_target_state state;
-    search(index->trees, INDEX_TREES,
-           box_target(&state, index->trees, &found.placed.box, reach_for(max_distance),
-                      shape->axis.x * shape->axis.y != 0),
-           accept_filter(asked), (collector){&found, take_items, TREE_ORDER, false, NULL});
+    found.sprawled = sprawls_over(shape, index->trees) ? &index->trees->frame : NULL;
+    target from = box_target(&found.target, index->trees, &found.placed.box, reach_for(max_distance),
+                             shape->axis.x * shape->axis.y != 0);
+    from.bound_boxes = bound_boxes_from_shape;
+    search(index->trees, INDEX_TREES, from, accept_filter(asked),
+           (collector){&found, take_items, TREE_ORDER, false, NULL});
     return found.count;
 }

@@ -46,7 +46,7 @@ INLINE wide estimate_from_vertex(const own_segment *s, const shape_vertex *v) {
 
 /* Both ends of an edge are folded, since its vertices have pairs of their own. */
 INLINE wide estimate_to_edge(wide_point end, const shape_vertex *v) {
-    const wide_point w = point_minus(in_axes(end, point_splat(v->direction)), point_splat(v->middle));
+    const wide_point w = from_middle_of(v, end);
     const wide half = wide_splat(v->half_length), past = wide_max(wide_abs(w.x) - half, wide_splat(0));
     return padded_square((wide_point){past + wide_min(past, half), w.y});
 }

@@ -1,6 +1,7 @@
 #include "shape/group_template.h"
 
 #include "shape/box_target_template.h"
+#include "shape/sprawl_template.h"
 
 enum { HASTY_LEAVES = 8 }; /* after this many, tighter bounds on the nodes repay their cost */
 
@@ -11,6 +12,7 @@ typedef struct group {
     held_leaves held;
     unsigned visited;
     uint32_t members;
+    bool sprawls;
     placement_packet *packet;
     const searched_trees *among;
 } group;
@@ -149,12 +151,15 @@ INLINE walk_step take_for_group(void *self, target from, const measured_leaf *m,
 INLINE box_choice choose_box(void *self, wide_box b, unsigned level) {
     const group *g = self;
     (void)level;
-    if (g->visited <= HASTY_LEAVES || !is_plain(&g->held.tree->frame))
+    const tree_frame *frame = &g->held.tree->frame;
+    if (!g->sprawls && (g->visited <= HASTY_LEAVES || !is_plain(frame)))
         return ENTER;
     FOR_EACH_BIT (first, vectors_with(g->members)) {
-        const wide square =
-            square_to_upright(&g->packet->slots[first / LANES].vector.placed.box, b, wide_splat(0.5));
-        if (mask_any(wide_at_most(square, reach_of_members(g, first))))
+        const placed_shape *p = &g->packet->slots[first / LANES].vector.placed;
+        const wide reach = reach_of_members(g, first),
+                   square = is_plain(frame) ? square_to_upright(&p->box, b, wide_splat(0.5)) : wide_splat(0);
+        const unsigned lanes = mask_bits(wide_at_most(square, reach));
+        if (lanes != 0 && (!g->sprawls || WIDE(boxes_near_shape)(p, frame, &b, reach, lanes) != 0))
             return ENTER;
     }
     return SKIP;
@@ -171,8 +176,11 @@ void WIDE(search_placements)(placement_packet *q, const searched_trees *among) {
     const tree *trees = among->trees;
     group g;
     g.packet = q, g.among = among, g.held.count = 0;
-    /* Placements farther apart than a leaf and themselves have little of a walk in common. */
-    const double spread = trees->height == 0 ? UNBOUNDED : trees->leaf_side + shape_width(q->job->shape);
+    const segdist_shape *shape = q->job->shape;
+    g.sprawls = sprawls_over(shape, trees);
+    /* Placements farther apart than a leaf and what they fill have little of a walk in common. */
+    const double filled = shape_width(shape) * (g.sprawls ? shape->core : 1),
+                 spread = trees->height == 0 ? UNBOUNDED : trees->leaf_side + filled;
     for (uint32_t waiting = q->good; waiting != 0; waiting &= ~g.members) {
         const oriented_box around = form_group(&g, waiting, spread);
         target from = box_target(&g.target, trees, &around, reach_for(q->job->max_distance), false);

@@ -75,6 +75,11 @@ INLINE wide_ends in_own_frame(const placed_shape *p, wide_ends s) {
                        in_axes(point_minus(s.b, p->box.centre), axis)};
 }
 
+/* A point of the shape's own frame, along and across the edge that starts at v. */
+INLINE wide_point from_middle_of(const shape_vertex *v, wide_point own) {
+    return point_minus(in_axes(own, point_splat(v->direction)), point_splat(v->middle));
+}
+
 /* The edges from `first` to before `end`. */
 typedef struct edge_run {
     uint32_t first, end;

@@ -93,11 +93,36 @@ TEST(a_corridor_shares_walks_and_needs_no_big_numbers) {
     shape_model_destroy(car);
 }
 
+/* The box around these two legs holds half of the map's 2,500 leaves. */
+TEST(a_long_bent_shape_enters_only_the_leaves_along_it) {
+    enum { SIDE = 200, SEGMENTS = SIDE * SIDE };
+    static segdist_point ends[2 * SEGMENTS];
+    static segdist_item items[SEGMENTS];
+    for (size_t i = 0; i < SEGMENTS; i++) {
+        const size_t row = i / SIDE;
+        ends[2 * i] = xy((double)(i % SIDE), (double)row),
+                 ends[2 * i + 1] = xy(ends[2 * i].x + 0.3, (double)row);
+    }
+    index_model map = index_model_of_pairs(ends, SEGMENTS, NULL);
+    const segdist_point legs[] = {{30.5, 170.5}, {30.5, 30.5}, {170.5, 30.5}};
+    shape_model *route = shape_model_create(legs, COUNT_OF(legs), SEGDIST_SHAPE_OPEN, NULL);
+    assert_in_range(work_of(&(obstacles){.map = &map}, route, &UNMOVED, 1, INFINITY).leaves, 35, 200);
+    size_t total;
+    segdist__work = (work_counters){0};
+    assert_int_equal(segdist_index_select(map.index, route->shape, 0.25, NULL, SEGMENTS, items, &total),
+                     SEGDIST_OK);
+    assert_int_equal(total, 140); /* one in each row that the first leg passes */
+    assert_in_range(segdist__work.leaves, 35, 200);
+    shape_model_destroy(route);
+    index_model_destroy(&map);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_thousand_others_take_a_few_tests_each),
         cmocka_unit_test(shapes_of_256_vertices_look_at_few_pairs),
         cmocka_unit_test(a_corridor_shares_walks_and_needs_no_big_numbers),
+        cmocka_unit_test(a_long_bent_shape_enters_only_the_leaves_along_it),
     };
     return RUN_TESTS(tests);
 }

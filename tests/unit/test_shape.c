@@ -89,6 +89,55 @@ static scene draw_corridor(const placement *where, int poses, int cars) {
 }
 
 /* Down the middle of a corridor and beside its walls, with cars parked along it: everything ties. */
+/* Three quarters of a circle: a route, or with the way back a solid band. */
+static shape_model *arc_shape(size_t count, segdist_point centre, double radius, uint32_t flags) {
+    segdist_point vertices[MOST_SHAPE_VERTICES];
+    const size_t out = flags == SEGDIST_SHAPE_OPEN ? count : count / 2;
+    for (size_t i = 0; i < count; i++) {
+        const double angle = 1.5 * PI * (double)(i < out ? i : count - 1 - i) / (double)(out - 1),
+                     r = i < out ? radius : radius / 2;
+        vertices[i] = xy(centre.x + r * cos(angle), centre.y + r * sin(angle));
+    }
+    return shape_model_create(vertices, count, flags, NULL);
+}
+
+/* Short dashes in rows. Long slanted ones give the tree a frame. */
+static index_model dashes_around(segdist_point centre, bool slanted) {
+    enum { SIDE = 36, COUNT = SIDE * SIDE };
+    static segdist_point ends[2 * COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        const int column = i % SIDE - SIDE / 2, row = i / SIDE - SIDE / 2;
+        const double x = 5.0 * column, y = (slanted ? 0.01 : 5) * row;
+        segdist_point *own = &ends[2 * (size_t)i];
+        own[0] = slanted ? xy(centre.x + x - y, centre.y + x + y) : xy(centre.x + x, centre.y + y);
+        own[1] = slanted ? xy(own[0].x + 4, own[0].y + 4) : xy(own[0].x + 1, own[0].y);
+    }
+    return index_model_of_pairs(ends, COUNT, NULL);
+}
+
+TEST(shapes_that_sprawl_over_many_leaves) {
+    enum { POSES = 5 };
+    static const size_t counts[] = {3, 8, 20, 24};
+    source from = source_seeded(69);
+    for (size_t i = 0; i < 2 * COUNT_OF(counts); i++) {
+        const segdist_point centre = i % 3 ? xy(5e5, 4.7e6) : xy(0, 0);
+        const uint32_t flags = i % 2 ? 0 : SEGDIST_SHAPE_OPEN;
+        index_model map = dashes_around(centre, i >= COUNT_OF(counts));
+        shape_model *in_place = arc_shape(counts[i % COUNT_OF(counts)], centre, 80, flags),
+                    *movable = arc_shape(counts[i % COUNT_OF(counts)], xy(0, 0), i % 4 < 2 ? 80 : 300, flags);
+        assert_in_range(check_select(&map, in_place, i % 3 ? 2 : 0, NULL), 0, map.count - 1);
+        segdist_point origins[POSES], *axes = draw_axes(&from, POSES);
+        for (size_t k = 0; k < POSES; k++) {
+            origins[k] = xy(centre.x + draw_real(&from, -9, 9), centre.y + 3 * (double)k);
+        }
+        check_poses(&(obstacles){.map = &map}, movable, origins, axes, POSES, INFINITY, (refusal){0});
+        free(axes);
+        shape_model_destroy(movable);
+        shape_model_destroy(in_place);
+        index_model_destroy(&map);
+    }
+}
+
 TEST(parallel_cars_and_walls) {
     enum { POSES = 40, CARS = 10 };
     for (const placement *where = placements; where < placements + PLACEMENT_COUNT; where++) {
@@ -214,6 +263,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hard_shapes_match_brute_force),
         cmocka_unit_test(shapes_among_many_segments_match_brute_force),
+        cmocka_unit_test(shapes_that_sprawl_over_many_leaves),
         cmocka_unit_test(parallel_cars_and_walls),
         cmocka_unit_test(shapes_of_many_vertices),
         cmocka_unit_test(a_view_strides_through_rollouts),
