@@ -67,6 +67,13 @@ INLINE wide box_square_to(wide_box b, wide_point p) {
     return padded_square(point_minus(p, point_clamp(p, b)));
 }
 
+/* The same between two boxes. */
+INLINE wide square_between(wide_box u, wide_box v) {
+    const wide zero = wide_splat(0);
+    return padded_square((wide_point){wide_max(wide_max(u.low.x - v.high.x, v.low.x - u.high.x), zero),
+                                      wide_max(wide_max(u.low.y - v.high.y, v.low.y - u.high.y), zero)});
+}
+
 /* The coordinates of w along a unit axis and to its left, within 12u of |w| if both were rounded. */
 INLINE wide_point in_axes(wide_point w, wide_point axis) {
     return (wide_point){wide_mul_add(w.x, axis.x, w.y * axis.y), wide_mul_add(w.y, axis.x, -w.x * axis.y)};

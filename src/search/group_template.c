@@ -132,7 +132,8 @@ group_outcome WIDE(search_group)(const tree *t, point_set *points, uint32_t wait
     g.reach = square_bound(max_distance);
     g.waiting = waiting, g.members = g.interested = 0, g.work = SINGLE_WORK / 2, g.budget = budget;
     g.centre_reach = wide_splat(MAX_REACH_SQUARED), g.single_work = SINGLE_WORK;
-    g.least_close = least_group(keep);
+    /* Without a filter, lone points go in lockstep, which takes a tighter group to beat. */
+    g.least_close = keep ? MIN_GROUP : (unsigned)greater(MIN_GROUP, 0.625 * bit_count(waiting));
     g.is_sparse = false, g.is_first_leaf = true;
     const target from = {.self = &g.centre,
                          .bound_boxes = bound_boxes_from_point,

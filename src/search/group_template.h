@@ -4,7 +4,7 @@
 
 #include "search/tie_break_template.h"
 
-enum { MAX_GROUP = 32 };
+enum { MIN_GROUP = 6, MAX_GROUP = 32 };
 
 /* Points by coordinate, in whole vectors, and the slot of each one's nearest segment, which starts as
  * NO_SLOT. */
@@ -16,9 +16,6 @@ typedef struct point_set {
 
 /* Work is counted in rough instructions. This much finds the nearest segment to one everyday point. */
 enum { SINGLE_WORK = 1600 / LANES + 200 };
-
-/* Fewer points do not repay a group. It takes more without a filter, when lone points can go in lockstep. */
-INLINE unsigned least_group(const filter *keep) { return keep ? 6 : 14; }
 
 typedef struct group_outcome {
     uint32_t members; /* a bit a point */

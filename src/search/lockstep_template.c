@@ -12,6 +12,8 @@ enum {
     FETCHED_LEVELS = 2 /* the nodes above them are few enough to stay in cache */
 };
 
+#define NEAR_SHARE 0x1p-8 /* of the square of the diagonal of the box around the points */
+
 /* A node's children that have not been entered. */
 typedef struct row {
     wide keys[NODE_VECTORS];
@@ -22,6 +24,7 @@ typedef struct walk {
     double reach;
     best_segment best;
     row *rows;
+    double least[MAX_HEIGHT]; /* of each row's keys */
     uint32_t parents[MAX_HEIGHT];
     uint32_t next;  /* the node or leaf that it enters next */
     unsigned level; /* of that one's parent */
@@ -33,12 +36,14 @@ INLINE void fetch(const void *start, size_t size) {
         PREFETCH_FOR_LATER((const char *)start + offset);
 }
 
+INLINE double least_in(const row *r) { return wide_lane(wide_least(least_of(r->keys)), 0); }
+
 INLINE void enter_node(const tree *t, walk *w, unsigned level) {
     const wide_point p = point_splat(w->p);
     row measured;
     measure_node(t, level, w->next, point_target(&p, UNBOUNDED), NO_FILTER, measured.keys);
     tag_children(measured.keys);
-    w->parents[level] = w->next, w->rows[level] = measured;
+    w->parents[level] = w->next, w->rows[level] = measured, w->least[level] = least_in(&measured);
 }
 
 INLINE void enter_leaf(const tree *t, walk *w) {
@@ -48,40 +53,68 @@ INLINE void enter_leaf(const tree *t, walk *w) {
     w->reach = wide_lane(reach, 0);
 }
 
-INLINE bool has_child_in_reach(const walk *w, unsigned level) {
-    return mask_any(wide_at_most(least_of(w->rows[level].keys), wide_splat(w->reach)));
-}
-
 /* The tree's height, if no level has one. */
 INLINE unsigned lowest_level_in_reach(const tree *t, const walk *w) {
     unsigned levels = 1U << t->height;
     for (unsigned level = 0; level < t->height; level++)
-        levels |= (unsigned)has_child_in_reach(w, level) << level;
+        levels |= (unsigned)(w->least[level] <= w->reach) << level;
     return lowest_bit(levels);
 }
 
 INLINE void choose_next(const tree *t, walk *w, unsigned level) {
-    wide *keys = w->rows[level].keys;
-    w->next = child_of(t, level, w->parents[level], take_nearest(keys, least_of(keys)));
+    row *waiting = &w->rows[level];
+    const unsigned i = take_child(waiting->keys, wide_splat(w->least[level]));
+    w->least[level] = least_in(waiting), w->next = child_of(t, level, w->parents[level], i);
     if (level == 0)
         fetch(&t->leaves[w->next], sizeof(leaf)), PREFETCH(&t->flags[w->next]);
     else if (level <= FETCHED_LEVELS)
         fetch(&t->levels[level - 1][w->next], sizeof(node));
 }
 
+INLINE wide bound_boxes_from_area(const void *area, wide_box boxes) {
+    return square_between(*(const wide_box *)area, boxes);
+}
+
+/* As long as only one child is near the box around all the points, that box's keys serve for each of them.
+ * Returns the last level that was entered so. */
+INLINE unsigned descend_as_one(const tree *t, walk *walks, unsigned count) {
+    box around = {walks->p, walks->p};
+    for (unsigned k = 1; k < count; k++)
+        around = box_with(around, walks[k].p);
+    const wide_box area = {point_splat(around.low), point_splat(around.high)};
+    const wide near =
+        wide_min(NEAR_SHARE * padded_square(point_minus(area.high, area.low)), wide_splat(walks->reach));
+    unsigned level = t->height;
+    for (; level > 1; level--) {
+        const uint32_t parent = walks->next;
+        row shared;
+        measure_node(t, level - 1, parent, (target){.self = &area, .bound_boxes = bound_boxes_from_area},
+                     NO_FILTER, shared.keys);
+        if (bit_count(keys_within(shared.keys, near)) != 1)
+            break;
+        tag_children(shared.keys);
+        const uint32_t child =
+            child_of(t, level - 1, parent, take_child(shared.keys, wide_splat(least_in(&shared))));
+        const double least = least_in(&shared);
+        for (walk *w = walks; w < walks + count; w++)
+            w->rows[level - 1] = shared, w->least[level - 1] = least, w->parents[level - 1] = parent,
+                            w->next = child;
+    }
+    return level;
+}
+
 /* Returns the walks that have come to a leaf. The others found nothing in reach, and so go on from above. */
 INLINE unsigned descend(const tree *t, walk *walks, unsigned count) {
     unsigned descending = (1U << count) - 1;
-    for (unsigned level = t->height; level-- > 0;) {
+    for (unsigned level = descend_as_one(t, walks, count); level-- > 0;) {
         for (unsigned k = 0; k < count; k++) {
             walk *w = &walks[k];
             if (UNLIKELY(!(descending >> k & 1))) {
-                for (unsigned v = 0; v < NODE_VECTORS; v++)
-                    w->rows[level].keys[v] = wide_splat(BEYOND_REACH);
+                w->least[level] = BEYOND_REACH;
                 continue;
             }
             enter_node(t, w, level);
-            if (LIKELY(has_child_in_reach(w, level)))
+            if (LIKELY(w->least[level] <= w->reach))
                 choose_next(t, w, level);
             else
                 descending &= ~(1U << k);

@@ -49,7 +49,7 @@ INLINE uint32_t search_some(packet *q, uint32_t waiting, const tree *t, double m
     const unsigned centre = middle_bit(waiting);
     const int count = (int)bit_count(waiting);
     uint32_t alone = waiting & 0xffffU << (centre & 16); /* the centre's half of the packet */
-    if (bit_count(waiting) >= least_group(keep) && q->pause == 0 && q->credit >= q->least_credit &&
+    if (count >= MIN_GROUP && q->pause == 0 && q->credit >= q->least_credit &&
         is_plain_query(t, (segdist_point){points->x[centre], points->y[centre]})) {
         const int budget = q->credit < 3 * count * SINGLE_WORK ? q->credit : 3 * count * SINGLE_WORK;
         const group_outcome group =

@@ -61,9 +61,8 @@ INLINE void tag_children(wide keys[NODE_VECTORS]) {
         keys[v] = wide_tagged(keys[v], LANE_NUMBERS + (uint64_t)v * LANES, FANOUT);
 }
 
-/* The child with the least key, which it puts beyond reach. */
-INLINE unsigned take_nearest(wide keys[NODE_VECTORS], wide least) {
-    const wide nearest = wide_least(least);
+/* The child whose tagged key is in every lane of `nearest`. It puts that key beyond reach. */
+INLINE unsigned take_child(wide keys[NODE_VECTORS], wide nearest) {
     UNROLLED
     for (unsigned v = 0; v < NODE_VECTORS; v++)
         keys[v] = wide_select(wide_equal(keys[v], nearest), wide_splat(BEYOND_REACH), keys[v]);
@@ -98,7 +97,7 @@ INLINE walk_step walk_nearest_first(const tree *t, target from, filter keep, col
                 return GO_ON;
             continue;
         }
-        const unsigned i = take_nearest(keys, least);
+        const unsigned i = take_child(keys, wide_least(least));
         UNROLLED
         for (unsigned v = 0; v < NODE_VECTORS; v++)
             waiting[level][v] = keys[v];

@@ -33,13 +33,6 @@ INLINE wide square_beyond(wide_point p, wide_point half) {
         (wide_point){wide_max(wide_abs(p.x) - half.x, zero), wide_max(wide_abs(p.y) - half.y, zero)});
 }
 
-/* Between two upright boxes. */
-INLINE wide square_between(wide_box u, wide_box v) {
-    const wide zero = wide_splat(0);
-    return padded_square((wide_point){wide_max(wide_max(u.low.x - v.high.x, v.low.x - u.high.x), zero),
-                                      wide_max(wide_max(u.low.y - v.high.y, v.low.y - u.high.y), zero)});
-}
-
 INLINE wide_box box_about(wide_point centre, wide_point half) {
     return (wide_box){point_minus(centre, half), point_plus(centre, half)};
 }
