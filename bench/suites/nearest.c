@@ -4,6 +4,7 @@
 #include "suites/contest.h"
 #include "suites/suites.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,6 +53,20 @@ static void record_target(const contest *race, const char *work, const ratio_sum
                     work);
 }
 
+/* With four segments or more to a query, few queries share a leaf. */
+static void record_sparse_targets(const contest *race, const map *lines, const search_results *result) {
+    if (lines->segment_count < (size_t)4 * QUERY_COUNT || strcmp(segdist_isa(), "portable") == 0) {
+        return;
+    }
+    target_at_least(result->ns[IN_ORDER][SINGLE] / result->ns[IN_ORDER][BATCH], 2, "×",
+                    "%s, %s, a batch in order against a loop", race->name, lines->name);
+    double worst = NAN;
+    for (query_pattern pattern = 0; pattern < PATTERN_COUNT; pattern++) {
+        worst = fmin(worst, result->ns[pattern][BOOST] / result->ns[pattern][BATCH]);
+    }
+    target_at_least(worst, 5, "×", "%s, %s, batch against Boost: worst pattern", race->name, lines->name);
+}
+
 static void compare_searches(const contest *race, const char *subject, const workload *work,
                              search_results *results, speed_targets targets) {
     ratio_summary speeds[MOST_SEARCHERS] = {0};
@@ -64,6 +79,7 @@ static void compare_searches(const contest *race, const char *subject, const wor
             table_text("%s", pattern_name(pattern));
             add_times(race, results[m].ns[pattern], speeds);
         }
+        record_sparse_targets(race, &work->maps[m], &results[m]);
     }
     end_with_means(race, speeds);
     record_target(race, "single query", &speeds[SINGLE], targets.single);

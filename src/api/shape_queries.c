@@ -7,8 +7,8 @@
 #include "shape/placement.h"
 
 enum {
-    MIN_PACKING_PLACEMENTS = 8, /* fewer do not repay a tree of the others */
-    MIN_SORTING_OTHERS = 4,     /* with fewer, the lanes of a vector want the same ones in any order */
+    MIN_PACKING_PLACEMENTS = 33, /* fewer do not repay a tree of the others */
+    MIN_SORTING_OTHERS = 4,      /* with fewer, the lanes of a vector want the same ones in any order */
     MANY_OTHERS = 256,
     CLOSE_WIDTHS = 4 /* placements that span no more of the shape's widths share their work */
 };

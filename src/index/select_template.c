@@ -8,8 +8,8 @@
 INDEX_KERNELS(DECLARE_WIDE)
 
 typedef struct selection {
-    box_target_state target;    /* first, so that the selection serves as the target's state */
-    const tree_frame *sprawled; /* the trees' frame if the shape sprawls, or else NULL */
+    box_target_state target; /* first, so that the selection serves as the target's state */
+    const tree_frame *frame;
     placed_shape placed;
     wide_point core; /* the half sides of a box that is surely inside the shape */
     wide sure_reach; /* a point this near to the core is surely selected; negative if there is no core */
@@ -65,16 +65,25 @@ INLINE walk_step take_items(void *self, target from, const measured_leaf *m, wid
     return GO_ON;
 }
 
-INLINE wide bound_boxes_from_shape(const void *self, wide_box boxes) {
+static wide bound_boxes_from_outline(const void *self, wide_box boxes) {
     const selection *found = self;
-    const wide squares = bound_boxes_from_box(&found->target, boxes);
-    if (LIKELY(!found->sprawled))
-        return squares;
-    const wide reach = wide_splat(reach_for(found->max_distance));
-    const wide_box copy = boxes; /* so that `boxes` stay in registers */
-    const unsigned near = WIDE(boxes_near_shape)(&found->placed, found->sprawled, &copy, reach,
+    const wide squares = bound_boxes_from_box(&found->target, boxes),
+               reach = wide_splat(reach_for(found->max_distance));
+    const unsigned near = WIDE(boxes_near_shape)(&found->placed, found->frame, &boxes, reach,
                                                  mask_bits(wide_at_most(squares, reach)));
     return wide_select(mask_of_bits(near), squares, wide_splat(BEYOND_REACH));
+}
+
+INLINE void search_for(selection *found, const tree *trees, target from, const element_search *asked) {
+    search(trees, INDEX_TREES, from, accept_filter(asked),
+           (collector){found, take_items, TREE_ORDER, false, NULL});
+}
+
+OUT_OF_LINE void search_along_outline(selection *found, const tree *trees, const element_search *asked) {
+    found->frame = &trees->frame;
+    target from = box_target(&found->target, trees, &found->placed.box, reach_for(found->max_distance), true);
+    from.bound_boxes = bound_boxes_from_outline;
+    search_for(found, trees, from, asked);
 }
 
 size_t WIDE(select)(const segdist_index *index, const segdist_shape *shape, double max_distance,
@@ -89,11 +98,12 @@ size_t WIDE(select)(const segdist_index *index, const segdist_shape *shape, doub
     const bool has_core = wide_lane(wide_min(found.core.x, found.core.y), 0) > 0;
     found.sure_reach = wide_splat(
         has_core ? greater(square_floor(max_distance * (1 - REACH_DOUBT)), ESTIMATE_LEAST_SQUARE) : -1);
-    found.sprawled = sprawls_over(shape, index->trees) ? &index->trees->frame : NULL;
-    target from = box_target(&found.target, index->trees, &found.placed.box, reach_for(max_distance),
-                             shape->axis.x * shape->axis.y != 0);
-    from.bound_boxes = bound_boxes_from_shape;
-    search(index->trees, INDEX_TREES, from, accept_filter(asked),
-           (collector){&found, take_items, TREE_ORDER, false, NULL});
+    if (sprawls_over(shape, index->trees))
+        search_along_outline(&found, index->trees, asked);
+    else
+        search_for(&found, index->trees,
+                   box_target(&found.target, index->trees, &found.placed.box, reach_for(max_distance),
+                              shape->axis.x * shape->axis.y != 0),
+                   asked);
     return found.count;
 }
