@@ -3,7 +3,10 @@
 #include "shape/box_target_template.h"
 #include "shape/sprawl_template.h"
 
-enum { HASTY_LEAVES = 8 }; /* after this many, tighter bounds on the nodes repay their cost */
+enum {
+    HASTY_LEAVES = 8, /* after this many, tighter bounds on the nodes repay their cost */
+    SHORT_WALK = 4 * HASTY_LEAVES
+};
 
 typedef struct group {
     box_target_state target; /* first, so that the group serves as the target's state */
@@ -152,7 +155,7 @@ INLINE box_choice choose_box(void *self, wide_box b, unsigned level) {
     const group *g = self;
     (void)level;
     const tree_frame *frame = &g->held.tree->frame;
-    if (!g->sprawls && (g->visited <= HASTY_LEAVES || !is_plain(frame)))
+    if (g->visited <= HASTY_LEAVES || !(g->sprawls || is_plain(frame)))
         return ENTER;
     FOR_EACH_BIT (first, vectors_with(g->members)) {
         const placed_shape *p = &g->packet->slots[first / LANES].vector.placed;
@@ -178,10 +181,12 @@ void WIDE(search_placements)(placement_packet *q, const searched_trees *among) {
     g.packet = q, g.among = among, g.held.count = 0;
     const segdist_shape *shape = q->job->shape;
     g.sprawls = sprawls_over(shape, trees);
-    /* Placements farther apart than a leaf and what they fill have little of a walk in common. */
-    const double filled = shape_width(shape) * (g.sprawls ? shape->core : 1),
-                 spread = trees->height == 0 ? UNBOUNDED : trees->leaf_side + filled;
+    /* Placements farther apart than a leaf and themselves have little of a walk in common. A shape that
+     * sprawls counts only by its core, until a short walk shows that it lies beside the map and not across
+     * it. */
+    double filled = g.sprawls ? shape->core : 1;
     for (uint32_t waiting = q->good; waiting != 0; waiting &= ~g.members) {
+        const double spread = trees->height == 0 ? UNBOUNDED : trees->leaf_side + filled * shape_width(shape);
         const oriented_box around = form_group(&g, waiting, spread);
         target from = box_target(&g.target, trees, &around, reach_for(q->job->max_distance), false);
         from.bound_segments = bound_slots, g.visited = 0;
@@ -193,6 +198,7 @@ void WIDE(search_placements)(placement_packet *q, const searched_trees *among) {
             if (g.held.count > 0)
                 take_held_leaves(&g);
         }
+        filled = g.visited <= SHORT_WALK ? 1 : filled;
     }
     q->is_searched = true;
 }
