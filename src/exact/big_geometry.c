@@ -162,14 +162,15 @@ typedef struct crossing_x {
 
 /* The sign of x - (u + v) / 2. */
 static int compare_with_mean(const crossing_x *x, double u, double v) {
-    big above, below, offset, one, two;
+    big above, below, offset;
     difference(&above, u, x->start), difference(&below, x->start, v);
     segdist__big_subtract(&offset, &above, &below); /* twice the mean's distance from the start */
     if (offset.sign != x->span.sign)
         return x->span.sign > offset.sign ? 1 : -1;
-    segdist__big_from_double(&one, 1), segdist__big_from_double(&two, 2);
-    return offset.sign * segdist__big_compare_products((const big *[]){&x->span, &x->top, &two},
-                                                       (const big *[]){&offset, &x->bottom, &one});
+    big *one = &above, *two = &below; /* no call goes deeper into the stack than this one */
+    segdist__big_from_double(one, 1), segdist__big_from_double(two, 2);
+    return offset.sign * segdist__big_compare_products((const big *[]){&x->span, &x->top, two},
+                                                       (const big *[]){&offset, &x->bottom, one});
 }
 
 /* The doubles in order, as integers. */

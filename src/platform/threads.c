@@ -47,7 +47,7 @@ static int start_helper(pthread_t *helper, void *(*run)(void *), void *argument)
 }
 #endif
 
-enum { MAX_HELPERS = 127 };
+enum { MAX_HALVINGS = 7, MAX_THREADS = 1 << MAX_HALVINGS };
 
 typedef struct task_queue {
     parallel_task *run;
@@ -56,16 +56,6 @@ typedef struct task_queue {
     atomic_size_t next;
 } task_queue;
 
-static void *drain(void *argument) {
-    task_queue *queue = argument;
-    for (;;) {
-        size_t task = atomic_fetch_add_explicit(&queue->next, 1, memory_order_relaxed);
-        if (task >= queue->task_count)
-            return NULL;
-        queue->run(queue->context, task);
-    }
-}
-
 /* Cancelled in the join, the caller would leave the helpers working on its stack. */
 static void join_helper(pthread_t helper) {
     int cancellation = segdist__suspend_cancellation();
@@ -73,16 +63,36 @@ static void join_helper(pthread_t helper) {
     segdist__restore_cancellation(cancellation);
 }
 
+/* A thread, and how many it stands for. */
+typedef struct worker {
+    task_queue *queue;
+    size_t threads;
+    pthread_t id;
+} worker;
+
+/* Each hands half of its threads to a helper, again and again, so no stack holds a list of them all. */
+static void *work(void *argument) {
+    const worker *self = argument;
+    task_queue *queue = self->queue;
+    worker helpers[MAX_HALVINGS];
+    size_t started = 0;
+    for (size_t threads = self->threads; threads > 1; threads -= threads / 2) {
+        worker *helper = &helpers[started];
+        helper->queue = queue, helper->threads = threads / 2;
+        started += start_helper(&helper->id, work, helper) == 0;
+    }
+    for (size_t task;
+         (task = atomic_fetch_add_explicit(&queue->next, 1, memory_order_relaxed)) < queue->task_count;)
+        queue->run(queue->context, task);
+    while (started > 0)
+        join_helper(helpers[--started].id);
+    return NULL;
+}
+
 void segdist__parallel_for(uint32_t threads, size_t task_count, parallel_task *run, void *context) {
     task_queue queue = {run, context, task_count, 0};
-    pthread_t helpers[MAX_HELPERS];
-    size_t started = 0;
-    while (started + 1 < threads && started + 1 < task_count && started < MAX_HELPERS &&
-           start_helper(&helpers[started], drain, &queue) == 0)
-        started++;
-    drain(&queue);
-    while (started > 0)
-        join_helper(helpers[--started]);
+    const size_t most = threads < MAX_THREADS ? threads : MAX_THREADS;
+    work(&(worker){.queue = &queue, .threads = most < task_count ? most : task_count});
 }
 
 #endif

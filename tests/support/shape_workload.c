@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { OTHERS = 40, FEW_PLACEMENTS = 12 };
+enum { OTHERS = 40, FEW_PLACEMENTS = 33 }; /* just enough for a tree of the others */
 
 static const segdist_point tilt = {0.6, 0.8};
 

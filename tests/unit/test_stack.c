@@ -117,10 +117,10 @@ TEST(handles) {
     source from = source_seeded(121);
     size_t deepest[3] = {0};
     for (size_t left = scaled(10); left > 0; left--) {
-        segdist_point scene[170];
+        segdist_point scene[194]; /* enough queries for a tree of the other shapes */
         draw_family_scene(&from, draw_wide_family(&from), COORDINATE_LIMIT, scene, COUNT_OF(scene));
         deepen_handles(deepest,
-                       (job){.points = scene, .count = 150, .queries = scene + 150, .query_count = 20});
+                       (job){.points = scene, .count = 150, .queries = scene + 150, .query_count = 44});
     }
     for (int kind = 0; kind < SHAPE_COUNT; kind++) {
         const size_t count = 100 + scaled(kind == ROUTE ? 40000 : 1000);
