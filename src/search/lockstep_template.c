@@ -151,12 +151,13 @@ void WIDE(search_in_lockstep)(const tree *t, point_set *points, uint32_t waiting
     while (waiting != 0) {
         uint32_t started = waiting;
         unsigned count = 0;
-        for (; count < most && waiting != 0; count++, waiting &= waiting - 1) {
+        do {
             walk *w = &walks[count];
             w->p = (segdist_point){points->x[lowest_bit(waiting)], points->y[lowest_bit(waiting)]};
             w->reach = square_bound(max_distance), w->best = NO_BEST_SEGMENT;
             w->rows = rows + (size_t)count * t->height, w->next = 0;
-        }
+            waiting &= waiting - 1;
+        } while (++count < most && waiting != 0);
         walk_together(t, walks, count);
         for (unsigned k = 0; k < count; k++, started &= started - 1)
             points->slots[lowest_bit(started)] = walks[k].best.slot;
