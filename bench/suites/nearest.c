@@ -45,8 +45,10 @@ static void end_with_means(const contest *race, const ratio_summary *speeds) {
 }
 
 /* The targets hold with AVX2 or wider. */
+static bool has_targets(void) { return strcmp(segdist_isa(), "portable") != 0; }
+
 static void record_target(const contest *race, const char *work, const ratio_summary *speeds, double target) {
-    if (strcmp(segdist_isa(), "portable") == 0) {
+    if (!has_targets()) {
         return;
     }
     target_at_least(summary_mean(speeds), target, "×", "%s, %s against Boost: geometric mean", race->name,
@@ -55,7 +57,7 @@ static void record_target(const contest *race, const char *work, const ratio_sum
 
 /* With four segments or more to a query, few queries share a leaf. */
 static void record_sparse_targets(const contest *race, const map *lines, const search_results *result) {
-    if (lines->segment_count < (size_t)4 * QUERY_COUNT || strcmp(segdist_isa(), "portable") == 0) {
+    if (lines->segment_count < (size_t)4 * QUERY_COUNT || !has_targets()) {
         return;
     }
     target_at_least(result->ns[IN_ORDER][SINGLE] / result->ns[IN_ORDER][BATCH], 2, "×",

@@ -167,7 +167,7 @@ static int compare_with_mean(const crossing_x *x, double u, double v) {
     segdist__big_subtract(&offset, &above, &below); /* twice the mean's distance from the start */
     if (offset.sign != x->span.sign)
         return x->span.sign > offset.sign ? 1 : -1;
-    big *one = &above, *two = &below; /* no call goes deeper into the stack than this one */
+    big *one = &above, *two = &below; /* reused, to spare the stack */
     segdist__big_from_double(one, 1), segdist__big_from_double(two, 2);
     return offset.sign * segdist__big_compare_products((const big *[]){&x->span, &x->top, two},
                                                        (const big *[]){&offset, &x->bottom, one});

@@ -40,10 +40,12 @@ typedef struct interval {
     wide lower, upper;
 } interval;
 
-INLINE interval interval_around(wide e, wide slack) {
-    return (interval){wide_mul_add(e, wide_splat(1 - ESTIMATE_DOUBT), -slack),
-                      wide_mul_add(e, wide_splat(1 + ESTIMATE_DOUBT), slack)};
+INLINE interval interval_with_doubt(wide e, double doubt, wide slack) {
+    return (interval){wide_mul_add(e, wide_splat(1 - doubt), -slack),
+                      wide_mul_add(e, wide_splat(1 + doubt), slack)};
 }
+
+INLINE interval interval_around(wide e, wide slack) { return interval_with_doubt(e, ESTIMATE_DOUBT, slack); }
 
 INLINE wide_ends leaf_ends(const leaf *l, unsigned first) {
     return (wide_ends){{wide_load(l->ax + first), wide_load(l->ay + first)},

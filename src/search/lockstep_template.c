@@ -53,7 +53,7 @@ INLINE void enter_leaf(const tree *t, walk *w) {
     w->reach = wide_lane(reach, 0);
 }
 
-/* The tree's height, if no level has one. */
+/* The tree's height, if no level has a child in reach. */
 INLINE unsigned lowest_level_in_reach(const tree *t, const walk *w) {
     unsigned levels = 1U << t->height;
     for (unsigned level = 0; level < t->height; level++)
@@ -96,9 +96,10 @@ INLINE unsigned descend_as_one(const tree *t, walk *walks, unsigned count) {
         const uint32_t child =
             child_of(t, level - 1, parent, take_child(shared.keys, wide_splat(least_in(&shared))));
         const double least = least_in(&shared);
-        for (walk *w = walks; w < walks + count; w++)
-            w->rows[level - 1] = shared, w->least[level - 1] = least, w->parents[level - 1] = parent,
-                            w->next = child;
+        for (walk *w = walks; w < walks + count; w++) {
+            w->rows[level - 1] = shared, w->least[level - 1] = least;
+            w->parents[level - 1] = parent, w->next = child;
+        }
     }
     return level;
 }

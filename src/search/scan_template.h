@@ -142,9 +142,7 @@ INLINE void keep_two_least(const outline *o, size_t i, members *const own[], uns
 }
 
 INLINE interval interval_around_tagged(wide e, wide slack) {
-    const double doubt = ESTIMATE_DOUBT + ROUGH_TAG_ERROR;
-    return (interval){wide_mul_add(e, wide_splat(1 - doubt), -slack),
-                      wide_mul_add(e, wide_splat(1 + doubt), slack)};
+    return interval_with_doubt(e, ESTIMATE_DOUBT + ROUGH_TAG_ERROR, slack);
 }
 
 /* Nearly always at most one segment is within a point's reach. */

@@ -69,6 +69,9 @@ INLINE void place_shape_once(placed_shape *p, const segdist_shape *shape, placem
     place_box(p, given_box_of(shape), point_splat(at.origin), point_splat(at.axis));
 }
 
+/* Lengths in a shape's own frame are within 1e-6 of the true ones. This share covers their squares too. */
+#define OWN_DOUBT 0x1p-18
+
 INLINE wide_ends in_own_frame(const placed_shape *p, wide_ends s) {
     const wide_point axis = point_times(p->box.axis, p->shrink);
     return (wide_ends){in_axes(point_minus(s.a, p->box.centre), axis),
@@ -87,7 +90,7 @@ typedef struct edge_run {
 } edge_run;
 
 /* The longest run from `first` that is beyond the reach of a segment in all the `lanes`, or else the
- * shortest. The segment is in the shape's own frame, where lengths are within 1e-6 of the true ones. */
+ * shortest. The segment is in the shape's own frame. */
 OUT_OF_LINE edge_run find_run(const placed_shape *p, const wide_ends *own, uint32_t first, wide reach,
                               unsigned lanes) {
     const segdist_shape *shape = p->shape;
@@ -100,7 +103,7 @@ OUT_OF_LINE edge_run find_run(const placed_shape *p, const wide_ends *own, uint3
         const wide square =
             square_beyond_segment(widened(point_splat(b->half), p->margin),
                                   point_plus(point_minus(s.start, point_splat(b->centre)), s.half), s);
-        is_near = (mask_bits(wide_at_most(square * (1 - 0x1p-18), reach)) & lanes) != 0;
+        is_near = (mask_bits(wide_at_most(square * (1 - OWN_DOUBT), reach)) & lanes) != 0;
     }
     return (edge_run){first, first + length < shape->edge_count ? first + length : shape->edge_count,
                       is_near};

@@ -1,12 +1,9 @@
 #include "shape/sprawl_template.h"
 
-/* Lengths in a shape's own frame are within 1e-6 of the true ones. */
-#define OWN_DOUBT (1 + 0x1p-18)
-
 INLINE unsigned lanes_near_outline(const placed_shape *p, wide_point centre, wide distance, unsigned lanes) {
     const segdist_shape *shape = p->shape;
     const wide_ends own = in_own_frame(p, (wide_ends){centre, centre});
-    const wide most = (distance + p->margin) * OWN_DOUBT, reach = most * most + ESTIMATE_FLOOR;
+    const wide most = (distance + p->margin) * (1 + OWN_DOUBT), reach = most * most + ESTIMATE_FLOOR;
     unsigned far = lanes;
     for (edge_run run = {0, 0, false}; run.end < shape->edge_count && far != 0;) {
         run = has_runs(shape) ? find_run(p, &own, run.end, reach, far) : whole_outline(shape);

@@ -100,8 +100,8 @@ TEST(a_long_bent_shape_enters_only_the_leaves_along_it) {
     static segdist_item items[SEGMENTS];
     for (size_t i = 0; i < SEGMENTS; i++) {
         const size_t row = i / SIDE;
-        ends[2 * i] = xy((double)(i % SIDE), (double)row),
-                 ends[2 * i + 1] = xy(ends[2 * i].x + 0.3, (double)row);
+        ends[2 * i] = xy((double)(i % SIDE), (double)row);
+        ends[2 * i + 1] = xy(ends[2 * i].x + 0.3, (double)row);
     }
     index_model map = index_model_of_pairs(ends, SEGMENTS, NULL);
     const segdist_point legs[] = {{30.5, 170.5}, {30.5, 30.5}, {170.5, 30.5}};

@@ -88,7 +88,6 @@ static scene draw_corridor(const placement *where, int poses, int cars) {
     return s;
 }
 
-/* Down the middle of a corridor and beside its walls, with cars parked along it: everything ties. */
 /* Three quarters of a circle: a route, or with the way back a solid band. */
 static shape_model *arc_shape(size_t count, segdist_point centre, double radius, uint32_t flags) {
     segdist_point vertices[MOST_SHAPE_VERTICES];
@@ -138,6 +137,7 @@ TEST(shapes_that_sprawl_over_many_leaves) {
     }
 }
 
+/* Down the middle of a corridor and beside its walls, with cars parked along it: everything ties. */
 TEST(parallel_cars_and_walls) {
     enum { POSES = 40, CARS = 10 };
     for (const placement *where = placements; where < placements + PLACEMENT_COUNT; where++) {
