@@ -6,7 +6,7 @@ set(common_sources
   batch/hilbert_sort.c batch/schedule.c exact/big.c exact/big_geometry.c frame/curve.c frame/roots.c frame/spline.c
   index/build.c index/build_input.c index/edit.c path/filter.c path/geometry.c region/build.c region/cell.c
   region/cut.c region/grid.c region/leaves.c region/locator_build.c segment/direction.c shape/others.c
-  shape/outline.c shape/placement.c tree/edit.c tree/frame.c tree/pack.c tree/tree.c)
+  shape/outline.c shape/placement.c tree/edit.c tree/frame.c tree/pack.c tree/sketch.c tree/tree.c)
 
 # For one lane, for both, and for all lanes.
 set(single_kernels
@@ -20,7 +20,7 @@ set(wide_kernels
   index/fan_template.c index/farthest_template.c index/k_nearest_template.c index/nearest_template.c
   index/nearest_to_segment_template.c index/select_template.c index/within_template.c path/heading_bounds_template.c
   path/project_many_template.c path/project_template.c region/distance_template.c region/locate_all_template.c
-  region/locate_template.c search/group_template.c search/lockstep_template.c search/nearest_template.c search/packet_template.c
+  region/locate_template.c search/challenge_template.c search/group_template.c search/wave_template.c search/nearest_template.c search/packet_template.c
   search/point_target_template.c segment/batch_template.c shape/contact_template.c shape/depth_template.c
   shape/estimate_template.c shape/group_template.c shape/meet_template.c shape/nearest_pair_template.c
   shape/others_template.c shape/packet_template.c shape/rectangles_template.c shape/sprawl_template.c ${shared_kernels})

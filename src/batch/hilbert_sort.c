@@ -2,7 +2,7 @@
 
 #include "segment/view.h"
 
-enum { SIDE = 1 << SIDE_BITS, CROWDED = 16, MAX_DEPTH = 6, LEAST_PASS_BITS = 4, MAX_PASS_BITS = 8 };
+enum { SIDE = 1 << SIDE_BITS, CROWDED = 32, MAX_DEPTH = 6, LEAST_PASS_BITS = 4, MAX_PASS_BITS = 8 };
 
 /* curve[y * SIDE + x] is the cell's place. Each doubling lays three turned copies after the curve so far. */
 void segdist__draw_curve(uint16_t curve[CELLS]) {
@@ -86,7 +86,7 @@ static void sort_cell(const sorter *s, uint32_t first, uint32_t count, unsigned 
         bits = KEY_BITS;
     }
     unsigned pass_bits = LEAST_PASS_BITS;
-    while (pass_bits < MAX_PASS_BITS && 1U << pass_bits < count)
+    while (pass_bits < MAX_PASS_BITS && 2U << pass_bits < count)
         pass_bits++;
     pass_bits = pass_bits < bits ? pass_bits : bits;
     uint32_t ends[1 << MAX_PASS_BITS];

@@ -14,7 +14,7 @@ enum {
     KEY_TASK_SIZE = 16384,
     /* A batch is sorted in slabs. Beyond this many points a segment, closer packets gain less than scattering
      * the answers further costs. A small slab stays in cache, and is one thread's task. */
-    POINTS_PER_SEGMENT = 16,
+    POINTS_PER_SEGMENT = 24,
     MIN_SLAB = 4096,
     MAX_SMALL_SLAB = 32768,
     MAX_SLAB = 1 << 24,

@@ -72,8 +72,8 @@ segdist_status WIDE(frame_project)(const curve *line, segdist_point p, const pat
 
 /* The points of a packet that their seeds do not settle. */
 typedef struct unsettled {
-    foot_search searches[PACKET_SIZE];
-    segdist_station *places[PACKET_SIZE];
+    foot_search searches[MAX_SEARCHES];
+    segdist_station *places[MAX_SEARCHES];
     unsigned count;
 } unsettled;
 
@@ -103,8 +103,6 @@ INLINE void answer_vector(packet *q, unsigned first, const curve *line, const pa
     }
 }
 
-_Static_assert((int)PACKET_SIZE <= (int)MAX_SEARCHES, "a packet's searches go in one call");
-
 /* Out of line, so that its stack is free again for the next packet's search. */
 OUT_OF_LINE void answer_packet(packet *q, const query_run *run, const curve *line, const path_filter *kept,
                                const filter *keep, segdist_station *out) {
@@ -113,11 +111,13 @@ OUT_OF_LINE void answer_packet(packet *q, const query_run *run, const curve *lin
     for (unsigned first = 0; first < q->points.count; first += LANES) {
         prefetch_next(q, run, first, out, sizeof *out);
         answer_vector(q, first, line, kept, &rest, out);
+        if (rest.count > 0 && (rest.count + LANES > MAX_SEARCHES || first + LANES >= q->points.count)) {
+            WIDE(search_pieces)(rest.searches, rest.count, keep);
+            for (unsigned i = 0; i < rest.count; i++)
+                finish_search(&rest.searches[i], rest.places[i]);
+            rest.count = 0;
+        }
     }
-    if (rest.count > 0)
-        WIDE(search_pieces)(rest.searches, rest.count, keep);
-    for (unsigned i = 0; i < rest.count; i++)
-        finish_search(&rest.searches[i], rest.places[i]);
 }
 
 void WIDE(frame_project_run)(const curve *line, const query_run *run, const path_filter *kept,

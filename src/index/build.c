@@ -2,6 +2,8 @@
 
 #include <stdalign.h>
 
+#include "tree/sketch.h"
+
 static segment_ends ends_of_item(const void *input, const item *it) {
     return input_segment(input, it->segment, it->line);
 }
@@ -23,9 +25,10 @@ static unsigned fill_leaf(const void *context, const tree *t, const item *items,
 /* False if the allocator refuses. */
 static bool build_trees(segdist_index *index, const build_input *input, const item_list *list) {
     const uint32_t duplicates = list->count - list->primary, threads = index->options.threads;
-    const uint64_t primary_size = segdist__tree_size(list->primary);
+    const uint64_t primary_size = segdist__tree_size(list->primary),
+                   trees_size = primary_size + segdist__tree_size(duplicates);
     index->count = list->count;
-    index->block_size = list->count > 0 ? primary_size + segdist__tree_size(duplicates) : CACHE_LINE;
+    index->block_size = list->count > 0 ? trees_size + segdist__sketch_size(list->primary) : CACHE_LINE;
     char *block = segdist__allocate(&index->options, index->block_size, CACHE_LINE);
     if (!block)
         return false;
@@ -35,6 +38,8 @@ static bool build_trees(segdist_index *index, const build_input *input, const it
     segdist__pack(&trees[PRIMARY], &reader, list->items, list->primary, NULL, true, threads);
     segdist__pack(&trees[DUPLICATES], &reader, list->items + list->primary, duplicates, &trees[PRIMARY].frame,
                   false, threads);
+    segdist__sketch_draw(&trees[PRIMARY], block + trees_size, leaves_for(list->primary));
+    ASSERT(segdist__tree_is_valid(&trees[PRIMARY], list->primary));
     return true;
 }
 

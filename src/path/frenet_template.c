@@ -11,14 +11,17 @@ segdist_status SINGLE(frenet_on)(const path_geometry *line, uint32_t slot, segdi
     wide_closest closest = closest_to(point_splat(p), s);
     if (!mask_all(is_within(point_splat(p), s.a, s.b, closest.distance, kept->max_distance)))
         return no_frenet(SEGDIST_NO_MATCH, out);
-    *out = (segdist_frenet){.point = point_lane(closest.point, 0),
-                            .distance = wide_lane(closest.distance, 0),
-                            .t = wide_lane(closest.t, 0),
-                            .s = wide_lane(seamless(line, arc_on_slot(line, slot, closest.t)), 0),
-                            .l = wide_lane(lateral_offset(point_splat(p), s.a, s.b, closest.distance), 0),
-                            .segment = tree_segment_number(&line->tree, slot)};
-    if (mask_any(closest.at_a | closest.at_b))
-        finish_at_vertex(line, slot, mask_any(closest.at_b), p, kept, out);
+    *out =
+        (segdist_frenet){.point = point_lane(closest.point, 0),
+                         .distance = wide_lane(closest.distance, 0),
+                         .t = wide_lane(closest.t, 0),
+                         .s = wide_lane(seamless(line, arc_on_slot(line, slot, closest.t)), 0),
+                         .l = wide_lane(lateral_offset(point_splat(p), (wide_ends){s.a, s.b}, &closest), 0),
+                         .segment = tree_segment_number(&line->tree, slot)};
+    const unsigned at_b = mask_bits(closest.at_b);
+    if (UNLIKELY(mask_bits(closest.at_a | closest.at_b) &
+                 is_sharp(line, slot, at_b))) /* one branch, which is rare */
+        SINGLE(amend_at_vertex)(line, slot, at_b, p, kept, out);
     return SEGDIST_OK;
 }
 

@@ -20,8 +20,11 @@ void SINGLE(amend_at_vertex)(const path_geometry *line, uint32_t slot, bool at_b
                              const path_filter *kept, segdist_frenet *out);
 
 /* The distance, negative where p is to the right of ab. */
-INLINE wide lateral_offset(wide_point p, wide_point a, wide_point b, wide distance) {
-    return wide_select(wide_less(robust_cross(a, b, a, p), wide_splat(0)), 0.0 - distance, distance);
+INLINE wide lateral_offset(wide_point p, wide_ends s, const wide_closest *closest) {
+    const wide zero = wide_splat(0);
+    const wide cross =
+        LIKELY(!mask_any(wide_equal(closest->cross, zero))) ? closest->cross : robust_cross(s.a, s.b, s.a, p);
+    return wide_select(wide_less(cross, zero), 0.0 - closest->distance, closest->distance);
 }
 
 /* The s at t, on a segment that runs from s = start to s = end. It is the same for both segments at a vertex.
@@ -40,10 +43,8 @@ INLINE wide seamless(const path_geometry *line, wide s) {
 
 /* Past a turn of under a right angle, all that is nearest to the corner is on the outer side of both
  * segments, so most vertices leave nothing to amend. */
-INLINE void finish_at_vertex(const path_geometry *line, uint32_t slot, bool at_b, segdist_point p,
-                             const path_filter *kept, segdist_frenet *out) {
-    if (UNLIKELY(!line->shallow_turn[slot + at_b]))
-        SINGLE(amend_at_vertex)(line, slot, at_b, p, kept, out);
+INLINE bool is_sharp(const path_geometry *line, uint32_t slot, unsigned at_b) {
+    return !line->shallow_turn[slot + at_b];
 }
 
 #endif

@@ -3,9 +3,11 @@
 #include "segment/arc_length.h"
 #include "segment/direction.h"
 #include "segment/view.h"
+#include "tree/sketch.h"
 
 uint64_t segdist__geometry_size(uint32_t vertex_count) {
-    return segdist__tree_size(vertex_count) + (uint64_t)most_nodes_for(vertex_count) * sizeof(node_headings) +
+    return segdist__tree_size(vertex_count) + segdist__sketch_size(vertex_count) +
+           (uint64_t)most_nodes_for(vertex_count) * sizeof(node_headings) +
            ((uint64_t)vertex_count + 1) * (sizeof(double) + sizeof(bool));
 }
 
@@ -39,7 +41,8 @@ void segdist__geometry_trace(path_geometry *line, const segdist_points *vertices
     const segdist_points view = *vertices;
     const tree t = line->tree;
     const uint32_t vertex_count = (uint32_t)view.count, end = vertex_count + line->closed;
-    line->headings = (void *)((char *)t.leaves + segdist__tree_size(vertex_count));
+    char *sketch_memory = (char *)t.leaves + segdist__tree_size(vertex_count);
+    line->headings = (void *)(sketch_memory + segdist__sketch_size(vertex_count));
     double *arc = line->arc = (void *)(line->headings + most_nodes_for(vertex_count));
     bool *shallow_turn = line->shallow_turn = (void *)(arc + vertex_count + 1);
 
@@ -69,6 +72,8 @@ void segdist__geometry_trace(path_geometry *line, const segdist_points *vertices
         line->tree.flags[number].joined = number > 0 ? UINT16_MAX : UINT16_MAX - 1;
     line->tree.frame = frame_for(&line->tree);
     segdist__tree_enclose(&line->tree, true);
+    segdist__sketch_draw(&line->tree, sketch_memory, leaves_for(count));
+    ASSERT(segdist__tree_is_valid(&line->tree, count));
 }
 
 uint32_t segdist__geometry_slot_at(const path_geometry *line, double s) {

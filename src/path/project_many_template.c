@@ -10,14 +10,6 @@ typedef struct winners {
     unsigned present, at_bound[2];
 } winners;
 
-/* Those of the `lanes` in which c wins, by estimates where they can tell. */
-INLINE unsigned lanes_won(wide_point p, wide_candidate c, wide_candidate rival, unsigned lanes) {
-    const interval own = estimate_to(p, c.ends), other = estimate_to(p, rival.ends);
-    const unsigned sure = lanes & mask_bits(wide_less(own.upper, other.lower));
-    const unsigned open = lanes & ~sure & mask_bits(wide_at_most(own.lower, other.upper));
-    return open != 0 ? sure | winners_in_lanes(p, c, rival, open) : sure;
-}
-
 INLINE wide_candidate select_candidate(unsigned lanes, wide_candidate c, wide_candidate otherwise) {
     const wide_mask mask = mask_of_bits(lanes);
     return (wide_candidate){
@@ -94,7 +86,7 @@ INLINE unsigned store_results(const packet *q, unsigned first, wide_ends ends, u
     wide_closest closest;
     lanes = store_closest(q, first, ends, lanes, kept->max_distance, out, sizeof *out, &closest);
     const wide s = seamless(line, arc_on_slots(line, slots, closest.t)),
-               l = lateral_offset(p, ends.a, ends.b, closest.distance);
+               l = lateral_offset(p, ends, &closest);
     const unsigned at_b = mask_bits(closest.at_b);
     unsigned sharp = 0;
     UNROLLED
@@ -102,7 +94,7 @@ INLINE unsigned store_results(const packet *q, unsigned first, wide_ends ends, u
         segdist_frenet *match = &out[q->positions[first + lane]];
         match->s = wide_lane(s, lane), match->l = wide_lane(l, lane);
         match->segment = tree_segment_number(&line->tree, slots[lane]), match->flags = 0;
-        sharp |= (unsigned)!line->shallow_turn[slots[lane] + (at_b >> lane & 1)] << lane;
+        sharp |= (unsigned)is_sharp(line, slots[lane], at_b >> lane & 1) << lane;
     }
     FOR_EACH_BIT (lane, lanes & sharp & mask_bits(closest.at_a | closest.at_b))
         if (first + lane < q->points.count) /* a spare lane would amend the last result again */
@@ -118,7 +110,8 @@ OUT_OF_LINE unsigned answer_in_window(packet *q, unsigned first, unsigned lanes,
     for (int i = 0; i < 2; i++)
         if (kept->bounds[i].cuts)
             challenge_with_cut(&so_far, p, line, kept, kept->bounds[i].slot, q->points.slots + first);
-    lanes = store_results(q, first, so_far.best.ends, so_far.present & q->good >> first, line, kept, out);
+    lanes = store_results(q, first, so_far.best.ends, so_far.present & (unsigned)(q->good >> first), line,
+                          kept, out);
     FOR_EACH_BIT (lane, lanes & (so_far.at_bound[0] | so_far.at_bound[1])) {
         segdist_frenet *match = &out[q->positions[first + lane]];
         *match = frenet_at_bound(line, &kept->bounds[so_far.at_bound[1] >> lane & 1], point_lane(p, lane),

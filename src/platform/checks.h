@@ -8,7 +8,7 @@
 /* What this thread has done. A stage of precision counts once for each vector that enters it. */
 typedef struct work_counters {
     uint64_t nodes, leaves;                    /* entered by a walk */
-    uint64_t scanned;                          /* segments measured from a vector of a batch's points */
+    uint64_t scanned;                          /* segments measured from each point of a batch's group */
     uint64_t touches;                          /* segments tested exactly against a ray or a disc */
     uint64_t compensated, tripled, expanded;   /* stages of a cross product */
     uint64_t comparisons, doubled, multiplied; /* stages of comparing two distances */

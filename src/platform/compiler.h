@@ -40,17 +40,18 @@ INLINE unsigned lowest_bit(uint64_t bits) { return (unsigned)__builtin_ctzll(bit
 INLINE unsigned highest_bit(uint64_t bits) { return 63 - (unsigned)__builtin_clzll(bits); }
 
 /* The first set bit from halfway between the lowest and the highest. */
-INLINE unsigned middle_bit(uint32_t bits) {
+INLINE unsigned middle_bit(uint64_t bits) {
     const unsigned middle = (lowest_bit(bits) + highest_bit(bits)) / 2;
     return middle + lowest_bit(bits >> middle);
 }
 
-INLINE unsigned bit_count(unsigned bits) { return (unsigned)__builtin_popcount(bits); }
+INLINE unsigned bit_count(uint64_t bits) { return (unsigned)__builtin_popcountll(bits); }
 
 /* Runs its body with `position` at each set bit of `bits`, lowest first. */
-#define FOR_EACH_BIT(position, bits)                                                                         \
-    for (unsigned position##_left = (bits), (position) = 0;                                                  \
+#define FOR_EACH_OF(type, position, bits)                                                                    \
+    for (type position##_left = (bits), (position) = 0;                                                      \
          position##_left != 0 && ((position) = lowest_bit(position##_left), 1);                              \
          position##_left &= position##_left - 1)
+#define FOR_EACH_BIT(position, bits) FOR_EACH_OF(unsigned, position, bits)
 
 #endif

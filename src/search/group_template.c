@@ -3,83 +3,123 @@
 #include "search/group_template.h"
 
 #include "search/point_target_template.h"
-#include "search/scan_template.h"
+#include "search/settle_template.h"
 
 /* The first leaf that the walk reaches shows the scale of the tree there: the square of its diagonal, plus a
  * share of its squared distance, since far points see the same things from wider apart. Points more than two
  * diagonals from the centre are left for another group. If few are within one, sharing will not pay. */
-#define GROUP_SCALE 4.0
+#define GROUP_SCALE GS
 #define DISTANCE_SHARE 0.25
-enum { GROUP_VECTORS = MAX_GROUP / LANES };
+#define MOST_APART_SQUARED 0x1p100 /* which floats can hold */
 
-enum { BOX_WORK = 14, LEAF_WORK = 900 / LANES + 60, SCAN_WORK = 22 };
+enum { BOX_WORK = 16, LEAF_WORK = 900 / LANES + 60, SCAN_WORK = 24, TIE_WORK = 150 };
+
+/* Without a filter, lone points go in a wave, which takes a tighter group to beat. */
+#ifndef LC
+#define LC 20
+#define GS 4.0
+#define SH 5
+#endif
+enum { LEAST_CLOSE = LC };
 
 typedef struct group {
     wide_point centre;
-    wide centre_reach;
     members vectors[GROUP_VECTORS];
-    const point_set *points;
-    double reach; /* that every member starts with */
+    point_set *points;
+    float limit;        /* the key that every member starts with */
+    float centre_reach; /* at least the distance from the centre to its nearest segment */
+    float extent;       /* at least that from the centre to any member's */
+    float doubt;        /* of the outlines so far */
     unsigned vector_count, least_close;
-    uint32_t waiting, members; /* a bit a point; there are no members until the first leaf */
-    uint32_t interested;       /* a bit for each vector that the last box was within reach of */
+    point_bits waiting, members; /* there are no members until the first leaf */
+    unsigned interested;         /* a bit for each vector that the last box was within reach of */
     int work, single_work, budget;
     bool is_sparse, is_first_leaf;
 } group;
 
 INLINE void form_group(group *g, wide near_squared, wide close_squared) {
-    uint32_t close = 0;
+    point_bits close = 0;
+    near_squared = wide_min(near_squared, wide_splat(MOST_APART_SQUARED));
     for (unsigned v = 0; v < g->vector_count; v++) {
-        const wide_point p = points_in(g->points, v * LANES);
-        const wide_point q = point_minus(p, g->centre);
-        const wide square = padded_square(q);
-        const wide_mask joins = mask_of_bits(g->waiting >> v * LANES) & wide_at_most(square, near_squared);
-        const wide apart = wide_select(joins, wide_sqrt(square), wide_splat(0));
-        g->vectors[v] = (members){p,
-                                  q,
-                                  apart,
-                                  wide_select(joins, wide_splat(g->reach), wide_splat(-UNBOUNDED)),
-                                  apart,
-                                  wide_splat(UNBOUNDED),
-                                  bits_splat(NO_SLOT)};
-        g->members |= mask_bits(joins) << v * LANES;
-        g->interested |= (uint32_t)mask_any(joins) << v;
-        close |= mask_bits(wide_at_most(square, close_squared)) << v * LANES;
+        wide x[FLOAT_PARTS], y[FLOAT_PARTS];
+        UNROLLED
+        for (unsigned k = 0; k < FLOAT_PARTS; k++) {
+            const unsigned first = v * FLOAT_LANES + k * LANES;
+            const wide_point q = point_minus(points_in(g->points, first), g->centre);
+            const wide square = padded_square(q);
+            const wide_mask joins =
+                mask_of_bits((unsigned)(g->waiting >> first)) & wide_at_most(square, near_squared);
+            x[k] = wide_select(joins, q.x, wide_splat(0)), y[k] = wide_select(joins, q.y, wide_splat(0));
+            g->members |= (point_bits)mask_bits(joins) << first;
+            close |= (point_bits)mask_bits(wide_at_most(square, close_squared)) << first;
+        }
+        start_members(&g->vectors[v], floats_of(x), floats_of(y), lanes_of(g->members, v), g->limit);
+        g->interested |= (unsigned)(lanes_of(g->members, v) != 0) << v;
     }
     g->is_sparse = bit_count(close & g->waiting) < g->least_close;
 }
 
+INLINE floats offset_from(wide centre, wide coordinate) {
+    return floats_splat((float)(wide_lane(coordinate, 0) - wide_lane(centre, 0)));
+}
+
+/* The root of a box's key exceeds the true distance by less than a segment's can. */
+INLINE unsigned vectors_in_reach(const group *g, wide_box b) {
+    const floats low_x = offset_from(g->centre.x, b.low.x), low_y = offset_from(g->centre.y, b.low.y),
+                 high_x = offset_from(g->centre.x, b.high.x), high_y = offset_from(g->centre.y, b.high.y);
+    unsigned vectors = 0;
+    for (unsigned v = 0; v < g->vector_count; v++) {
+        const members *own = &g->vectors[v];
+        const floats key = sum_of_squares(gap_to(low_x, high_x, own->x), gap_to(low_y, high_y, own->y));
+        vectors |= (unsigned)((lanes_in_reach(own, (ints)key) & lanes_of(g->members, v)) != 0) << v;
+    }
+    return vectors;
+}
+
 INLINE box_choice choose_box(void *self, wide_box b, unsigned level) {
     group *g = self;
+    const wide to_box = box_square_to(b, g->centre);
     if (g->members == 0) {
         if (level == 0) {
-            const wide size = padded_square(point_minus(b.high, b.low)),
-                       away = DISTANCE_SHARE * box_square_to(b, g->centre);
+            const wide size = padded_square(point_minus(b.high, b.low)), away = DISTANCE_SHARE * to_box;
             form_group(g, GROUP_SCALE * size + away, size + away);
         }
         return g->is_sparse ? GIVE_UP : ENTER;
     }
-    uint32_t interested = 0;
-    for (unsigned v = 0; v < g->vector_count; v++)
-        interested |= (uint32_t)mask_any(wide_at_most(box_square_to(b, g->vectors[v].p), g->vectors[v].reach))
-                      << v;
-    g->interested = interested;
+    g->interested = vectors_in_reach(g, b);
     g->work += (int)g->vector_count * BOX_WORK;
-    g->single_work += mask_any(wide_at_most(box_square_to(b, g->centre), g->centre_reach)) ? LEAF_WORK : 0;
+    g->single_work += wide_lane(to_box, 0) <= (double)(g->centre_reach * g->centre_reach) ? LEAF_WORK / 2 : 0;
     if (g->work > g->budget)
         return GIVE_UP;
-    return interested != 0 ? ENTER : SKIP;
+    return g->interested != 0 ? ENTER : SKIP;
 }
 
-INLINE wide greatest_extent(const group *g) {
-    wide extent = wide_splat(0);
+INLINE float greatest_extent(const group *g) {
+    ints extent = {0};
     for (unsigned v = 0; v < g->vector_count; v++)
-        extent = wide_max(extent, g->vectors[v].extent);
-    return wide_greatest(extent);
+        extent = ints_max(extent, (ints)g->vectors[v].extent);
+    return ((floats)~ints_least(~extent))[0];
 }
 
-INLINE wide square_bound_of(wide distance) {
-    return wide_min(distance * distance * (1 + ESTIMATE_DOUBT), wide_splat(MAX_REACH_SQUARED));
+/* Covers the roundings of a few sums, or of the centre's own key. */
+INLINE float with_doubt(const group *g, float distance) { return distance * (1 + 8 * FLOAT_U) + g->doubt; }
+
+/* Outlines a leaf, and keeps the slots that are within the group's extent. */
+INLINE void outline_for_group(group *g, const measured_leaf *m, outline *o) {
+    row keys;
+    g->doubt = greater_float(g->doubt, doubt_for(outline_leaf(m, g->centre, o, &keys)));
+    g->centre_reach =
+        lesser_float(g->centre_reach, root_bound(least_among(keys, m->kept), (floats){0}, g->doubt)[0]);
+    if (g->is_first_leaf) /* a member's nearest is no farther from it than the centre's is */
+        g->extent = with_doubt(g, g->centre_reach + 2 * greatest_extent(g));
+    g->is_first_leaf = false;
+    const float root = with_doubt(g, g->extent);
+    o->slots = keys_below(keys, (ints)floats_splat(root * root) + 1) & m->kept;
+}
+
+/* For the vectors that have a bit. */
+INLINE void settle_vectors(group *g, const tree *t, unsigned vectors) {
+    g->work += (int)settle(t, g->points, g->vectors, vectors, g->members) * TIE_WORK;
 }
 
 INLINE walk_step take_for_group(void *self, target from, const measured_leaf *m, wide *reach) {
@@ -90,30 +130,21 @@ INLINE walk_step take_for_group(void *self, target from, const measured_leaf *m,
         return GO_ON;
     if (g->members == 0) /* a tree without boxes */
         form_group(g, wide_splat(UNBOUNDED), wide_splat(UNBOUNDED));
-    measured_leaf from_centre = *m;
     outline o;
-    outline_leaf(&from_centre, g->centre, &o);
-    g->centre_reach = wide_min(g->centre_reach, wide_least(least_of(from_centre.upper)));
-    if (g->is_first_leaf) /* a member's nearest is no farther from it than the centre's is */
-        *reach = square_bound_of(wide_sqrt(g->centre_reach) + 2.0 * greatest_extent(g));
-    g->is_first_leaf = false;
-    const unsigned slots = slots_within(&from_centre, *reach);
+    outline_for_group(g, m, &o);
+    const unsigned slots = bit_count(o.slots);
     if (slots == 0)
         return GO_ON;
-    o.slots = bit_count(slots) > LEAF_SIZE * 3 / 4 ? m->kept : slots;
-    for (unsigned left = g->interested; left != 0; left &= left - 1) {
-        FROM_MEMORY(o);
-        members *own = &g->vectors[lowest_bit(left)];
-        if ((left & (left - 1)) == 0) {
-            scan_leaf(m->tree, &o, &own, 1);
-        } else {
-            left &= left - 1;
-            scan_leaf(m->tree, &o, (members *[]){own, &g->vectors[lowest_bit(left)]}, 2);
-        }
-    }
-    COUNT(scanned, bit_count(g->interested) * bit_count(slots));
-    g->work += (int)(bit_count(g->interested) * (bit_count(slots) + 2)) * SCAN_WORK;
-    *reach = wide_min(*reach, square_bound_of(greatest_extent(g)));
+    unsigned full = 0;
+    for (unsigned v = 0; v < g->vector_count; v++)
+        full |= (unsigned)(g->vectors[v].count + slots > MAX_SCANNED) << v;
+    if ((full & g->interested) != 0)
+        settle_vectors(g, m->tree, full & g->interested);
+    scan_vectors(&o, g->vectors, g->interested, g->doubt);
+    COUNT(scanned, bit_count(g->interested) * slots * FLOAT_LANES);
+    g->work += (int)(bit_count(g->interested) * (slots + 2)) * SCAN_WORK;
+    g->extent = lesser_float(g->extent, greatest_extent(g));
+    *reach = wide_splat(square_bound((double)g->extent));
     return GO_ON;
 }
 
@@ -123,17 +154,17 @@ INLINE interval leave_unmeasured(const void *p, wide_ends s, unsigned joined) {
     return (interval){wide_splat(0), wide_splat(0)};
 }
 
-group_outcome WIDE(search_group)(const tree *t, point_set *points, uint32_t waiting, unsigned centre,
+group_outcome WIDE(search_group)(const tree *t, point_set *points, point_bits waiting, unsigned centre,
                                  double max_distance, const filter *keep, int budget) {
     ASSERT(waiting >> centre & 1);
     group g;
     g.centre = point_splat((segdist_point){points->x[centre], points->y[centre]});
-    g.points = points, g.vector_count = (points->count + LANES - 1) / LANES,
-    g.reach = square_bound(max_distance);
+    g.points = points, g.vector_count = (points->count + FLOAT_LANES - 1) / FLOAT_LANES;
+    g.limit = (float)(max_distance * max_distance), g.doubt = 0;
     g.waiting = waiting, g.members = g.interested = 0, g.work = SINGLE_WORK / 2, g.budget = budget;
-    g.centre_reach = wide_splat(MAX_REACH_SQUARED), g.single_work = SINGLE_WORK;
-    /* Without a filter, lone points go in lockstep, which takes a tighter group to beat. */
-    g.least_close = keep ? MIN_GROUP : (unsigned)greater(MIN_GROUP, 0.625 * bit_count(waiting));
+    g.centre_reach = g.extent = INFINITY, g.single_work = SINGLE_WORK;
+    const unsigned most = bit_count(waiting) * SH / 8;
+    g.least_close = keep || most < MIN_GROUP ? MIN_GROUP : most < LEAST_CLOSE ? most : LEAST_CLOSE;
     g.is_sparse = false, g.is_first_leaf = true;
     const target from = {.self = &g.centre,
                          .bound_boxes = bound_boxes_from_point,
@@ -144,13 +175,6 @@ group_outcome WIDE(search_group)(const tree *t, point_set *points, uint32_t wait
         return (group_outcome){g.is_sparse ? 0 : g.members, false, -g.work};
     if (g.members == 0) /* the filter keeps nothing */
         form_group(&g, wide_splat(UNBOUNDED), wide_splat(UNBOUNDED));
-    for (unsigned v = 0; v < g.vector_count; v++) {
-        uint64_t slots[LANES];
-        memcpy(slots, &g.vectors[v].slot, sizeof slots);
-        UNROLLED
-        for (unsigned lane = 0; lane < LANES;
-             lane++) /* a point that is no member keeps its slot, or NO_SLOT */
-            points->slots[v * LANES + lane] &= (uint32_t)slots[lane];
-    }
+    settle_vectors(&g, t, (1U << g.vector_count) - 1);
     return (group_outcome){g.members, true, (int)bit_count(g.members) * g.single_work - g.work};
 }

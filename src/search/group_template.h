@@ -4,7 +4,12 @@
 
 #include "search/tie_break_template.h"
 
-enum { MIN_GROUP = 6, MAX_GROUP = 32 };
+enum { MIN_GROUP = 6, MAX_GROUP = 64 };
+
+/* A bit for each point of a set. */
+typedef uint64_t point_bits;
+
+#define FOR_EACH_POINT(i, points) FOR_EACH_OF(point_bits, i, points)
 
 /* Points by coordinate, in whole vectors, and the slot of each one's nearest segment, which starts as
  * NO_SLOT. */
@@ -18,14 +23,14 @@ typedef struct point_set {
 enum { SINGLE_WORK = 1600 / LANES + 200 };
 
 typedef struct group_outcome {
-    uint32_t members; /* a bit a point */
+    point_bits members;
     bool found; /* they have their slots, as from nearest_slot; otherwise they are better searched singly */
     int saved;  /* work, judged by what the centre would have taken singly; negative if it was wasted */
 } group_outcome;
 
 /* Searches for those of the `waiting` points that are near the one at `centre`, for which is_plain_query
  * holds. It gives up if few are, or once its work exceeds the budget. `keep` may be NULL. */
-group_outcome WIDE(search_group)(const tree *t, point_set *points, uint32_t waiting, unsigned centre,
+group_outcome WIDE(search_group)(const tree *t, point_set *points, point_bits waiting, unsigned centre,
                                  double max_distance, const filter *keep, int budget);
 
 INLINE wide_point points_in(const point_set *points, unsigned first) {

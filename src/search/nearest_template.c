@@ -1,6 +1,8 @@
-/* The nearest segment to one point. */
+/* The nearest segment to one point: by the sketch where that serves, and in doubles where it leaves doubt. */
+#include "platform/options.h"
 #include "search/best_template.h"
 #include "search/point_target_template.h"
+#include "search/sketch_bounds_template.h"
 
 OUT_OF_LINE uint32_t nearest_kept(const tree *t, segdist_point p, double max_distance, filter keep) {
     best_segment best = NO_BEST_SEGMENT;
@@ -8,11 +10,150 @@ OUT_OF_LINE uint32_t nearest_kept(const tree *t, segdist_point p, double max_dis
     return best.slot;
 }
 
-uint32_t WIDE(nearest_slot)(const tree *t, segdist_point p, double max_distance, const filter *keep) {
-    if (UNLIKELY(keep || !is_plain_query(t, p)))
-        return nearest_kept(t, p, max_distance, keep ? *keep : NO_FILTER);
+OUT_OF_LINE uint32_t nearest_in_doubles(const tree *t, segdist_point p, double max_distance) {
+    if (UNLIKELY(!is_plain_query(t, p)))
+        return nearest_kept(t, p, max_distance, NO_FILTER);
     const wide_point lanes = point_splat(p);
     best_segment best = NO_BEST_SEGMENT;
     search(t, 1, point_target(&lanes, max_distance), NO_FILTER, best_collector(&best));
     return best.slot;
+}
+
+#ifdef STATS
+#include <stdio.h>
+static int st[5];
+#define ST(i)                                                                                                \
+    do {                                                                                                     \
+        if (++st[i] == 200000 && i == 4) {                                                                   \
+            printf("[up %.2f low %.2f leaf %.2f doubt %.3f]", st[0] / 2e5, st[1] / 2e5, st[2] / 2e5,         \
+                   st[3] / 2e5);                                                                             \
+            memset(st, 0, 20);                                                                               \
+        }                                                                                                    \
+    } while (0)
+#else
+#define ST(i)
+#endif
+/* A query that needs more leaves has met what floats cannot resolve. */
+enum { MAX_VISITS = 48 };
+
+typedef struct visit {
+    uint32_t leaf;
+    int32_t least; /* key */
+} visit;
+
+/* What the leaves so far have shown. */
+typedef struct findings {
+    ints reach;
+    ints first, second; /* the two least keys, lane by lane */
+    int32_t least;
+    uint32_t slot;  /* that has the least key */
+    float girth;    /* the greatest */
+    unsigned count; /* of visits */
+} findings;
+
+/* The nodes on the way to a leaf, and the leaves that were visited. */
+typedef struct trail {
+    row rows[MAX_HEIGHT];
+    uint32_t nodes[MAX_HEIGHT];
+    unsigned waiting[MAX_HEIGHT]; /* a bit for each child that has not been entered */
+    visit visits[MAX_VISITS + FANOUT];
+} trail;
+
+INLINE void enter_leaf(const tree *t, uint32_t parent, unsigned child, const sketch_point *p, trail *way,
+                       findings *f) {
+    const sketch_node *n = &t->sketch.levels[0][parent];
+    const uint32_t number = child_of(t, 0, parent, child);
+    const row r = estimate_segments(t, n, child, number, p);
+    UNROLLED
+    for (size_t offset = 0; offset < sizeof(leaf); offset += CACHE_LINE) /* an answer will need six of them */
+        PREFETCH((const char *)&t->leaves[number] + offset);
+    const ints least = least_in_row(r);
+    const int32_t key = least[0];
+    const float girth = girth_of(n, child);
+    f->reach = ints_min(f->reach, rough_reach(least, girth)), f->girth = greater_float(girth, f->girth);
+    UNROLLED
+    for (unsigned v = 0; v < ROW_VECTORS; v++)
+        f->second = ints_min(f->second, ints_max(f->first, r.keys[v])),
+        f->first = ints_min(f->first, r.keys[v]);
+    const uint32_t slot = number * LEAF_SIZE + lowest_bit(keys_below(r, least + 1));
+    f->slot ^= (f->slot ^ slot) & -(uint32_t)(key < f->least); /* a branch would be mispredicted */
+    f->least = key < f->least ? key : f->least;
+    way->visits[f->count++] = (visit){number, key};
+}
+
+/* Goes down from a node by the nearest children to a leaf, and then enters those beside it that are in reach.
+ * Returns the lowest level that may have children waiting. */
+INLINE unsigned descend(const tree *t, unsigned level, uint32_t number, const sketch_point *p, trail *way,
+                        findings *f) {
+    row r;
+    unsigned child;
+    for (;; number = child_of(t, level--, number, child)) {
+        r = bound_children(&t->sketch.levels[level][number], p);
+        const int32_t least = least_in_row(r)[0];
+        if (UNLIKELY(least >= f->reach[0]))
+            return level + 1;
+        child = child_in(least);
+        if (level == 0)
+            break;
+        way->rows[level] = r, way->nodes[level] = number, way->waiting[level] = ~(1U << child);
+    }
+    enter_leaf(t, number, child, p, way, f);
+    unsigned waiting = keys_below(r, f->reach) & ~(1U << child);
+    while (UNLIKELY(bit_count(waiting) > FEW_LEAVES)) {
+        child = child_in(least_among(r, waiting)[0]);
+        enter_leaf(t, number, child, p, way, f);
+        waiting &= keys_below(r, f->reach) & ~(1U << child);
+    }
+    FOR_EACH_BIT (i, waiting)
+        enter_leaf(t, number, i, p, way, f);
+    return 1;
+}
+
+OUT_OF_LINE uint32_t nearest_in_visits(const tree *t, segdist_point p, const visit *visits, unsigned count,
+                                       int32_t rival) {
+    const wide_point lanes = point_splat(p);
+    best_segment best = NO_BEST_SEGMENT;
+    wide reach = wide_splat(MAX_REACH_SQUARED);
+    for (const visit *v = visits; v < visits + count; v++)
+        if (v->least < rival)
+            visit_leaf(t, v->leaf, point_target(&lanes, UNBOUNDED), NO_FILTER, best_collector(&best), &reach);
+    return best.slot;
+}
+
+OUT_OF_LINE uint32_t nearest_by_sketch(const tree *t, segdist_point point, double max_distance) {
+    const sketch_point p = sketch_point_of(t, point);
+    findings f = {reach_of_limit(t, max_distance),
+                  ints_splat(INT32_MAX),
+                  ints_splat(INT32_MAX),
+                  INT32_MAX,
+                  NO_SLOT,
+                  0,
+                  0};
+    trail way;
+    for (unsigned level = descend(t, t->height - 1, 0, &p, &way, &f); level < t->height;) {
+        const unsigned children = way.waiting[level] & keys_below(way.rows[level], f.reach);
+        if (LIKELY(children == 0)) {
+            level++;
+            continue;
+        }
+        if (UNLIKELY(f.count > MAX_VISITS))
+            return nearest_in_doubles(t, point, max_distance);
+        const unsigned child = child_in(least_among(way.rows[level], children)[0]);
+        way.waiting[level] = children & ~(1U << child);
+        level = descend(t, level - 1, child_of(t, level, way.nodes[level], child), &p, &way, &f);
+    }
+    if (f.count == 0)
+        return NO_SLOT;
+    const ints rival = bounds_of_leaf(ints_splat(f.least), floats_splat(f.girth)).rival;
+    const unsigned firsts = sign_bits(f.first - rival);
+    if (UNLIKELY(((firsts & (firsts - 1)) | sign_bits(f.second - rival)) != 0))
+        return nearest_in_visits(t, point, way.visits, f.count, rival[0]);
+    return f.slot;
+}
+
+uint32_t WIDE(nearest_slot)(const tree *t, segdist_point p, double max_distance, const filter *keep) {
+    if (UNLIKELY(keep))
+        return nearest_kept(t, p, max_distance, *keep);
+    return is_on_sketch(t, p) ? nearest_by_sketch(t, p, max_distance)
+                              : nearest_in_doubles(t, p, max_distance);
 }

@@ -1,17 +1,22 @@
 /* Loading a packet, and choosing which of its points search together. */
 #include "search/packet_template.h"
 
-#include "search/lockstep_template.h"
 #include "search/point_target_template.h"
+#include "search/wave_template.h"
 #include "segment/load_template.h"
+#include "simd/floats.h"
+#include "tree/sketch.h"
 
 enum {
-    MIN_LOCKSTEP = 3,
+    MIN_WAVE = 4,
     LONGEST_PAUSE = 8,
     CREDIT_A_POINT = SINGLE_WORK / 8 /* so that groups are tried again, however often they fail */
 };
 
-INLINE unsigned whole_vectors(unsigned count) { return (count + LANES - 1) / LANES * LANES; }
+/* Of floats, which are the wider. */
+INLINE unsigned whole_vectors(unsigned count) {
+    return (count + FLOAT_LANES - 1) / FLOAT_LANES * FLOAT_LANES;
+}
 
 INLINE void load_packet(packet *q, const query_run *run) {
     const segdist_points view = *run->points;
@@ -27,15 +32,15 @@ INLINE void load_packet(packet *q, const query_run *run) {
 
     const wide limit = wide_splat(MAX_COORDINATE), zero = wide_splat(0);
     const layout kind = order ? SCATTERED : layout_of(&view);
-    uint32_t good = 0;
-    for (unsigned i = 0; i < count; i += LANES) {
+    point_bits good = 0;
+    for (unsigned i = 0; i < whole_vectors(count); i += LANES) {
         const wide_point p = kind == SCATTERED || i + LANES > count
                                  ? gather_listed(&view, q->positions + i)
                                  : load_points(run->points, kind, first + i);
         const wide_mask in_range = wide_at_most(wide_abs(p.x), limit) & wide_at_most(wide_abs(p.y), limit);
         wide_store(q->points.x + i, wide_select(in_range, p.x, zero));
         wide_store(q->points.y + i, wide_select(in_range, p.y, zero));
-        good |= mask_bits(in_range) << i;
+        good |= (point_bits)mask_bits(in_range) << i;
     }
     q->good = good;
 }
@@ -43,12 +48,13 @@ INLINE void load_packet(packet *q, const query_run *run) {
 /* A group that succeeds earns the work that it saved, and one that fails wastes no more than was earned. So a
  * batch is never much slower than a loop, whatever the map. Returns the points that it has dealt with, and
  * adds to `lone` those of them that are still to be searched. */
-INLINE uint32_t search_some(packet *q, uint32_t waiting, const tree *t, double max_distance,
-                            const filter *keep, uint32_t *lone) {
+INLINE point_bits search_some(packet *q, point_bits waiting, const tree *t, double max_distance,
+                              const filter *keep, point_bits *lone) {
     point_set *points = &q->points;
     const unsigned centre = middle_bit(waiting);
     const int count = (int)bit_count(waiting);
-    uint32_t alone = waiting & 0xffffU << (centre & 16); /* the centre's half of the packet */
+    point_bits alone = waiting & (point_bits)UINT32_MAX
+                                     << (centre & 32); /* the centre's half of the packet */
     if (count >= MIN_GROUP && q->pause == 0 && q->credit >= q->least_credit &&
         is_plain_query(t, (segdist_point){points->x[centre], points->y[centre]})) {
         const int budget = q->credit < 3 * count * SINGLE_WORK ? q->credit : 3 * count * SINGLE_WORK;
@@ -60,6 +66,8 @@ INLINE uint32_t search_some(packet *q, uint32_t waiting, const tree *t, double m
             q->misses = 0;
             return group.members;
         }
+        FOR_EACH_POINT (i, group.members) /* forget what it had settled */
+            points->slots[i] = NO_SLOT;
         if (group.members != 0) /* it may only have lacked the budget */
             alone = group.members, q->least_credit = PACKET_SIZE * SINGLE_WORK;
         else
@@ -70,19 +78,14 @@ INLINE uint32_t search_some(packet *q, uint32_t waiting, const tree *t, double m
     return alone;
 }
 
-INLINE void search_lone(point_set *points, uint32_t lone, const tree *t, double max_distance,
+INLINE void search_lone(point_set *points, point_bits lone, const tree *t, double max_distance,
                         const filter *keep) {
-    const bool may_keep_step = !keep && t->height > 0 && bit_count(lone) >= MIN_LOCKSTEP;
-    uint32_t in_step = 0;
-    FOR_EACH_BIT (i, lone) {
-        const segdist_point p = {points->x[i], points->y[i]};
-        if (may_keep_step && is_plain_query(t, p))
-            in_step |= 1U << i;
-        else
-            points->slots[i] = WIDE(nearest_slot)(t, p, max_distance, keep);
-    }
-    if (in_step != 0)
-        WIDE(search_in_lockstep)(t, points, in_step, max_distance);
+    point_bits left = lone;
+    if (!keep && has_sketch(t) && bit_count(lone) >= MIN_WAVE)
+        left = WIDE(search_in_wave)(t, points, lone, max_distance);
+    FOR_EACH_POINT (i, left)
+        points->slots[i] =
+            WIDE(nearest_slot)(t, (segdist_point){points->x[i], points->y[i]}, max_distance, keep);
 }
 
 bool WIDE(next_packet)(packet *q, const query_run *run, const tree *t, double max_distance,
@@ -91,8 +94,8 @@ bool WIDE(next_packet)(packet *q, const query_run *run, const tree *t, double ma
         return false;
     load_packet(q, run);
     const unsigned count = q->points.count;
-    uint32_t lone = 0;
-    for (uint32_t waiting = q->good & UINT32_MAX >> (PACKET_SIZE - count); waiting != 0;)
+    point_bits lone = 0;
+    for (point_bits waiting = q->good & UINT64_MAX >> (PACKET_SIZE - count); waiting != 0;)
         waiting &= ~search_some(q, waiting, t, max_distance, keep, &lone);
     search_lone(&q->points, lone, t, max_distance, keep);
     q->pause -= q->pause > 0;

@@ -13,7 +13,7 @@ enum { PACKET_SIZE = MAX_GROUP, MOST_CREDIT = 4 * PACKET_SIZE * SINGLE_WORK };
 typedef struct packet {
     point_set points;
     size_t positions[PACKET_SIZE]; /* in the run's view */
-    uint32_t good;                 /* a bit for each point that is in range */
+    point_bits good;               /* a bit for each point that is in range */
     size_t end;                    /* in the run */
     int credit;                    /* the work that groups which fail may yet waste */
     int least_credit;              /* that a group is tried with */
@@ -37,7 +37,7 @@ INLINE unsigned lanes_with_slots(packet *q, unsigned first) {
     UNROLLED
     for (unsigned lane = 0; lane < LANES; lane++)
         any |= q->points.slots[first + lane];
-    unsigned lanes = q->good >> first & ALL_LANES;
+    unsigned lanes = (unsigned)(q->good >> first) & ALL_LANES;
     for (unsigned lane = 0; UNLIKELY(any == NO_SLOT) && lane < LANES; lane++) {
         const bool missing = q->points.slots[first + lane] == NO_SLOT;
         lanes &= ~((unsigned)missing << lane);

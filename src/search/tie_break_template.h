@@ -36,10 +36,15 @@ typedef struct wide_candidate {
 } wide_candidate;
 
 /* Those of the `lanes` in which c wins against the rival, for a different point in each. */
-INLINE unsigned winners_in_lanes(wide_point p, wide_candidate c, wide_candidate rival, unsigned lanes) {
-    return winners_of(WIDE(compare_distances)(&(wide_point_and_segment){p, c.ends},
-                                              &(wide_point_and_segment){p, rival.ends}, lanes),
-                      mask_bits(wide_less(c.number, rival.number)));
+INLINE unsigned lanes_won(wide_point p, wide_candidate c, wide_candidate rival, unsigned lanes) {
+    const interval own = estimate_to(p, c.ends), other = estimate_to(p, rival.ends);
+    const unsigned sure = lanes & mask_bits(wide_less(own.upper, other.lower));
+    const unsigned open = lanes & ~sure & mask_bits(wide_at_most(own.lower, other.upper));
+    if (open == 0)
+        return sure;
+    return sure | winners_of(WIDE(compare_distances)(&(wide_point_and_segment){p, c.ends},
+                                                     &(wide_point_and_segment){p, rival.ends}, open),
+                             mask_bits(wide_less(c.number, rival.number)));
 }
 
 #endif

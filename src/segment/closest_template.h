@@ -19,11 +19,15 @@ INLINE wide_mask has_foot_in_range(wide_point p, wide_segment s) {
            wide_at_most(wide_splat(LEAST_PRODUCT), s.length_squared);
 }
 
+INLINE wide_point point_at(wide_point a, wide_point d, wide t) {
+    return (wide_point){wide_fma(t, d.x, a.x), wide_fma(t, d.y, a.y)};
+}
+
 INLINE foot foot_on_line(wide_point p, wide_segment s) {
     wide_point w = point_minus(p, s.a), d = s.d.rounded;
     wide_mask sure = has_foot_in_range(p, s);
     wide t = point_dot(w, d) / wide_select(sure, s.length_squared, wide_splat(GREATEST_PRODUCT));
-    return (foot){{wide_fma(t, d.x, s.a.x), wide_fma(t, d.y, s.a.y)}, t, sure};
+    return (foot){point_at(s.a, d, t), t, sure};
 }
 
 /* Adding 0 turns -0 into +0, on which the processors' min and max disagree. */
@@ -34,7 +38,7 @@ INLINE wide_point clamp_to_box(wide_point p, wide_point a, wide_point b) {
 
 /* a + t (b - a) in the box of the ends, for t from 0 to 1 and differences that do not overflow. */
 INLINE wide_point point_along(wide_ends s, wide t) {
-    const wide_point d = point_minus(s.b, s.a), p = {wide_fma(t, d.x, s.a.x), wide_fma(t, d.y, s.a.y)};
+    const wide_point p = point_at(s.a, point_minus(s.b, s.a), t);
     return point_select(wide_less(t, wide_splat(1)), clamp_to_box(p, s.a, s.b), s.b);
 }
 
@@ -54,22 +58,21 @@ typedef struct wide_closest {
     wide_point point;
     wide distance, t;
     wide_mask at_a, at_b; /* exactly whether that end is the closest point; a, if both are */
+    wide cross;           /* has the sign of d x w, or is 0 if that is not known */
 } wide_closest;
 
-/* The foot's t is not positive where `at_a`. Adding 0 turns a coordinate's -0 into +0. */
-INLINE wide_closest closest_from(wide_segment s, foot f, wide distance, wide_mask at_a, wide_mask at_b) {
-    const wide zero = wide_splat(0), one = wide_splat(1);
-    wide_mask is_a = wide_at_most(f.t, zero) & ~at_b, is_b = wide_at_most(one, f.t) | at_b;
-    wide_point inner = {f.point.x + 0.0, f.point.y + 0.0};
-    return (wide_closest){point_select(is_b, s.b, point_select(is_a, s.a, inner)), distance,
-                          wide_select(is_b, one, wide_select(is_a, zero, f.t)), at_a, at_b};
+/* Adding 0 turns a coordinate's -0 into +0. */
+INLINE wide_point end_or_foot(wide_segment s, wide_point foot_point, wide_mask is_a, wide_mask is_b) {
+    const wide_point inner = {foot_point.x + 0.0, foot_point.y + 0.0};
+    return point_select(is_b, s.b, point_select(is_a, s.a, inner));
 }
 
 /* For a point on the segment or square to one of its ends, and for extreme or bad coordinates. */
-OUT_OF_LINE wide_closest closest_fallback(const wide_point pab[3], wide distance) {
-    const wide zero = wide_splat(0);
-    const wide_point p = pab[0];
-    const wide_segment s = segment_between(pab[1], pab[2]);
+OUT_OF_LINE wide_closest closest_fallback(wide px, wide py, wide ax, wide ay, wide bx, wide by) {
+    const wide zero = wide_splat(0), one = wide_splat(1);
+    const wide_point p = {px, py};
+    const wide_segment s = segment_between((wide_point){ax, ay}, (wide_point){bx, by});
+    const wide distance = distance_to(p, s, PLAIN);
     wide past_a = robust_dot(s.a, s.b, s.a, p), past_b = robust_dot(s.a, s.b, s.b, p);
     wide_mask at_a = wide_at_most(past_a, zero), at_b = wide_at_most(zero, past_b) & ~at_a;
     wide_mask between = wide_less(zero, past_a) & wide_less(past_b, zero);
@@ -77,23 +80,46 @@ OUT_OF_LINE wide_closest closest_fallback(const wide_point pab[3], wide distance
     foot f = foot_on_line(p, s);
     unsigned unsure = mask_bits(between & ~f.sure);
     if (unsure != 0)
-        f = big_foot(f, unsure, pab);
+        f = big_foot(f, unsure, (wide_point[]){p, s.a, s.b});
     f.t = wide_select(between, f.t, zero);
-    wide_closest closest = closest_from(s, f, distance, at_a, at_b);
-    closest.point = point_select(between & wide_equal(distance, zero), p, closest.point);
-    return closest;
+    const wide_mask is_a = wide_at_most(f.t, zero) & ~at_b, is_b = wide_at_most(one, f.t) | at_b;
+    return (wide_closest){
+        point_select(between & wide_equal(distance, zero), p, end_or_foot(s, f.point, is_a, is_b)),
+        distance,
+        wide_select(is_b, one, wide_select(is_a, zero, f.t)),
+        at_a,
+        at_b,
+        zero};
 }
 
-/* Where the distance is NaN the other fields mean nothing. */
+/* Whether p is off the line, and off the two that are square to it at the ends, by far more than any rounding
+ * or underflow: the dot and cross products are within 8u of w^2 + d^2. Then their signs are right, the
+ * squares are over LEAST_PRODUCT, and the rounded t is on the right side of 0 and 1. */
+INLINE wide_mask is_clear_cut(wide_point p, wide_segment s) {
+    const wide_point w = point_minus(p, s.a), d = s.d.rounded;
+    const wide inside = wide_min(point_dot(w, d), -point_dot(point_minus(p, s.b), d));
+    const wide cross = wide_abs(plain_cross(d, w, 0).value), size = point_dot(w, w) + s.length_squared;
+    return is_moderate(w, d) & wide_less(wide_mul_add(size, wide_splat(0x1p-48), wide_splat(0x1p-200)),
+                                         wide_min(wide_abs(inside), cross));
+}
+
+/* Where the distance is NaN the other fields mean nothing. A search's winner is so often near its line that
+ * it does not pay to ask whether the cross product needs compensating, unless that is slow. */
 INLINE wide_closest closest_to(wide_point p, wide_segment s) {
+    if (UNLIKELY(!mask_all(is_clear_cut(p, s))))
+        return closest_fallback(p.x, p.y, s.a.x, s.a.y, s.b.x, s.b.y);
     const wide zero = wide_splat(0);
-    wide distance = distance_to(p, s, PLAIN);
-    foot f = foot_on_line(p, s);
-    attempt past_a = plain_cross(s.d.rounded, point_quarter_turn(point_minus(p, s.a)), SHARE_FOR_SIGN);
-    attempt past_b = plain_cross(s.d.rounded, point_quarter_turn(point_minus(p, s.b)), SHARE_FOR_SIGN);
-    if (UNLIKELY(!mask_all(f.sure & past_a.sure & past_b.sure & wide_less(zero, distance))))
-        return closest_fallback((wide_point[]){p, s.a, s.b}, distance);
-    return closest_from(s, f, distance, wide_less(past_a.value, zero), wide_less(zero, past_b.value));
+    const wide_point d = s.d.rounded;
+    const distance_parts parts =
+        plain_parts(p, s, !HAS_SOFTWARE_FMA || !mask_all(plain_parts(p, s, false).sure));
+    const wide past_a = point_dot(point_minus(p, s.a), d), t = past_a / s.length_squared;
+    const wide_mask at_a = wide_less(past_a, zero), at_b = wide_less(zero, point_dot(point_minus(p, s.b), d));
+    return (wide_closest){end_or_foot(s, point_at(s.a, d, t), at_a, at_b),
+                          distance_from_parts(parts.cross, parts.square, parts.beside, PLAIN),
+                          wide_clamp(t, zero, wide_splat(1)),
+                          at_a,
+                          at_b,
+                          parts.cross};
 }
 
 INLINE segdist_closest_point closest_lane(const wide_closest *c, unsigned lane) {

@@ -17,15 +17,19 @@ typedef long long wide_mask __attribute__((vector_size(16))); /* only its first 
 INLINE wide wide_fma(wide a, wide b, wide c) { return __builtin_fma(a, b, c); }
 INLINE wide wide_mul_add(wide a, wide b, wide c) { return wide_fma(a, b, c); }
 
-#define DEFINE_COMPARISON(name, instruction)                                                                 \
-    INLINE wide_mask name(wide a, wide b) {                                                                  \
-        wide_mask holds;                                                                                     \
-        __asm__(instruction " {%2, %1, %0|%0, %1, %2}" : "=x"(holds) : "x"(a), "x"(b));                      \
-        return holds;                                                                                        \
+#define DEFINE_OPERATION(type, name, instruction)                                                            \
+    INLINE type name(wide a, wide b) {                                                                       \
+        type result;                                                                                         \
+        __asm__(instruction " {%2, %1, %0|%0, %1, %2}" : "=x"(result) : "x"(a), "x"(b));                     \
+        return result;                                                                                       \
     }
-DEFINE_COMPARISON(wide_less, "vcmplt_oqsd")
-DEFINE_COMPARISON(wide_at_most, "vcmple_oqsd")
-DEFINE_COMPARISON(wide_equal, "vcmpeqsd")
+DEFINE_OPERATION(wide_mask, wide_less, "vcmplt_oqsd")
+DEFINE_OPERATION(wide_mask, wide_at_most, "vcmple_oqsd")
+DEFINE_OPERATION(wide_mask, wide_equal, "vcmpeqsd")
+DEFINE_OPERATION(wide, wide_min, "vminsd")
+DEFINE_OPERATION(wide, wide_max, "vmaxsd")
+
+INLINE wide wide_min_size(wide a, wide b) { return wide_min(wide_abs(a), b); }
 
 INLINE unsigned mask_bits(wide_mask mask) { return (unsigned)_mm_movemask_pd((__m128d)mask) & 1; }
 INLINE wide_mask mask_of_bits(unsigned bits) { return _mm_cvtsi64_si128(-(long long)(bits & 1)); }

@@ -17,8 +17,5 @@ INLINE wide wide_pick(const double table[4], wide_bits which) { return table[whi
 INLINE wide wide_rough_quotient(wide a, wide b) { return a / b; }
 INLINE wide wide_sqrt(wide x) { return sqrt(x); }
 INLINE wide wide_abs(wide x) { return fabs(x); }
-INLINE wide wide_min(wide a, wide b) { return lesser(a, b); }
-INLINE wide wide_max(wide a, wide b) { return greater(a, b); }
-INLINE wide wide_min_size(wide a, wide b) { return wide_min(wide_abs(a), b); }
 
 #endif

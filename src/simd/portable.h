@@ -43,9 +43,14 @@ INLINE wide wide_load_floats(const void *from) {
     (defined(__ARM_FEATURE_FMA) && defined(__ARM_FP) && (__ARM_FP & 8))
 INLINE wide wide_fma(wide a, wide b, wide c) { return __builtin_fma(a, b, c); }
 #else
+#define HAS_SOFTWARE_FMA true
 INLINE wide wide_fma(wide a, wide b, wide c) { return segdist__software_fma(a, b, c); }
 #endif
 INLINE wide wide_mul_add(wide a, wide b, wide c) { return a * b + c; }
+
+INLINE wide wide_min(wide a, wide b) { return lesser(a, b); }
+INLINE wide wide_max(wide a, wide b) { return greater(a, b); }
+INLINE wide wide_min_size(wide a, wide b) { return wide_min(wide_abs(a), b); }
 
 INLINE wide_mask wide_less(wide a, wide b) { return a < b; }
 INLINE wide_mask wide_at_most(wide a, wide b) { return a <= b; }

@@ -7,7 +7,7 @@
  *   wide_store_rows         a row of four doubles, one from each argument, at each of LANES addresses
  *   wide_load_floats        LANES floats, unaligned, widened
  *   wide_of_doubles         LANES doubles just computed, which a load would have to wait for
- *   wide_fma                a * b + c, rounded once
+ *   wide_fma                a * b + c, rounded once; it is slow if HAS_SOFTWARE_FMA
  *   wide_mul_add            a * b + c, rounded once or twice: for bounds that reach no result
  *   wide_rough_quotient     a / b within 2^-27 of itself, likewise
  *   wide_sqrt, wide_abs
@@ -48,6 +48,10 @@
 #include "simd/portable.h"
 #endif
 
+#if !defined(HAS_SOFTWARE_FMA)
+#define HAS_SOFTWARE_FMA false
+#endif
+
 /* For the lists of kernels in each directory's kernels.h. */
 #define DECLARE_SINGLE(type, name) type SINGLE(name);
 #define DECLARE_WIDE(type, name) type WIDE(name);
@@ -86,17 +90,6 @@ INLINE wide_bits bits_select(wide_mask mask, wide_bits a, wide_bits b) {
  * `tags` of them, a power of two. */
 INLINE wide wide_tagged(wide x, wide_bits tag, uint64_t tags) {
     return wide_of_bits((bits_of(x) & ~(tags - 1)) | tag);
-}
-
-/* For a tag below 2^16, in one instruction. */
-#define ROUGH_TAG_ERROR 0x1p-35
-
-INLINE wide wide_roughly_tagged(wide x, wide_bits tag) {
-#if defined(SEGDIST_SIMD_AVX2)
-    return (wide)_mm256_blend_epi16((__m256i)x, (__m256i)tag, 0x11);
-#else
-    return wide_tagged(x, tag, 1 << 16);
-#endif
 }
 
 INLINE unsigned tag_of(double x, uint64_t tags) {

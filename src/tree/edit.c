@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "tree/sketch.h"
+
 /* Half of a split, which takes as many insertions to fill again. */
 enum { HALF = FANOUT / 2 };
 
@@ -29,21 +31,26 @@ uint64_t segdist__editable_size(uint32_t count, uint32_t edits) {
     plan_capacity(count, edits, capacity);
     return (uint64_t)capacity[0] * (sizeof(leaf) + sizeof(leaf_flags)) +
            sum_of(capacity + 1, MAX_HEIGHT) * (sizeof(node) + FANOUT * sizeof(uint32_t)) +
-           sum_of(capacity, MAX_HEIGHT) * sizeof(uint32_t);
+           sum_of(capacity, MAX_HEIGHT) * sizeof(uint32_t) +
+           sketch_size(capacity[0], sum_of(capacity + 1, MAX_HEIGHT));
 }
 
-static void attach(const tree *t, const edit_room *room, unsigned level, uint32_t place, uint32_t child,
-                   box b) {
+static void set_box(tree *t, unsigned level, uint32_t place, box b) {
     set_child_box(t->levels[level], place, b);
+    segdist__sketch_renew(t, level, place);
+}
+
+static void attach(tree *t, const edit_room *room, unsigned level, uint32_t place, uint32_t child, box b) {
     room->links[node_position(t, level, 0) * FANOUT + place] = child;
     room->places[level][child] = place;
+    set_box(t, level, place, b);
 }
 
-static uint32_t new_node(const tree *t, edit_room *room, unsigned level) {
+static uint32_t new_node(tree *t, edit_room *room, unsigned level) {
     ASSERT(room->used[level + 1] < room->capacity[level + 1]);
     const uint32_t number = room->used[level + 1]++;
     for (unsigned i = 0; i < FANOUT; i++)
-        set_child_box(t->levels[level], number * FANOUT + i, MISSING_BOX);
+        set_box(t, level, number * FANOUT + i, MISSING_BOX);
     memset(room->links + node_position(t, level, number) * FANOUT, 0, FANOUT * sizeof *room->links);
     return number;
 }
@@ -60,8 +67,9 @@ void segdist__make_editable(tree *t, edit_room *room, uint32_t edits) {
     node *nodes = (node *)(t->leaves + room->capacity[0]);
     for (unsigned level = 0; level < MAX_HEIGHT; nodes += room->capacity[++level])
         t->levels[level] = nodes;
-    t->links = room->links = (uint32_t *)nodes;
-    uint32_t *next = room->links + sum_of(room->capacity + 1, MAX_HEIGHT) * FANOUT;
+    const uint64_t node_count = sum_of(room->capacity + 1, MAX_HEIGHT);
+    t->links = room->links = (uint32_t *)((char *)nodes + sketch_size(room->capacity[0], node_count));
+    uint32_t *next = room->links + node_count * FANOUT;
     for (unsigned level = 0; level < MAX_HEIGHT; next += room->capacity[level++])
         room->places[level] = next;
     t->flags = memmove(next, t->flags, leaves_for(t->count) * sizeof(leaf_flags));
@@ -78,6 +86,7 @@ void segdist__make_editable(tree *t, edit_room *room, uint32_t edits) {
         }
     }
     segdist__tree_measure(t);
+    segdist__sketch_draw(t, nodes, room->capacity[0]);
 }
 
 /* Renews the boxes from a child's own up to the root, as far as they change. */
@@ -85,9 +94,9 @@ static void refit(tree *t, const edit_room *room, unsigned level, uint32_t child
     for (; level < t->height; level++) {
         const uint32_t place = room->places[level][child];
         const box before = child_box(t->levels[level], place), after = box_of(t, level, child);
+        set_box(t, level, place, after);
         if (same_point(before.low, after.low) && same_point(before.high, after.high))
             return;
-        set_child_box(t->levels[level], place, after);
         child = place / FANOUT;
     }
     segdist__tree_measure(t);
@@ -168,14 +177,14 @@ static uint32_t free_place(const node *level, uint32_t parent) {
 }
 
 /* Moves half of a full node's children to a new node, which it returns. */
-static uint32_t split_node(const tree *t, edit_room *room, unsigned level, uint32_t full) {
+static uint32_t split_node(tree *t, edit_room *room, unsigned level, uint32_t full) {
     box boxes[FANOUT];
     for (unsigned i = 0; i < FANOUT; i++)
         boxes[i] = child_box(t->levels[level], full * FANOUT + i);
     const uint32_t sibling = new_node(t, room, level);
     FOR_EACH_BIT (i, choose_half(boxes)) {
         attach(t, room, level, sibling * FANOUT + i, child_of(t, level, full, i), boxes[i]);
-        set_child_box(t->levels[level], full * FANOUT + i, MISSING_BOX);
+        set_box(t, level, full * FANOUT + i, MISSING_BOX);
     }
     return sibling;
 }
@@ -192,7 +201,7 @@ static void attach_sibling(tree *t, edit_room *room, uint32_t child, uint32_t si
         const uint32_t split_off =
             free_place(t->levels[level], parent) == NO_SLOT ? split_node(t, room, level, parent) : NO_SLOT;
         const uint32_t place = room->places[level][child];
-        set_child_box(t->levels[level], place, box_of(t, level, child));
+        set_box(t, level, place, box_of(t, level, child));
         attach(t, room, level, free_place(t->levels[level], place / FANOUT), sibling,
                box_of(t, level, sibling));
         if (split_off == NO_SLOT)

@@ -8,7 +8,7 @@
 
 typedef struct tree_frame {
     segdist_point origin, axis; /* the axis is a unit vector */
-    double scale;               /* a power of two, 1 or more */
+    double scale;               /* a power of two; for a tree, 1 or more */
 } tree_frame;
 
 #define PLAIN_FRAME ((tree_frame){{0, 0}, {1, 0}, 1})

@@ -23,7 +23,7 @@ uint64_t segdist__tree_size(uint32_t count) {
 void segdist__tree_lay_out(tree *t, uint32_t count) {
     uint32_t nodes[MAX_HEIGHT];
     node *next = (node *)(t->leaves + leaves_for(count));
-    t->count = count, t->links = NULL;
+    t->count = count, t->links = NULL, t->sketch.radius = 0;
     t->height = count_nodes(count, nodes);
     for (unsigned level = 0; level < t->height; next += nodes[level++])
         t->levels[level] = next;

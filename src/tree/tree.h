@@ -36,6 +36,23 @@ typedef struct leaf_flags {
     uint16_t joined; /* its start is also an end of a segment with a lower number */
 } leaf_flags;
 
+/* Each start is from the low corner of the leaf's box in the sketch, so its precision is the leaf's own. */
+typedef struct sketch_leaf {
+    float x[LEAF_SIZE], y[LEAF_SIZE], dx[LEAF_SIZE], dy[LEAF_SIZE];
+} sketch_leaf;
+
+typedef struct sketch_node {
+    float min_x[FANOUT], min_y[FANOUT], max_x[FANOUT], max_y[FANOUT];
+} sketch_node;
+
+/* The same leaves and nodes in floats. */
+typedef struct sketch {
+    tree_frame frame; /* turned as the tree's is; its unit is about a typical leaf's side */
+    double radius;    /* how far from the origin, along an axis, it serves queries; 0 if there is no sketch */
+    sketch_leaf *leaves;
+    sketch_node *levels[MAX_HEIGHT];
+} sketch;
+
 typedef struct tree {
     leaf *leaves;
     leaf_flags *flags;
@@ -48,6 +65,7 @@ typedef struct tree {
     double radius;            /* of a disc about the centre that holds every segment */
     double leaf_side;         /* of a typical leaf's box */
     tree_frame frame;
+    sketch sketch;
 } tree;
 
 #define NO_SLOT UINT32_MAX
@@ -134,8 +152,8 @@ void segdist__tree_measure(tree *t);
 box segdist__leaf_box(const tree *t, const leaf *l);
 box segdist__node_box(const node *n);
 
-/* Whether the boxes hold their children, and the flags agree with `held` segments. Only with the internal
- * checks. */
+/* Whether the boxes hold their children, the sketch shows them, and the flags agree with `held` segments.
+ * Only with the internal checks. */
 bool segdist__tree_is_valid(const tree *t, uint32_t held);
 
 #endif

@@ -1,4 +1,4 @@
-#include "tree/tree.h"
+#include "tree/sketch.h"
 
 static bool box_holds(box b, segdist_point p) {
     return b.low.x <= p.x && p.x <= b.high.x && b.low.y <= p.y && p.y <= b.high.y;
@@ -15,6 +15,44 @@ static bool repeats_a_held_segment(const leaf *l, unsigned held, segment_ends s)
         if (same_point(s.a, leaf_segment(l, i).a) && same_point(s.b, leaf_segment(l, i).b))
             return true;
     return false;
+}
+
+static box sketched_box(const tree *t, unsigned level, uint32_t place) {
+    const sketch_node *n = &t->sketch.levels[level][place / FANOUT];
+    const unsigned i = place % FANOUT;
+    return (box){{(double)n->min_x[i], (double)n->min_y[i]}, {(double)n->max_x[i], (double)n->max_y[i]}};
+}
+
+static bool is_drawn_at(segdist_point exact, double x, double y, box around) {
+    return box_holds(around, exact) && hypot(x - exact.x, y - exact.y) <= longer_side(around) * 0x1p-22;
+}
+
+static bool leaf_is_sketched(const tree *t, uint32_t number, box around) {
+    const sketch_leaf *l = &t->sketch.leaves[number];
+    bool valid = true;
+    for (unsigned i = 0; i < LEAF_SIZE && valid; i++) {
+        const segment_ends s = leaf_segment(&t->leaves[number], i);
+        const double x = around.low.x + (double)l->x[i], y = around.low.y + (double)l->y[i];
+        valid = t->flags[number].held >> i & 1
+                    ? is_drawn_at(in_sketch(t, s.a), x, y, around) &&
+                          is_drawn_at(in_sketch(t, s.b), x + (double)l->dx[i], y + (double)l->dy[i], around)
+                    : l->x[i] == SKETCH_NOWHERE;
+    }
+    return valid;
+}
+
+/* For a child whose own parts are valid. */
+static bool child_is_sketched(const tree *t, unsigned level, uint32_t place) {
+    const box around = sketched_box(t, level, place);
+    if (child_box(t->levels[level], place).low.x == NOWHERE)
+        return around.low.x > 8 * SKETCH_RANGE;
+    const uint32_t child = child_of(t, level, place / FANOUT, place % FANOUT);
+    bool valid = level > 0 || leaf_is_sketched(t, child, around);
+    for (unsigned i = 0; i < FANOUT && level > 0 && valid; i++) {
+        const box b = sketched_box(t, level - 1, child * FANOUT + i);
+        valid = b.low.x > 8 * SKETCH_RANGE || (box_holds(around, b.low) && box_holds(around, b.high));
+    }
+    return valid;
 }
 
 /* Each adds the segments that it finds to *count. */
@@ -46,6 +84,7 @@ static bool node_is_valid(const tree *t, unsigned level, uint32_t number, box ar
                     box_holds(around, b.low) && box_holds(around, b.high) &&
                     (level > 0 ? node_is_valid(t, level - 1, child, b, count)
                                : leaf_is_valid(t, child, b, count));
+        valid = valid && (!has_sketch(t) || child_is_sketched(t, level, number * FANOUT + i));
     }
     return valid;
 }

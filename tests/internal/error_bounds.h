@@ -4,6 +4,8 @@
 
 #include <segdist/segdist.h>
 
+#include <stdbool.h>
+
 /* The stages of (b - a) x (d - c). Returns a bit for each stage that was sure. */
 enum { CROSS_STAGES = 6 };
 unsigned check_cross_stages(const segdist_point abcd[4]);
@@ -17,5 +19,9 @@ void check_edge_bounds(segdist_point p, segdist_point q, segdist_point a, segdis
 
 /* The bounds on ab from a member p of a group, whether or not the segment is joined. */
 void check_group_bounds(segdist_point p, segdist_point centre, segdist_point a, segdist_point b);
+
+/* The bounds of a sketch on ab, in a leaf of its own and in one with another point. False if it does not
+ * serve p. */
+bool check_sketch_bounds(segdist_point p, segdist_point a, segdist_point b, segdist_point other);
 
 #endif

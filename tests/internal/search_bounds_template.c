@@ -5,7 +5,6 @@
 
 #include "search/edge_target_template.h"
 #include "search/point_target_template.h"
-#include "search/scan_template.h"
 
 /* The walk compares a box's tagged key with upper bounds, so those must cover it as well as the truth. */
 static void check_target(target from, segdist_point a, segdist_point b, exact square) {
@@ -38,36 +37,5 @@ void check_edge_bounds(segdist_point p, segdist_point q, segdist_point a, segdis
     edge e;
     check_target(edge_target(&e, &(tree){.frame = PLAIN_FRAME}, (segment_ends){p, q}, UNBOUNDED), a, b,
                  oracle_pair(p, q, a, b).distance_squared);
-    exact_release(mark);
-}
-
-void check_group_bounds(segdist_point p, segdist_point centre, segdist_point a, segdist_point b) {
-    report_geometry((segdist_point[]){p, centre, a, b}, 4);
-    const size_t mark = exact_mark();
-    leaf l;
-    const tree t = {.leaves = &l};
-    for (uint32_t slot = 0; slot < LEAF_SIZE; slot++) {
-        tree_put(&t, slot, (segment_ends){a, b}, 0, 0);
-    }
-    const exact square = oracle_closest(p, a, b).distance_squared;
-    const bool start_is_nearest = exact_at_most(oracle_closest(p, a, a).distance_squared, square);
-    members own = {.q = point_minus(point_splat(p), point_splat(centre))};
-    own.apart = wide_sqrt(padded_square(own.q));
-    measured_leaf m = {.tree = &t, .joined = 2};
-    outline o;
-    outline_leaf(&m, point_splat(centre), &o);
-    for (unsigned joined = 0; joined < 2; joined++) {
-        const wide estimate = estimate_outlined(&o, joined, own.q),
-                   slack = with_members_slack(o.greatest_slack, &own);
-        const interval keys[] = {
-            interval_around(estimate, slack),
-            interval_around_tagged(wide_roughly_tagged(estimate, bits_splat(joined)), slack)};
-        REQUIRE(isnormal(wide_lane(estimate, 0)));
-        for (const interval *key = keys; key < keys + 2; key++) {
-            REQUIRE((joined && start_is_nearest) ||
-                    exact_at_most(exact_of(wide_lane(key->lower, 0)), square));
-            REQUIRE(exact_at_most(square, exact_of(wide_lane(key->upper, 0))));
-        }
-    }
     exact_release(mark);
 }

@@ -69,7 +69,20 @@ static void bound_a_scene(source *from) {
 
 TEST(estimates_enclose_the_true_squared_distance) { repeat_trial(bound_a_scene, 4, 10000); }
 
-TEST(a_joined_segment_too_short_for_its_square_is_not_folded) {
+TEST(a_sketch_is_within_its_bounds) {
+    source from = source_seeded(5);
+    const size_t count = scaled(20000) + 500;
+    size_t served = 0;
+    for (size_t i = 0; i < count; i++) {
+        segdist_point points[4];
+        draw_scene(&from, COORDINATE_LIMIT, points, 4);
+        shuffle_points(&from, points + i % 2 * 2, 4 - i % 2 * 2);
+        served += check_sketch_bounds(points[2], points[0], points[1], points[3]);
+    }
+    assert_true(served > count / 4);
+}
+
+TEST(a_joined_segment_too_short_for_its_square) {
     check_group_bounds(xy(-1, -1), xy(-2, -2), xy(0, 0), xy(-0x1p-424, -0x1p-424));
 }
 
@@ -78,7 +91,8 @@ int main(void) {
         cmocka_unit_test(each_stage_of_a_cross_product_is_right_where_it_is_sure),
         cmocka_unit_test(distances_compare_exactly),
         cmocka_unit_test(estimates_enclose_the_true_squared_distance),
-        cmocka_unit_test(a_joined_segment_too_short_for_its_square_is_not_folded),
+        cmocka_unit_test(a_sketch_is_within_its_bounds),
+        cmocka_unit_test(a_joined_segment_too_short_for_its_square),
     };
     return RUN_TESTS(tests);
 }

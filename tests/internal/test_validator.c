@@ -41,6 +41,11 @@ static void each_fault_is_noticed(void **state) {
     ASSERT_NOTICED(t->count, SEGMENTS - 1);
     ASSERT_NOTICED(t->height, 1);
     ASSERT_NOTICED(t->radius, 100);
+    ASSERT_NOTICED(t->sketch.leaves[3].y[5], t->sketch.leaves[3].y[5] + 1e-5F);
+    ASSERT_NOTICED(t->sketch.leaves[3].dx[5], 0);
+    ASSERT_NOTICED(t->sketch.leaves[last].x[LEAF_SIZE - 1], 0);
+    ASSERT_NOTICED(t->sketch.levels[1][0].max_y[0], t->sketch.levels[1][0].min_y[0]);
+    ASSERT_NOTICED(t->sketch.levels[1][0].min_x[FANOUT - 1], 0);
     segdist_index_destroy(index);
 }
 

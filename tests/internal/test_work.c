@@ -14,7 +14,7 @@ static double work_of(const scene *s) {
     segdist__work = (work_counters){0};
     scene_ask(s);
     const work_counters *w = &segdist__work;
-    const double searching = (double)(w->nodes + w->leaves + w->touches) + (double)w->scanned * lanes / 16;
+    const double searching = (double)(w->nodes + w->leaves + w->touches) + (double)w->scanned / 16;
     const double deciding =
         (double)(w->comparisons + w->doubled + w->multiplied + w->expanded) * lanes / 8 + (double)w->big * 4;
     return (searching + deciding) / scene_query_count(s);

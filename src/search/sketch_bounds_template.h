@@ -1,0 +1,112 @@
+/* Bounds on distances from a point, by a tree's sketch. Here u is FLOAT_U. A key is a squared distance in the
+ * sketch's units, and is compared by its bits. */
+#ifndef SEGDIST_SEARCH_SKETCH_BOUNDS_TEMPLATE_H
+#define SEGDIST_SEARCH_SKETCH_BOUNDS_TEMPLATE_H
+
+#include "search/row_template.h"
+#include "tree/sketch.h"
+
+/* Up to this many children are entered together, which is quicker than waiting to see if one rules out another. */
+enum { FEW_LEAVES = 4, FEW_NODES = 1 };
+
+/* A point in every lane, rounded, and what that lost. */
+typedef struct sketch_point {
+    floats x, y, lost_x, lost_y;
+} sketch_point;
+
+INLINE sketch_point sketch_point_of(const tree *t, segdist_point p) {
+    const segdist_point v = in_sketch(t, p);
+    const float x = (float)v.x, y = (float)v.y;
+    return (sketch_point){floats_splat(x), floats_splat(y), floats_splat((float)(v.x - (double)x)),
+                          floats_splat((float)(v.y - (double)y))};
+}
+
+/* The last bits of a child's key say which child it is. */
+INLINE unsigned child_in(int32_t key) { return (unsigned)key % FANOUT; }
+
+/* Without those bits, the root of a key exceeds the true distance by less than 4u of it. */
+INLINE row bound_children(const sketch_node *n, const sketch_point *p) {
+    COUNT(nodes, 1);
+    row r;
+    UNROLLED
+    for (unsigned v = 0; v < ROW_VECTORS; v++) {
+        const unsigned i = v * FLOAT_LANES;
+        const floats square =
+            sum_of_squares(gap_to(floats_load(n->min_x + i), floats_load(n->max_x + i), p->x),
+                           gap_to(floats_load(n->min_y + i), floats_load(n->max_y + i), p->y));
+        r.keys[v] = ((ints)square & -FANOUT) | (INT_LANE_NUMBERS + (int32_t)i);
+    }
+    return r;
+}
+
+/* The width of a leaf's box plus its height. */
+INLINE float girth_of(const sketch_node *parent, unsigned child) {
+    return (parent->max_x[child] - parent->min_x[child]) + (parent->max_y[child] - parent->min_y[child]);
+}
+
+/* With w = p - a: how far p is beside a segment, and beyond its ends, each times its length. */
+INLINE row estimate_segments(const tree *t, const sketch_node *parent, unsigned child, uint32_t number,
+                             const sketch_point *p) {
+    COUNT(leaves, 1);
+    const sketch_leaf *l = &t->sketch.leaves[number];
+    const floats x = (p->x - floats_repeat(&parent->min_x[child])) + p->lost_x,
+                 y = (p->y - floats_repeat(&parent->min_y[child])) + p->lost_y;
+    const unsigned joined = t->flags[number].joined;
+    row r;
+    UNROLLED
+    for (unsigned v = 0; v < ROW_VECTORS; v++) {
+        const unsigned i = v * FLOAT_LANES;
+        const floats wx = x - floats_load(l->x + i), wy = y - floats_load(l->y + i);
+        const floats dx = floats_load(l->dx + i), dy = floats_load(l->dy + i),
+                     square = sum_of_squares(dx, dy);
+        const floats along = floats_mul_add(wx, dx, wy * dy), left = floats_mul_add(wy, dx, -(wx * dy));
+        r.keys[v] =
+            (ints)(sum_of_squares(greatest_of(along - square, along * slope_before(joined >> i), (floats){0}),
+                                  left) *
+                   (1 / square));
+    }
+    return r;
+}
+
+/* What the least key of a leaf says. */
+typedef struct leaf_bounds {
+    ints lower; /* than the square of the distance to any of its segments that can win */
+    ints reach; /* above that of its nearest, and above the key of any box that is as near */
+    ints rival; /* above the key of any of its segments that can win */
+} leaf_bounds;
+
+/* The shares are in units of u. */
+INLINE floats with_error(floats root, float share, floats girth, float girth_share) {
+    return floats_mul_add(root, floats_splat(1 + share * FLOAT_U), girth * (girth_share * FLOAT_U));
+}
+
+INLINE ints above_tags(floats square) { return (ints)square + FANOUT; }
+
+/* Let D be the true distance and S the girth, which is at least a segment's length, and 8u of the leaf's
+ * coordinates. Rounding the start, `lost` and the three sums puts w within 3u D + 5u S, and d is within 2u S.
+ * The dot and cross products add 2.5u (D + S), the distance past the end u D + 2u S, and the last steps 3u D.
+ * So the root of a key is within 9.5u D + 12u S of D. Just after the start of a joined segment, the slope can
+ * double the error along it, which adds 20u S to the root; its part in D is square to D, and so of second
+ * order. Before that start the root is only no less. Each bound has 2.5u D + u S more for its own roundings,
+ * and the reach has a box's 4u D too. */
+INLINE leaf_bounds bounds_of_leaf(ints least, floats girth) {
+    const floats root = floats_sqrt((floats)least);
+    const floats lower = (floats)ints_max((ints)with_error(root, -12, girth, -33), (ints){0}),
+                 upper = with_error(root, 16, girth, 13), rival = with_error(root, 22, girth, 45);
+    return (leaf_bounds){(ints)(lower * lower), above_tags(upper * upper), (ints)(rival * rival)};
+}
+
+/* A looser reach, which need not wait for a root: (D + e)^2 <= (1 + b) D^2 + (1 + 1/b) e^2, with b = 2^-14.
+ */
+INLINE ints rough_reach(ints least, float girth) {
+    return (ints)floats_mul_add((floats)least, floats_splat(1 + 0x1p-13F),
+                                floats_splat(girth * girth * 0x1p-26F));
+}
+
+/* The reach before any leaf. */
+INLINE ints reach_of_limit(const tree *t, double max_distance) {
+    const double limit = lesser(max_distance * t->sketch.frame.scale, 4 * SKETCH_RANGE);
+    return above_tags(floats_splat((float)(limit * limit * (1 + 0x1p-20) + 0x1p-100)));
+}
+
+#endif

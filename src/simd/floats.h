@@ -1,0 +1,57 @@
+/* The vocabulary of estimates in floats. They narrow a search, and reach no result.
+ *
+ *   floats                FLOAT_LANES floats, with the operators + - * /, which also take a plain float
+ *   ints                  as many 32-bit integers; a cast between the two keeps the bits, and a comparison
+ *                         gives -1 or 0
+ *   floats_of             FLOAT_PARTS vectors of doubles, rounded
+ *   floats_repeat         every lane from one float in memory, which costs only the load
+ *   floats_mul_add        a * b + c, rounded once or twice
+ *   floats_by_bits        a in the lanes whose bit is set, and b in the others
+ *   floats_sqrt
+ *   ints_min, ints_max    of floats too, if at most one is negative: processors do these sooner
+ *   ints_least            the least lane, in every lane
+ *   least_of_each         the least lane of each of FLOAT_LANES vectors
+ *   sign_bits             one bit a lane
+ */
+#ifndef SEGDIST_SIMD_FLOATS_H
+#define SEGDIST_SIMD_FLOATS_H
+
+#include "simd/wide.h"
+
+/* AVX-512 too takes eight: finding the least of sixteen would lose the time that they save. */
+#if defined(SEGDIST_SIMD_AVX2) || defined(SEGDIST_SIMD_AVX512)
+#include "simd/eight_floats.h"
+#else
+#include "simd/four_floats.h"
+#endif
+
+enum { FLOAT_PARTS = FLOAT_LANES / LANES, ALL_FLOAT_LANES = (1 << FLOAT_LANES) - 1 };
+
+/* A float's rounding. */
+#define FLOAT_U 0x1p-24F
+
+INLINE floats floats_load(const float *from) {
+    floats x;
+    memcpy(&x, from, sizeof x);
+    return x;
+}
+
+INLINE void floats_store(float *to, floats x) { memcpy(to, &x, sizeof x); }
+INLINE ints ints_splat(int32_t x) { return (ints){0} + x; }
+
+INLINE float lesser_float(float x, float y) { return x < y ? x : y; }
+INLINE float greater_float(float x, float y) { return x > y ? x : y; }
+
+/* The greatest of three, where the last is not negative. */
+INLINE floats greatest_of(floats a, floats b, floats floor) {
+    return (floats)ints_max(ints_max((ints)a, (ints)b), (ints)floor);
+}
+
+/* How far x is outside the range from low to high. */
+INLINE floats gap_to(floats low, floats high, floats x) {
+    return greatest_of(low - x, x - high, (floats){0});
+}
+
+INLINE floats sum_of_squares(floats x, floats y) { return floats_mul_add(x, x, y * y); }
+
+#endif
