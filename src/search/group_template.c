@@ -4,23 +4,20 @@
 
 #include "search/point_target_template.h"
 #include "search/settle_template.h"
+#include "tree/sketch.h"
 
 /* The first leaf that the walk reaches shows the scale of the tree there: the square of its diagonal, plus a
  * share of its squared distance, since far points see the same things from wider apart. Points more than two
  * diagonals from the centre are left for another group. If few are within one, sharing will not pay. */
-#define GROUP_SCALE GS
+#define GROUP_SCALE 4.0
 #define DISTANCE_SHARE 0.25
 #define MOST_APART_SQUARED 0x1p100 /* which floats can hold */
 
-enum { BOX_WORK = 16, LEAF_WORK = 900 / LANES + 60, SCAN_WORK = 24, TIE_WORK = 150 };
+enum { BOX_WORK = 20, LEAF_WORK = 1200 / LANES + 200, SCAN_WORK = 32 / LANES + 8, TIE_WORK = 150 };
 
-/* Without a filter, lone points go in a wave, which takes a tighter group to beat. */
-#ifndef LC
-#define LC 20
-#define GS 4.0
-#define SH 5
-#endif
-enum { LEAST_CLOSE = LC };
+/* Without a filter, lone points go in a wave, which takes a tighter group to beat: three quarters of the
+ * points close, or this many. */
+enum { LEAST_CLOSE = 32, WAVE_WORK = SINGLE_WORK / 2 };
 
 typedef struct group {
     wide_point centre;
@@ -88,7 +85,7 @@ INLINE box_choice choose_box(void *self, wide_box b, unsigned level) {
     }
     g->interested = vectors_in_reach(g, b);
     g->work += (int)g->vector_count * BOX_WORK;
-    g->single_work += wide_lane(to_box, 0) <= (double)(g->centre_reach * g->centre_reach) ? LEAF_WORK / 2 : 0;
+    g->single_work += wide_lane(to_box, 0) <= (double)(g->centre_reach * g->centre_reach) ? LEAF_WORK / 4 : 0;
     if (g->work > g->budget)
         return GIVE_UP;
     return g->interested != 0 ? ENTER : SKIP;
@@ -162,8 +159,8 @@ group_outcome WIDE(search_group)(const tree *t, point_set *points, point_bits wa
     g.points = points, g.vector_count = (points->count + FLOAT_LANES - 1) / FLOAT_LANES;
     g.limit = (float)(max_distance * max_distance), g.doubt = 0;
     g.waiting = waiting, g.members = g.interested = 0, g.work = SINGLE_WORK / 2, g.budget = budget;
-    g.centre_reach = g.extent = INFINITY, g.single_work = SINGLE_WORK;
-    const unsigned most = bit_count(waiting) * SH / 8;
+    g.centre_reach = g.extent = INFINITY, g.single_work = keep || !has_sketch(t) ? SINGLE_WORK : WAVE_WORK;
+    const unsigned most = bit_count(waiting) * 3 / 4;
     g.least_close = keep || most < MIN_GROUP ? MIN_GROUP : most < LEAST_CLOSE ? most : LEAST_CLOSE;
     g.is_sparse = false, g.is_first_leaf = true;
     const target from = {.self = &g.centre,

@@ -62,16 +62,16 @@ INLINE point_bits search_some(packet *q, point_bits waiting, const tree *t, doub
             WIDE(search_group)(t, points, waiting, centre, max_distance, keep, budget);
         q->credit += group.saved;
         q->credit = q->credit < MOST_CREDIT ? q->credit : MOST_CREDIT;
-        if (group.found) {
-            q->misses = 0;
+        if (group.saved < 0)
+            q->pause = q->misses / 2, q->misses += q->misses < 2 * LONGEST_PAUSE;
+        else
+            q->misses /= 2;
+        if (group.found)
             return group.members;
-        }
         FOR_EACH_POINT (i, group.members) /* forget what it had settled */
             points->slots[i] = NO_SLOT;
         if (group.members != 0) /* it may only have lacked the budget */
             alone = group.members, q->least_credit = PACKET_SIZE * SINGLE_WORK;
-        else
-            q->pause = q->misses, q->misses += q->misses < LONGEST_PAUSE;
     }
     *lone |= alone;
     q->credit += q->credit < MOST_CREDIT ? (int)bit_count(alone) * CREDIT_A_POINT : 0;

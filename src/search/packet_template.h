@@ -17,7 +17,7 @@ typedef struct packet {
     size_t end;                    /* in the run */
     int credit;                    /* the work that groups which fail may yet waste */
     int least_credit;              /* that a group is tried with */
-    unsigned misses, pause;        /* groups in a row that were too sparse; packets until the next try */
+    unsigned misses, pause;        /* recent groups that did not pay; packets until the next try */
 } packet;
 
 /* A run may lose a fifth of a loop's time at once. */

@@ -73,16 +73,14 @@ static unsigned best_axis(segdist_point spread, segdist_point extent, uint32_t c
     return y * (along_x + distance) > x * (along_y + distance);
 }
 
-/* Moves the items below the pivot, or equal to it too, to the front and counts them. Each is written to both
- * ends of `spare` and kept at one, so there is no branch to mispredict. */
+/* Moves the items below the pivot, or equal to it too, to the front and counts them. Each goes to one end of
+ * `spare` or the other by a mask, so there is no branch to mispredict. */
 INLINE uint32_t partition(item *items, item *spare, uint32_t count, unsigned axis, double pivot,
                           bool or_equal) {
     size_t below = 0;
     for (size_t i = 0; i < count; i++) {
-        const item next = items[i];
         bool is_below = or_equal ? items[i].centre[axis] <= pivot : items[i].centre[axis] < pivot;
-        spare[below] = next;
-        spare[count - 1 - i + below] = next;
+        spare[below + ((count - 1 - i) & ((size_t)is_below - 1))] = items[i];
         below += is_below;
     }
     memcpy(items, spare, count * sizeof *items);
