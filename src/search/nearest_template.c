@@ -33,12 +33,15 @@ static int st[5];
 #else
 #define ST(i)
 #endif
-/* A query that needs more leaves has met what floats cannot resolve. */
 enum { MAX_VISITS = 48 };
+
+/* Boxes with keys over this share of the reach, as seen from far away, seldom rule each other out. */
+#define ALIKE_SHARE 0.98F
 
 typedef struct visit {
     uint32_t leaf;
     int32_t least; /* key */
+    float girth;
 } visit;
 
 /* What the leaves so far have shown. */
@@ -78,7 +81,7 @@ INLINE void enter_leaf(const tree *t, uint32_t parent, unsigned child, const ske
     const uint32_t slot = number * LEAF_SIZE + lowest_bit(keys_below(r, least + 1));
     f->slot ^= (f->slot ^ slot) & -(uint32_t)(key < f->least); /* a branch would be mispredicted */
     f->least = key < f->least ? key : f->least;
-    way->visits[f->count++] = (visit){number, key};
+    way->visits[f->count++] = (visit){number, key, girth};
 }
 
 /* Goes down from a node by the nearest children to a leaf, and then enters those beside it that are in reach.
@@ -100,13 +103,26 @@ INLINE unsigned descend(const tree *t, unsigned level, uint32_t number, const sk
     enter_leaf(t, number, child, p, way, f);
     unsigned waiting = keys_below(r, f->reach) & ~(1U << child);
     while (UNLIKELY(bit_count(waiting) > FEW_LEAVES)) {
-        child = child_in(least_among(r, waiting)[0]);
+        const ints next = least_among(r, waiting);
+        if (((floats)next)[0] > ((floats)f->reach)[0] * ALIKE_SHARE)
+            break;
+        child = child_in(next[0]);
         enter_leaf(t, number, child, p, way, f);
         waiting &= keys_below(r, f->reach) & ~(1U << child);
     }
     FOR_EACH_BIT (i, waiting)
         enter_leaf(t, number, i, p, way, f);
     return 1;
+}
+
+/* Keeps and counts the visits that are still within reach, and those to leaves too small for floats to part.
+ */
+OUT_OF_LINE unsigned unresolved(visit *visits, unsigned count, int32_t reach, float blur) {
+    unsigned kept = 0;
+    for (const visit *v = visits; v < visits + count; v++)
+        if (v->least < reach || v->girth < blur)
+            visits[kept++] = *v;
+    return kept;
 }
 
 OUT_OF_LINE uint32_t nearest_in_visits(const tree *t, segdist_point p, const visit *visits, unsigned count,
@@ -136,8 +152,11 @@ OUT_OF_LINE uint32_t nearest_by_sketch(const tree *t, segdist_point point, doubl
             level++;
             continue;
         }
-        if (UNLIKELY(f.count > MAX_VISITS))
-            return nearest_in_doubles(t, point, max_distance);
+        if (UNLIKELY(f.count > MAX_VISITS)) {
+            f.count = unresolved(way.visits, f.count, f.reach[0], blur_at(p.x[0], p.y[0]));
+            if (f.count > MAX_VISITS / 2)
+                return nearest_in_doubles(t, point, max_distance);
+        }
         const unsigned child = child_in(least_among(way.rows[level], children)[0]);
         way.waiting[level] = children & ~(1U << child);
         level = descend(t, level - 1, child_of(t, level, way.nodes[level], child), &p, &way, &f);

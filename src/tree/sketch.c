@@ -1,11 +1,5 @@
 #include "tree/sketch.h"
 
-/* A box is widened by this share of its coordinates, which covers their rounding and that of a query as far
- * out; the rest of a query's error is a rounding of its distance. The floor keeps a rounding of any box above
- * what underflows. */
-#define BOX_ERROR 0x1p-22
-#define BOX_FLOOR 0x1p-12
-
 /* Every segment is lengthened by this, a quarter of a rounding of the least box, so that it has a direction.
  */
 #define LEAST_LENGTH 0x1p-36F
@@ -37,7 +31,7 @@ static bool is_in_range(const tree *t, box b) {
 /* `outwards` is -1 for a lower side and 1 for an upper one. */
 INLINE float side_in_floats(double side, double origin, double scale, float outwards) {
     const float x = (float)lesser((side - origin) * scale, (double)SKETCH_NOWHERE);
-    return x + outwards * (fabsf(x) * (float)BOX_ERROR + (float)BOX_FLOOR);
+    return x + outwards * margin_at(x);
 }
 
 INLINE void draw_boxes(const tree *t, const node *from, sketch_node *to, unsigned first, unsigned end) {
@@ -102,6 +96,13 @@ static segdist_point typical_point(const tree *t) {
     return (segdist_point){x[1], y[1]};
 }
 
+/* Segments that span the map, and are so many that floats could seldom tell one from the next. A turned tree
+ * gains even so, as it is slower to search in doubles. */
+static bool has_close_rows(const tree *t) {
+    const double share = t->leaf_side / t->radius;
+    return is_plain(&t->frame) && share * share * t->count > 0x1p13;
+}
+
 void segdist__sketch_draw(tree *t, void *memory, uint32_t leaves) {
     sketch *s = &t->sketch;
     ASSERT(!has_sketch(t));
@@ -109,7 +110,7 @@ void segdist__sketch_draw(tree *t, void *memory, uint32_t leaves) {
         return;
     s->frame = (tree_frame){is_plain(&t->frame) ? typical_point(t) : t->frame.origin, t->frame.axis,
                             ldexp(1, -ilogb(t->leaf_side))};
-    if (!is_in_range(t, segdist__node_box(t->levels[t->height - 1])))
+    if (!is_in_range(t, segdist__node_box(t->levels[t->height - 1])) || has_close_rows(t))
         return;
     s->radius = lesser(t->leaf_side * SERVED_LEAVES, t->radius * SERVED_RADII);
     s->leaves = memory;

@@ -9,6 +9,17 @@
 #define SKETCH_RANGE 0x1p30
 #define SKETCH_NOWHERE 0x1p40F
 
+/* A box is widened by this share of its coordinates, which covers their rounding and that of a query as far
+ * out; the rest of a query's error is a rounding of its distance. The floor keeps a rounding of any box above
+ * what underflows. */
+#define BOX_ERROR 0x1p-22F
+#define BOX_FLOOR 0x1p-12F
+
+INLINE float margin_at(float x) { return fabsf(x) * BOX_ERROR + BOX_FLOOR; }
+
+/* A box whose width and height come to less than this is mostly margin. */
+INLINE float blur_at(float x, float y) { return 4 * (margin_at(x) + margin_at(y)); }
+
 /* The bytes for the sketch of so many leaves and nodes, or of a packed tree of up to `count` segments. */
 INLINE uint64_t sketch_size(uint64_t leaves, uint64_t nodes) {
     return leaves * sizeof(sketch_leaf) + nodes * sizeof(sketch_node);
