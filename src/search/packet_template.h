@@ -60,6 +60,11 @@ INLINE unsigned store_closest(const packet *q, unsigned first, wide_ends s, unsi
     return lanes & mask_bits(is_within(p, s.a, s.b, closest->distance, max_distance));
 }
 
+INLINE void prefetch_point(const segdist_points *view, size_t position) {
+    PREFETCH((const char *)view->x + (ptrdiff_t)position * view->stride);
+    PREFETCH((const char *)view->y + (ptrdiff_t)position * view->stride);
+}
+
 /* Fetches the next packet's points and the places of its answers while one vector of this one is answered.
  * Asking for a packet's all at once would stall. */
 INLINE void prefetch_next(const packet *q, const query_run *run, unsigned first, const void *out,
@@ -67,17 +72,18 @@ INLINE void prefetch_next(const packet *q, const query_run *run, unsigned first,
     const size_t later = q->end + first;
     if (later + LANES > run->end)
         return;
-    for (size_t offset = 0; !run->order && offset < LANES * answer_size; offset += CACHE_LINE)
-        PREFETCH_TO_WRITE((const char *)out + later * answer_size + offset);
-    if (!run->order)
+    if (!run->order) {
+        for (size_t offset = 0; offset < LANES * answer_size; offset += CACHE_LINE)
+            PREFETCH_TO_WRITE((const char *)out + later * answer_size + offset);
+        prefetch_point(run->points, later), prefetch_point(run->points, later + LANES / 2);
         return;
+    }
     UNROLLED
     for (unsigned lane = 0; lane < LANES; lane++) {
         const size_t position = run->order[later + lane].point;
         const char *answer = (const char *)out + position * answer_size;
         PREFETCH_TO_WRITE(answer), PREFETCH_TO_WRITE(answer + answer_size - 1);
-        PREFETCH((const char *)run->points->x + (ptrdiff_t)position * run->points->stride);
-        PREFETCH((const char *)run->points->y + (ptrdiff_t)position * run->points->stride);
+        prefetch_point(run->points, position);
     }
 }
 
