@@ -19,20 +19,8 @@ OUT_OF_LINE uint32_t nearest_in_doubles(const tree *t, segdist_point p, double m
     return best.slot;
 }
 
-#ifdef STATS
-#include <stdio.h>
-static int st[5];
-#define ST(i)                                                                                                \
-    do {                                                                                                     \
-        if (++st[i] == 200000 && i == 4) {                                                                   \
-            printf("[up %.2f low %.2f leaf %.2f doubt %.3f]", st[0] / 2e5, st[1] / 2e5, st[2] / 2e5,         \
-                   st[3] / 2e5);                                                                             \
-            memset(st, 0, 20);                                                                               \
-        }                                                                                                    \
-    } while (0)
-#else
-#define ST(i)
-#endif
+/* The log of visits is pruned when it holds more. If half are left, floats cannot resolve what they have met.
+ */
 enum { MAX_VISITS = 48 };
 
 /* Boxes with keys over this share of the reach, as seen from far away, seldom rule each other out. */
@@ -75,9 +63,10 @@ INLINE void enter_leaf(const tree *t, uint32_t parent, unsigned child, const ske
     const float girth = girth_of(n, child);
     f->reach = ints_min(f->reach, rough_reach(least, girth)), f->girth = greater_float(girth, f->girth);
     UNROLLED
-    for (unsigned v = 0; v < ROW_VECTORS; v++)
-        f->second = ints_min(f->second, ints_max(f->first, r.keys[v])),
+    for (unsigned v = 0; v < ROW_VECTORS; v++) {
+        f->second = ints_min(f->second, ints_max(f->first, r.keys[v]));
         f->first = ints_min(f->first, r.keys[v]);
+    }
     const uint32_t slot = number * LEAF_SIZE + lowest_bit(keys_below(r, least + 1));
     f->slot ^= (f->slot ^ slot) & -(uint32_t)(key < f->least); /* a branch would be mispredicted */
     f->least = key < f->least ? key : f->least;
@@ -115,12 +104,16 @@ INLINE unsigned descend(const tree *t, unsigned level, uint32_t number, const sk
     return 1;
 }
 
-/* Keeps and counts the visits that are still within reach, and those to leaves too small for floats to part.
- */
-OUT_OF_LINE unsigned unresolved(visit *visits, unsigned count, int32_t reach, float blur) {
+/* Above the key of any segment so far that can win. */
+INLINE ints rival_bound(const findings *f) {
+    return bounds_of_leaf(ints_splat(f->least), floats_splat(f->girth)).rival;
+}
+
+/* Keeps and counts the visits that may have the winner, and those to leaves too small for floats to part. */
+OUT_OF_LINE unsigned unresolved(visit *visits, unsigned count, int32_t rival, float blur) {
     unsigned kept = 0;
     for (const visit *v = visits; v < visits + count; v++)
-        if (v->least < reach || v->girth < blur)
+        if (v->least < rival || v->girth < blur)
             visits[kept++] = *v;
     return kept;
 }
@@ -138,13 +131,8 @@ OUT_OF_LINE uint32_t nearest_in_visits(const tree *t, segdist_point p, const vis
 
 OUT_OF_LINE uint32_t nearest_by_sketch(const tree *t, segdist_point point, double max_distance) {
     const sketch_point p = sketch_point_of(t, point);
-    findings f = {reach_of_limit(t, max_distance),
-                  ints_splat(INT32_MAX),
-                  ints_splat(INT32_MAX),
-                  INT32_MAX,
-                  NO_SLOT,
-                  0,
-                  0};
+    const ints none = ints_splat(INT32_MAX);
+    findings f = {reach_of_limit(t, max_distance), none, none, INT32_MAX, NO_SLOT, 0, 0};
     trail way;
     for (unsigned level = descend(t, t->height - 1, 0, &p, &way, &f); level < t->height;) {
         const unsigned children = way.waiting[level] & keys_below(way.rows[level], f.reach);
@@ -153,7 +141,7 @@ OUT_OF_LINE uint32_t nearest_by_sketch(const tree *t, segdist_point point, doubl
             continue;
         }
         if (UNLIKELY(f.count > MAX_VISITS)) {
-            f.count = unresolved(way.visits, f.count, f.reach[0], blur_at(p.x[0], p.y[0]));
+            f.count = unresolved(way.visits, f.count, rival_bound(&f)[0], blur_at(p.x[0], p.y[0]));
             if (f.count > MAX_VISITS / 2)
                 return nearest_in_doubles(t, point, max_distance);
         }
@@ -163,7 +151,7 @@ OUT_OF_LINE uint32_t nearest_by_sketch(const tree *t, segdist_point point, doubl
     }
     if (f.count == 0)
         return NO_SLOT;
-    const ints rival = bounds_of_leaf(ints_splat(f.least), floats_splat(f.girth)).rival;
+    const ints rival = rival_bound(&f);
     const unsigned firsts = sign_bits(f.first - rival);
     if (UNLIKELY(((firsts & (firsts - 1)) | sign_bits(f.second - rival)) != 0))
         return nearest_in_visits(t, point, way.visits, f.count, rival[0]);

@@ -53,8 +53,8 @@ INLINE point_bits search_some(packet *q, point_bits waiting, const tree *t, doub
     point_set *points = &q->points;
     const unsigned centre = middle_bit(waiting);
     const int count = (int)bit_count(waiting);
-    point_bits alone = waiting & (point_bits)UINT32_MAX
-                                     << (centre & 32); /* the centre's half of the packet */
+    const point_bits centres_half = (point_bits)UINT32_MAX << (centre & 32);
+    point_bits alone = waiting & centres_half;
     if (count >= MIN_GROUP && q->pause == 0 && q->credit >= q->least_credit &&
         is_plain_query(t, (segdist_point){points->x[centre], points->y[centre]})) {
         const int budget = q->credit < 3 * count * SINGLE_WORK ? q->credit : 3 * count * SINGLE_WORK;

@@ -34,10 +34,14 @@ typedef struct aligned_segment {
     wide left, past, before, length;
 } aligned_segment;
 
-/* Every segment is lengthened by far less than LEAST_ROOT, so that it has a direction. */
+/* Every segment is stretched along x by far less than LEAST_ROOT, so that it has a direction. That turns one
+ * which is shorter than LEAST_FOLDED by more than a rounding, so it cannot tell what is before its start. */
+#define STRETCH 0x1p-400
+#define LEAST_FOLDED 0x1p-340
+
 INLINE aligned_segment aligned_with(wide_point centre, wide_ends s) {
     wide_point d = point_minus(s.b, s.a);
-    d.x += wide_of_bits((bits_of(d.x) & UINT64_C(1) << 63) | bits_of(wide_splat(0x1p-350)));
+    d.x += wide_of_bits((bits_of(d.x) & UINT64_C(1) << 63) | bits_of(wide_splat(STRETCH)));
     const wide length = wide_sqrt(wide_mul_add(d.x, d.x, d.y * d.y));
     const wide_point axis = point_times(d, 1.0 / length), from_b = in_axes(point_minus(centre, s.b), axis);
     return (aligned_segment){axis, from_b.y, from_b.x, -from_b.x - length, length};
@@ -65,13 +69,15 @@ INLINE double outline_leaf(const measured_leaf *m, wide_point centre, outline *o
     UNROLLED_BY_4
     for (unsigned i = 0; i < LEAF_SIZE; i += FLOAT_LANES) {
         wide x[FLOAT_PARTS], y[FLOAT_PARTS], left[FLOAT_PARTS], past[FLOAT_PARTS], before[FLOAT_PARTS];
+        unsigned folded = m->joined >> i;
         UNROLLED
         for (unsigned k = 0; k < FLOAT_PARTS; k++) {
             const aligned_segment s = aligned_with(centre, leaf_ends(leaf_of(m), i + k * LANES));
             x[k] = s.axis.x, y[k] = s.axis.y, left[k] = s.left, past[k] = s.past, before[k] = s.before;
             longest = wide_max(longest, s.length);
+            folded &= ~(mask_bits(wide_less(s.length, wide_splat(LEAST_FOLDED))) << k * LANES);
         }
-        const floats slope = slope_before(m->joined >> i);
+        const floats slope = slope_before(folded);
         floats_store(o->axis_x + i, floats_of(x)), floats_store(o->axis_y + i, floats_of(y));
         floats_store(o->left + i, floats_of(left)), floats_store(o->past + i, floats_of(past));
         floats_store(o->before + i, floats_of(before) * -slope), floats_store(o->slope + i, slope);

@@ -16,7 +16,7 @@ INLINE contenders contenders_below(const members *own, const ints *bound) {
     contenders found = {ints_splat(-1), ints_splat((int32_t)own->count)};
     for (size_t i = 0; i < own->count; i++) {
         const ints slot = ints_splat(own->slots[i]);
-        const ints is_out = ((own->reach - own->keys[i]) | (bound ? *bound - 1 - slot : (ints){0})) >> 31;
+        const ints is_out = sign_mask((own->reach - own->keys[i]) | (bound ? *bound - 1 - slot : (ints){0}));
         found = (contenders){ints_max(found.highest, slot | is_out), found.count + is_out};
     }
     return found;
@@ -62,7 +62,7 @@ INLINE unsigned settle(const tree *t, point_set *points, members *vectors, unsig
         memcpy(&slots, points->slots + (size_t)v * FLOAT_LANES, sizeof slots);
         slots = floats_by_bits(lanes_of(joined, v) & ~sign_bits(stays), (floats)found.highest, slots);
         memcpy(points->slots + (size_t)v * FLOAT_LANES, &slots, sizeof slots);
-        own->settled = own->least | ((ints)slots >> 31 & INT32_MAX);
+        own->settled = own->least | (sign_mask((ints)slots) & INT32_MAX);
         tried[v] = ints_max(found.highest, stays & INT32_MAX);
         open |= (point_bits)sign_bits(1 - found.count + stays) << v * FLOAT_LANES;
     }

@@ -6,7 +6,8 @@
 #include "search/row_template.h"
 #include "tree/sketch.h"
 
-/* Up to this many children are entered together, which is quicker than waiting to see if one rules out another. */
+/* Up to this many children are entered together, which is quicker than waiting to see if one rules out
+ * another. */
 enum { FEW_LEAVES = 4, FEW_NODES = 1 };
 
 /* A point in every lane, rounded, and what that lost. */

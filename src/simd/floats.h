@@ -39,6 +39,9 @@ INLINE floats floats_load(const float *from) {
 INLINE void floats_store(float *to, floats x) { memcpy(to, &x, sizeof x); }
 INLINE ints ints_splat(int32_t x) { return (ints){0} + x; }
 
+/* -1 where x is negative. GCC would turn a comparison and an `or` into a slower blend. */
+INLINE ints sign_mask(ints x) { return x >> 31; } // cppcheck-suppress shiftTooManyBitsSigned
+
 INLINE float lesser_float(float x, float y) { return x < y ? x : y; }
 INLINE float greater_float(float x, float y) { return x > y ? x : y; }
 

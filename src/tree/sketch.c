@@ -1,7 +1,9 @@
 #include "tree/sketch.h"
 
-/* Every segment is lengthened by this, a quarter of a rounding of the least box, so that it has a direction.
- */
+#include "segment/direction.h"
+
+/* A shorter segment is lengthened to this, a quarter of a rounding of the least box, so that its square is
+ * normal. */
 #define LEAST_LENGTH 0x1p-36F
 
 /* Queries are served within this many typical leaves of the origin, where that widening is an eighth of a
@@ -54,7 +56,22 @@ INLINE void draw_segments(const leaf *from, const tree_frame *frame, bool turns,
             a = turned_into(frame, a), d = turned_into(frame, d);
         to->x[i] = (float)(a.x * frame->scale - corner.x), to->dx[i] = (float)(d.x * frame->scale);
         to->y[i] = (float)(a.y * frame->scale - corner.y), to->dy[i] = (float)(d.y * frame->scale);
-        to->dx[i] += copysignf(LEAST_LENGTH, to->dx[i]);
+    }
+}
+
+INLINE bool is_short(const sketch_leaf *l, unsigned i) {
+    return fabsf(l->dx[i]) + fabsf(l->dy[i]) < LEAST_LENGTH;
+}
+
+/* Each keeps its direction, which tells whether a point is before the start of a joined segment. */
+OUT_OF_LINE void lengthen_short_segments(const leaf *from, const tree_frame *frame, sketch_leaf *to) {
+    for (unsigned i = 0; i < LEAF_SIZE; i++) {
+        if (!is_short(to, i))
+            continue;
+        const segment_ends s = leaf_segment(from, i);
+        const segdist_point d =
+            same_point(s.a, s.b) ? (segdist_point){1, 0} : turned_into(frame, segdist__direction(s.a, s.b));
+        to->dx[i] = (float)d.x * LEAST_LENGTH, to->dy[i] = (float)d.y * LEAST_LENGTH;
     }
 }
 
@@ -69,6 +86,11 @@ static void draw_leaf(const tree *t, uint32_t place) {
         draw_segments(&t->leaves[number], &t->sketch.frame, true, corner, to);
     else
         draw_segments(&t->leaves[number], &t->sketch.frame, false, corner, to);
+    unsigned short_count = 0;
+    for (unsigned i = 0; i < LEAF_SIZE; i++)
+        short_count += is_short(to, i);
+    if (short_count > 0)
+        lengthen_short_segments(&t->leaves[number], &t->sketch.frame, to);
     FOR_EACH_BIT (i, UINT16_MAX & ~(unsigned)t->flags[number].held)
         to->x[i] = SKETCH_NOWHERE, to->dx[i] = 1, to->dy[i] = 0;
 }
@@ -88,7 +110,7 @@ void segdist__sketch_renew(tree *t, unsigned level, uint32_t place) {
 
 /* The median of three leaves' starts, which a stray one does not move. */
 static segdist_point typical_point(const tree *t) {
-    double x[3], y[3];
+    double x[3] = {0}, y[3] = {0};
     for (uint32_t i = 0; i < 3; i++) {
         const segdist_point p = tree_segment(t, t->count / 4 * (i + 1)).a;
         insert_sorted(x, i, p.x), insert_sorted(y, i, p.y);
@@ -96,11 +118,13 @@ static segdist_point typical_point(const tree *t) {
     return (segdist_point){x[1], y[1]};
 }
 
-/* Segments that span the map, and are so many that floats could seldom tell one from the next. A turned tree
- * gains even so, as it is slower to search in doubles. */
-static bool has_close_rows(const tree *t) {
-    const double share = t->leaf_side / t->radius;
-    return is_plain(&t->frame) && share * share * t->count > 0x1p13;
+/* Whether long leaves lie side by side in so many layers that floats could seldom tell one row from the next.
+ * A turned tree is slower to search in doubles, so it puts up with closer rows. */
+static bool has_close_rows(const tree *t, box all) {
+    const double layers = leaves_for(t->count) * t->leaf_side / longer_side(all),
+                 width = lesser(all.high.x - all.low.x, all.high.y - all.low.y);
+    return layers > 2 &&
+           width / (layers * LEAF_SIZE) < t->leaf_side * (is_plain(&t->frame) ? 0x1p-15 : 0x1p-18);
 }
 
 void segdist__sketch_draw(tree *t, void *memory, uint32_t leaves) {
@@ -110,7 +134,8 @@ void segdist__sketch_draw(tree *t, void *memory, uint32_t leaves) {
         return;
     s->frame = (tree_frame){is_plain(&t->frame) ? typical_point(t) : t->frame.origin, t->frame.axis,
                             ldexp(1, -ilogb(t->leaf_side))};
-    if (!is_in_range(t, segdist__node_box(t->levels[t->height - 1])) || has_close_rows(t))
+    const box all = segdist__node_box(t->levels[t->height - 1]);
+    if (!is_in_range(t, all) || has_close_rows(t, all))
         return;
     s->radius = lesser(t->leaf_side * SERVED_LEAVES, t->radius * SERVED_RADII);
     s->leaves = memory;

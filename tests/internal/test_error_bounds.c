@@ -84,6 +84,11 @@ TEST(a_sketch_is_within_its_bounds) {
 
 TEST(a_joined_segment_too_short_for_its_square) {
     check_group_bounds(xy(-1, -1), xy(-2, -2), xy(0, 0), xy(-0x1p-424, -0x1p-424));
+    for (int exponent = -1070; exponent < 0; exponent += 10) {
+        const segdist_point step = {0, ldexp(1, exponent)};
+        check_group_bounds(xy(-1, 1), xy(-2, 2), xy(0, 0), step);
+        assert_true(check_sketch_bounds(xy(-1, 1), xy(0, 0), step, xy(3, -3)));
+    }
 }
 
 int main(void) {

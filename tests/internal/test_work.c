@@ -7,14 +7,15 @@
 enum { SEGMENTS = 30000 };
 
 /* A query's work, in units of a leaf's. The weights are rough, so the bound below is loose: a cliff is a
- * factor of tens or hundreds. The counts that are by the vector are made counts by the lane. */
+ * factor of tens or hundreds. The counts that are by the vector are made counts by the lane, and a group
+ * scans twice as many lanes at once. */
 static double work_of(const scene *s) {
     const char *isa = segdist_isa();
     const double lanes = isa[0] == 'p' ? 1 : (isa[0] == 'n' ? 2 : 4); // NOLINT(readability-*)
     segdist__work = (work_counters){0};
     scene_ask(s);
     const work_counters *w = &segdist__work;
-    const double searching = (double)(w->nodes + w->leaves + w->touches) + (double)w->scanned / 16;
+    const double searching = (double)(w->nodes + w->leaves + w->touches) + (double)w->scanned / 32;
     const double deciding =
         (double)(w->comparisons + w->doubled + w->multiplied + w->expanded) * lanes / 8 + (double)w->big * 4;
     return (searching + deciding) / scene_query_count(s);

@@ -140,6 +140,54 @@ TEST(edits_that_outgrow_the_floats) {
     }
 }
 
+/* The step is at the top of a peak, and from above and to either side it is the nearest by a hair. */
+TEST(a_tiny_step_in_a_line_keeps_its_direction) {
+    enum { SIDE = 40 };
+    static const double steps[] = {1e-6, 1e-10, 1e-20, 1e-50, 1e-101, 1e-110, 1e-125, 1e-200, 5e-324};
+    source from = source_seeded(95);
+    for (size_t k = 0; k < COUNT_OF(steps); k++) {
+        segdist_point vertices[2 * SIDE + 2], points[QUERIES];
+        for (int i = 0; i <= SIDE; i++) {
+            vertices[i] = xy(i - SIDE, 2 * (i - SIDE)), vertices[SIDE + 1 + i] = xy(i, steps[k] - 2 * i);
+        }
+        for (size_t i = 0; i < QUERIES; i++) {
+            points[i] = xy((double)i / 100 - 1, 1);
+        }
+        laid_out view = layout_create(vertices, COUNT_OF(vertices), 0, GUARD_AFTER);
+        index_model model = index_model_of_lines(&view, (int32_t[]){0, 2 * SIDE + 2}, 1, NULL);
+        segdist_hit hit;
+        assert_int_equal(segdist_index_nearest(model.index, points[0], INFINITY, &hit), SEGDIST_OK);
+        assert_int_equal(hit.segment, SIDE);
+        check_points(&model, &from, points, 0.1);
+        index_model_destroy(&model);
+        layout_destroy(&view);
+    }
+}
+
+/* The rows all slant, so that hundreds of boxes hold each point, and they are too few to turn the tree. */
+static segment_ends long_row(source *from, size_t i) {
+    const double shift = draw_real(from, 0, 1e-3);
+    return (segment_ends){{-3e4 + shift, -1e4 + (double)i}, {3e4, 1e4 + (double)i}};
+}
+
+/* A long segment's key can be above that of a limit which it is within. */
+TEST(a_limit_at_the_distance_of_one_of_many_long_segments) {
+    source from = source_seeded(96);
+    index_model model = scattered_with(&from, 6000, 2000, long_row);
+    for (size_t i = 0; i < 400; i++) {
+        const double x = draw_real(&from, -1e3, 0), y = draw_real(&from, 500, 1000);
+        segdist_hit any, within;
+        assert_int_equal(segdist_index_nearest(model.index, xy(x, y), INFINITY, &any), SEGDIST_OK);
+        assert_int_equal(segdist_index_nearest(model.index, xy(x, y), any.distance * (1 + 1e-14), &within),
+                         SEGDIST_OK);
+        assert_true(same_hit(any, within));
+        if (i % 100 == 0) {
+            check_nearest(&model, xy(x, y), any.distance);
+        }
+    }
+    index_model_destroy(&model);
+}
+
 /* Part-filled leaves and nodes weigh most in a small index, and repeated segments have a tree of their own.
  */
 TEST(an_index_holds_at_most_64_bytes_a_segment) {
@@ -169,6 +217,8 @@ int main(void) {
         cmocka_unit_test(a_cluster_finer_than_the_floats_of_its_map),
         cmocka_unit_test(any_number_of_segments_that_are_all_but_equally_near),
         cmocka_unit_test(edits_that_outgrow_the_floats),
+        cmocka_unit_test(a_tiny_step_in_a_line_keeps_its_direction),
+        cmocka_unit_test(a_limit_at_the_distance_of_one_of_many_long_segments),
         cmocka_unit_test(an_index_holds_at_most_64_bytes_a_segment),
     };
     return RUN_TESTS(tests);

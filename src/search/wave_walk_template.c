@@ -1,0 +1,240 @@
+/* A walk of the sketch for each point, all taken a level at a time. Each step is a loop over a list of nodes
+ * or leaves, whose turns wait neither for each other nor for memory, and have no branch to mispredict. Sets
+ * have a bit for each entry of a list, or for each point. */
+#include "search/wave_walk_template.h"
+
+#include "platform/options.h"
+#include "search/sketch_bounds_template.h"
+
+enum {
+    WIDTH = WAVE_WIDTH,
+    MAX_ROWS =
+        4 *
+        WIDTH, /* which the stack can afford: an entry needs one a level, so a tall tree halves the width */
+    LEAVES_A_POINT = 24 /* points that need more are left to single queries */
+};
+
+/* Nodes or leaves of one level, by their places in their parents, and the point that enters each. */
+typedef struct list {
+    uint32_t places[WIDTH], points[WIDTH];
+    unsigned count;
+} list;
+
+typedef struct wave {
+    const tree *tree;
+    findings *found;
+    float x[MAX_GROUP], y[MAX_GROUP], lost_x[MAX_GROUP], lost_y[MAX_GROUP];
+    row rows[MAX_ROWS];
+    unsigned width; /* the most entries in a list */
+    int budget;     /* of leaves; the wave has failed once it is negative */
+} wave;
+
+/* A number for each entry of a list. */
+typedef union column {
+    ints vectors[WIDTH / FLOAT_LANES];
+    int32_t keys[WIDTH];
+    float sizes[WIDTH];
+} column;
+
+INLINE sketch_point point_in(const wave *w, unsigned i) {
+    return (sketch_point){floats_repeat(w->x + i), floats_repeat(w->y + i), floats_repeat(w->lost_x + i),
+                          floats_repeat(w->lost_y + i)};
+}
+
+INLINE uint32_t number_at(const tree *t, unsigned level, uint32_t place) {
+    return UNLIKELY(t->links) && level < t->height ? child_of(t, level, place / FANOUT, place % FANOUT)
+                                                   : place;
+}
+
+/* Pads the rows to whole vectors. */
+INLINE void least_of_rows(row *rows, unsigned count, column *least) {
+    for (unsigned j = count; j % FLOAT_LANES != 0; j++)
+        rows[j] = rows[0];
+    for (unsigned first = 0; first < count; first += FLOAT_LANES, rows += FLOAT_LANES) {
+        ints each[FLOAT_LANES];
+        UNROLLED
+        for (unsigned j = 0; j < FLOAT_LANES; j++)
+            each[j] = least_in_lanes(rows[j]);
+        least->vectors[first / FLOAT_LANES] = least_of_each(each);
+    }
+}
+
+OUT_OF_LINE void enter_leaves(wave *w, const list *in) {
+    const tree *t = w->tree;
+    const unsigned count = in->count;
+    row rows[WIDTH];
+    uint32_t numbers[WIDTH];
+    column least, girth = {0}, lower, reach, rival;
+    for (size_t j = 0; j < count; j++) {
+        const uint32_t place = in->places[j];
+        const sketch_node *parent = &t->sketch.levels[0][place / FANOUT];
+        const sketch_point p = point_in(w, in->points[j]);
+        numbers[j] = number_at(t, 0, place);
+        rows[j] = estimate_segments(t, parent, place % FANOUT, numbers[j], &p);
+        girth.sizes[j] = girth_of(parent, place % FANOUT);
+    }
+    least_of_rows(rows, count, &least);
+    for (unsigned v = 0; v * FLOAT_LANES < count; v++) {
+        const leaf_bounds bounds = bounds_of_leaf(least.vectors[v], (floats)girth.vectors[v]);
+        lower.vectors[v] = bounds.lower, reach.vectors[v] = bounds.reach, rival.vectors[v] = bounds.rival;
+    }
+    findings *f = w->found;
+    uint32_t contend = 0;
+    for (size_t j = count; j-- > 0;) {
+        int32_t *own = &f->reach[in->points[j]];
+        contend = 2 * contend + (lower.keys[j] < *own);
+        *own = reach.keys[j] < *own ? reach.keys[j] : *own;
+    }
+    find *next = f->finds + f->count;
+    FOR_EACH_BIT (j, contend)
+        *next++ = (find){numbers[j], lower.keys[j], (uint16_t)keys_below(rows[j], ints_splat(rival.keys[j])),
+                         (uint16_t)in->points[j]};
+    f->count += bit_count(contend);
+    w->budget = f->count > MAX_FINDS ? -1 : w->budget - (int)count;
+}
+
+static void enter_nodes(wave *w, unsigned level, const list *in);
+
+/* Enters a list of children of the level's nodes. */
+// NOLINTNEXTLINE(misc-no-recursion): at most MAX_HEIGHT deep
+INLINE void enter_children(wave *w, unsigned level, list *children, unsigned count) {
+    _Static_assert(sizeof(sketch_leaf) == sizeof(sketch_node), "either is fetched alike");
+    const tree *t = w->tree;
+    if (count == 0 || w->budget < 0)
+        return;
+    children->count = count;
+    if (t->count >> level * FANOUT_BITS >= LEAST_FETCHED) {
+        const char *below = level > 0 ? (const void *)t->sketch.levels[level - 1] : t->sketch.leaves;
+        for (unsigned j = 0; j < count; j++) {
+            const char *start = below + number_at(t, level, children->places[j]) * sizeof(sketch_node);
+            UNROLLED
+            for (size_t offset = 0; offset < sizeof(sketch_node); offset += CACHE_LINE)
+                PREFETCH_FOR_LATER(start + offset);
+        }
+    }
+    if (level == 0)
+        enter_leaves(w, children);
+    else
+        enter_nodes(w, level - 1, children);
+}
+
+/* A list of nodes, once they are measured. */
+typedef struct parents {
+    const uint32_t *points;
+    row *rows;
+    uint32_t firsts[WIDTH];  /* the place of each one's first child */
+    unsigned waiting[WIDTH]; /* a bit for each child that may yet be entered */
+    column nearest;          /* the key of the nearest of those */
+    unsigned level;
+} parents;
+
+/* The `crowded` entries enter their nearest children one by one, until few are left within reach. Returns
+ * those that have any left. */
+// NOLINTNEXTLINE(misc-no-recursion): at most MAX_HEIGHT deep
+INLINE uint32_t enter_nearest(wave *w, parents *from, uint32_t crowded, list *next) {
+    const unsigned few = from->level > 0 ? FEW_NODES : FEW_LEAVES;
+    uint32_t active = crowded;
+    while (crowded != 0) {
+        unsigned listed = 0;
+        FOR_EACH_BIT (j, crowded) {
+            next->places[listed] = from->firsts[j] + child_in(from->nearest.keys[j]);
+            next->points[listed++] = from->points[j];
+        }
+        enter_children(w, from->level, next, listed);
+        FOR_EACH_BIT (j, crowded) {
+            from->waiting[j] &= keys_below(from->rows[j], ints_splat(w->found->reach[from->points[j]])) &
+                                ~(1U << child_in(from->nearest.keys[j]));
+            active ^= (uint32_t)(from->waiting[j] == 0) << j;
+        }
+        crowded &= active;
+        FOR_EACH_BIT (j, crowded)
+            crowded ^= (uint32_t)(bit_count(from->waiting[j]) <= few) << j;
+        FOR_EACH_BIT (j, crowded)
+            from->nearest.keys[j] = least_among(from->rows[j], from->waiting[j])[0];
+    }
+    return active;
+}
+
+/* The `active` entries enter all their waiting children. */
+// NOLINTNEXTLINE(misc-no-recursion): at most MAX_HEIGHT deep
+INLINE void enter_rest(wave *w, parents *from, uint32_t active, list *next) {
+    unsigned listed = 0;
+    while (active != 0) {
+        if (listed + bit_count(active) > w->width)
+            enter_children(w, from->level, next, listed), listed = 0;
+        FOR_EACH_BIT (j, active) {
+            next->places[listed] = from->firsts[j] + lowest_bit(from->waiting[j]);
+            next->points[listed++] = from->points[j];
+            from->waiting[j] &= from->waiting[j] - 1;
+            active ^= (uint32_t)(from->waiting[j] == 0) << j;
+        }
+    }
+    enter_children(w, from->level, next, listed);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): at most MAX_HEIGHT deep
+static void enter_nodes(wave *w, unsigned level, const list *in) {
+    const tree *t = w->tree;
+    const unsigned count = in->count;
+    const sketch_node *nodes = t->sketch.levels[level];
+    row *rows = w->rows + (size_t)level * w->width;
+    parents from;
+    from.points = in->points, from.rows = rows, from.level = level;
+    for (size_t j = 0; j < count; j++) {
+        const uint32_t number = number_at(t, level + 1, in->places[j]);
+        const sketch_point p = point_in(w, in->points[j]);
+        rows[j] = bound_children(&nodes[number], &p);
+        from.firsts[j] = number * FANOUT, from.waiting[j] = UINT16_MAX;
+    }
+    least_of_rows(rows, count, &from.nearest);
+    uint32_t in_reach = 0;
+    for (size_t j = count; j-- > 0;)
+        in_reach = 2 * in_reach + (from.nearest.keys[j] < w->found->reach[in->points[j]]);
+    list next;
+    enter_rest(w, &from, enter_nearest(w, &from, in_reach, &next), &next);
+}
+
+/* As in_sketch, and returns the points that are on it. */
+INLINE point_bits load_wave(wave *w, const point_set *points) {
+    const sketch *s = &w->tree->sketch;
+    point_bits served = 0;
+    for (unsigned first = 0; first < points->count; first += FLOAT_LANES) {
+        wide x[FLOAT_PARTS], y[FLOAT_PARTS];
+        UNROLLED
+        for (unsigned k = 0; k < FLOAT_PARTS; k++) {
+            wide_point v = point_minus(points_in(points, first + k * LANES), point_splat(s->frame.origin));
+            served |= (point_bits)mask_bits(
+                          wide_less(wide_max(wide_abs(v.x), wide_abs(v.y)), wide_splat(s->radius)))
+                      << (first + k * LANES);
+            v = in_axes(point_times(v, wide_splat(s->frame.scale)), point_splat(s->frame.axis));
+            x[k] = v.x, y[k] = v.y;
+        }
+        floats_store(w->x + first, floats_of(x)), floats_store(w->y + first, floats_of(y));
+        UNROLLED
+        for (unsigned k = 0; k < FLOAT_PARTS; k++) {
+            x[k] -= wide_load_floats(&w->x[first + k * LANES]);
+            y[k] -= wide_load_floats(&w->y[first + k * LANES]);
+        }
+        floats_store(w->lost_x + first, floats_of(x)), floats_store(w->lost_y + first, floats_of(y));
+    }
+    return served;
+}
+
+point_bits WIDE(walk_in_wave)(const tree *t, const point_set *points, point_bits waiting, double max_distance,
+                              findings *found) {
+    const int32_t limit = reach_of_limit(t, max_distance)[0];
+    for (unsigned i = 0; i < MAX_GROUP; i++)
+        found->reach[i] = limit;
+    found->count = 0;
+    wave w;
+    w.tree = t, w.found = found, w.width = WIDTH >> (t->height * WIDTH > MAX_ROWS);
+    waiting &= load_wave(&w, points);
+    w.budget = (int)bit_count(waiting) * LEAVES_A_POINT;
+    for (point_bits left = waiting; left != 0;) {
+        list roots;
+        for (roots.count = 0; left != 0 && roots.count < w.width; left &= left - 1, roots.count++)
+            roots.places[roots.count] = 0, roots.points[roots.count] = lowest_bit(left);
+        enter_nodes(&w, t->height - 1, &roots);
+    }
+    return w.budget >= 0 ? waiting : 0;
+}
