@@ -123,7 +123,7 @@ static segdist_point typical_point(const tree *t) {
 static bool has_close_rows(const tree *t, box all) {
     const double layers = leaves_for(t->count) * t->leaf_side / longer_side(all),
                  width = lesser(all.high.x - all.low.x, all.high.y - all.low.y);
-    return layers > 2 &&
+    return layers > 4 &&
            width / (layers * LEAF_SIZE) < t->leaf_side * (is_plain(&t->frame) ? 0x1p-15 : 0x1p-18);
 }
 

@@ -54,7 +54,7 @@ void check_group_bounds(segdist_point p, segdist_point centre, segdist_point a, 
     }
 }
 
-/* Every leaf has ab, first as it is and then joined, and points that set its size. */
+/* Every leaf has ab, first as it is and then joined. All but the second have the other point too. */
 bool check_sketch_bounds(segdist_point p, segdist_point a, segdist_point b, segdist_point other) {
     enum { LEAVES = MAX_SCANNED_LEAVES + 1, COUNT = LEAVES * LEAF_SIZE };
     report_geometry((segdist_point[]){p, a, b, other}, 4);
@@ -63,7 +63,7 @@ bool check_sketch_bounds(segdist_point p, segdist_point a, segdist_point b, segd
     tree t = {.leaves = memory, .frame = PLAIN_FRAME};
     segdist__tree_lay_out(&t, COUNT);
     for (uint32_t slot = 0; slot < COUNT; slot++) {
-        const bool is_other = slot >= LEAF_SIZE && slot % LEAF_SIZE >= 2;
+        const bool is_other = slot / LEAF_SIZE != 1 && slot % LEAF_SIZE >= 2;
         tree_put(&t, slot, is_other ? (segment_ends){other, other} : (segment_ends){a, b}, (int32_t)slot, 0);
         t.flags[slot / LEAF_SIZE].joined = 2;
     }
