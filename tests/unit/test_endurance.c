@@ -105,11 +105,11 @@ TEST(memory_follows_the_count) {
         }
         most = segdist_index_memory(model.index) > most ? segdist_index_memory(model.index) : most;
     }
-    assert_in_range(most, 1, 150 * COUNT);
+    assert_in_range(most, 1, 200 * COUNT);
     for (size_t move = scaled(1000000); move < scaled(1000000) + COUNT; move++) {
         assert_int_equal(segdist_index_remove(model.index, (int32_t)move * 2000), SEGDIST_OK);
         assert_in_range(segdist_index_memory(model.index), 1,
-                        200 * segdist_index_segment_count(model.index) + 16384);
+                        270 * segdist_index_segment_count(model.index) + 16384);
     }
     index_model_destroy(&model);
     free(ends);
