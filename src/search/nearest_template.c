@@ -90,14 +90,14 @@ INLINE unsigned descend(const tree *t, unsigned level, uint32_t number, const sk
         way->rows[level] = r, way->nodes[level] = number, way->waiting[level] = ~(1U << child);
     }
     enter_leaf(t, number, child, p, way, f);
-    unsigned waiting = keys_below(r, f->reach) & ~(1U << child);
+    unsigned others = ~(1U << child), waiting = keys_below(r, f->reach) & others;
     while (UNLIKELY(bit_count(waiting) > FEW_LEAVES)) {
-        const ints next = least_among(r, waiting);
+        const ints next =
+            least_among(r, others); /* which need not wait for the last leaf, as `waiting` must */
         if (((floats)next)[0] > ((floats)f->reach)[0] * ALIKE_SHARE)
             break;
-        child = child_in(next[0]);
-        enter_leaf(t, number, child, p, way, f);
-        waiting &= keys_below(r, f->reach) & ~(1U << child);
+        enter_leaf(t, number, child_in(next[0]), p, way, f);
+        others &= ~(1U << child_in(next[0])), waiting = keys_below(r, f->reach) & others;
     }
     FOR_EACH_BIT (i, waiting)
         enter_leaf(t, number, i, p, way, f);
@@ -135,8 +135,7 @@ OUT_OF_LINE uint32_t nearest_by_sketch(const tree *t, segdist_point point, doubl
     findings f = {reach_of_limit(t, max_distance), none, none, INT32_MAX, NO_SLOT, 0, 0};
     trail way;
     for (unsigned level = descend(t, t->height - 1, 0, &p, &way, &f); level < t->height;) {
-        const unsigned children = way.waiting[level] & keys_below(way.rows[level], f.reach);
-        if (LIKELY(children == 0)) {
+        if (LIKELY((way.waiting[level] & keys_below(way.rows[level], f.reach)) == 0)) {
             level++;
             continue;
         }
@@ -145,8 +144,8 @@ OUT_OF_LINE uint32_t nearest_by_sketch(const tree *t, segdist_point point, doubl
             if (f.count > MAX_VISITS / 2)
                 return nearest_in_doubles(t, point, max_distance);
         }
-        const unsigned child = child_in(least_among(way.rows[level], children)[0]);
-        way.waiting[level] = children & ~(1U << child);
+        const unsigned child = child_in(least_among(way.rows[level], way.waiting[level])[0]);
+        way.waiting[level] &= ~(1U << child);
         level = descend(t, level - 1, child_of(t, level, way.nodes[level], child), &p, &way, &f);
     }
     if (f.count == 0)
