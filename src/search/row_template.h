@@ -11,12 +11,6 @@ typedef struct row {
     ints keys[ROW_VECTORS];
 } row;
 
-/* How far a point is before a segment's start is this times how far it is along it. For a `joined` one it is
- * twice that, which has the effect of fold_of. */
-INLINE floats slope_before(unsigned joined) {
-    return floats_by_bits(joined, floats_splat(-2), floats_splat(-1));
-}
-
 /* Lane by lane. */
 INLINE ints least_in_lanes(row r) {
     UNROLLED

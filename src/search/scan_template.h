@@ -50,7 +50,7 @@ INLINE aligned_segment aligned_with(wide_point centre, wide_ends s) {
 /* A leaf's aligned segments by field, to be broadcast one at a time. */
 typedef struct outline {
     float axis_x[LEAF_SIZE], axis_y[LEAF_SIZE], left[LEAF_SIZE], past[LEAF_SIZE], before[LEAF_SIZE];
-    float slope[LEAF_SIZE]; /* of `before` along the axis */
+    float slope[LEAF_SIZE]; /* of `before` along the axis: -1, or -2 if `joined`, for a fold */
     unsigned slots;         /* those that can be nearest to some member */
     int32_t first_slot;
 } outline;
@@ -77,7 +77,7 @@ INLINE double outline_leaf(const measured_leaf *m, wide_point centre, outline *o
             longest = wide_max(longest, s.length);
             folded &= ~(mask_bits(wide_less(s.length, wide_splat(LEAST_FOLDED))) << k * LANES);
         }
-        const floats slope = slope_before(folded);
+        const floats slope = floats_by_bits(folded, floats_splat(-2), floats_splat(-1));
         floats_store(o->axis_x + i, floats_of(x)), floats_store(o->axis_y + i, floats_of(y));
         floats_store(o->left + i, floats_of(left)), floats_store(o->past + i, floats_of(past));
         floats_store(o->before + i, floats_of(before) * -slope), floats_store(o->slope + i, slope);

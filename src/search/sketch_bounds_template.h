@@ -45,7 +45,8 @@ INLINE float girth_of(const sketch_node *parent, unsigned child) {
     return (parent->max_x[child] - parent->min_x[child]) + (parent->max_y[child] - parent->min_y[child]);
 }
 
-/* With w = p - a: how far p is beside a segment, and beyond its ends, each times its length. */
+/* With w = p - a: how far p is beside a segment, and beyond its ends, each times its length. A joined one
+ * drops the sign of `along`, as with fold_of. */
 INLINE row estimate_segments(const tree *t, const sketch_node *parent, unsigned child, uint32_t number,
                              const sketch_point *p) {
     COUNT(leaves, 1);
@@ -61,10 +62,10 @@ INLINE row estimate_segments(const tree *t, const sketch_node *parent, unsigned 
         const floats dx = floats_load(l->dx + i), dy = floats_load(l->dy + i),
                      square = sum_of_squares(dx, dy);
         const floats along = floats_mul_add(wx, dx, wy * dy), left = floats_mul_add(wy, dx, -(wx * dy));
-        r.keys[v] =
-            (ints)(sum_of_squares(greatest_of(along - square, along * slope_before(joined >> i), (floats){0}),
-                                  left) *
-                   (1 / square));
+        const ints folded = (ints)along & (ints)floats_by_bits(joined >> i, (floats)ints_splat(INT32_MAX),
+                                                               (floats)ints_splat(-1));
+        const floats foot = (floats)ints_min(ints_max(folded, (ints){0}), (ints)square);
+        r.keys[v] = (ints)(sum_of_squares(along - foot, left) * (1 / square));
     }
     return r;
 }
@@ -86,7 +87,7 @@ INLINE ints above_tags(floats square) { return (ints)square + FANOUT; }
 /* Let D be the true distance and S the girth, which is at least a segment's length, and 8u of the leaf's
  * coordinates. Rounding the start, `lost` and the three sums puts w within 3u D + 5u S, and d is within 2u S.
  * The dot and cross products add 2.5u (D + S), the distance past the end u D + 2u S, and the last steps 3u D.
- * So the root of a key is within 9.5u D + 12u S of D. Just after the start of a joined segment, the slope can
+ * So the root of a key is within 9.5u D + 12u S of D. Just after the start of a joined segment, the fold can
  * double the error along it, which adds 20u S to the root; its part in D is square to D, and so of second
  * order. Before that start the root is only no less. Each bound has 2.5u D + u S more for its own roundings,
  * and the reach has a box's 4u D too. */
