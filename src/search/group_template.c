@@ -145,7 +145,7 @@ INLINE walk_step take_for_group(void *self, target from, const measured_leaf *m,
     return GO_ON;
 }
 
-/* The outline bounds the segments. All that is left of these bounds is the filter's mark. */
+/* The outline bounds the segments. Nothing reads these. */
 INLINE interval leave_unmeasured(const void *p, wide_ends s, unsigned joined) {
     (void)p, (void)s, (void)joined;
     return (interval){wide_splat(0), wide_splat(0)};

@@ -136,7 +136,6 @@ INLINE void scan_leaf(const outline *o, members *const own[], unsigned count, fl
         x[k] = own[k]->x, y[k] = own[k]->y, least[k] = ints_splat(INT32_MAX);
         keys[k] = own[k]->keys + own[k]->count, slots[k] = own[k]->slots + own[k]->count;
     }
-    const unsigned scanned = bit_count(o->slots);
     size_t n = 0;
     const int32_t first_slot = o->first_slot;
     FOR_EACH_BIT (i, o->slots) {
@@ -154,7 +153,7 @@ INLINE void scan_leaf(const outline *o, members *const own[], unsigned count, fl
     UNROLLED
     for (unsigned k = 0; k < count; k++) {
         lower_reach(own[k], least[k], doubt);
-        own[k]->count += scanned & -(unsigned)(lanes_in_reach(own[k], least[k]) != 0);
+        own[k]->count += (unsigned)n & -(unsigned)(lanes_in_reach(own[k], least[k]) != 0);
     }
 }
 

@@ -7,16 +7,14 @@
 #include "search/sketch_bounds_template.h"
 
 enum {
-    WIDTH = WAVE_WIDTH,
-    MAX_ROWS =
-        4 *
-        WIDTH, /* which the stack can afford: an entry needs one a level, so a tall tree halves the width */
+    /* What the stack can afford. An entry needs one for each level, so a tall tree halves the width. */
+    MAX_ROWS = 4 * WAVE_WIDTH,
     LEAVES_A_POINT = 24 /* points that need more are left to single queries */
 };
 
 /* Nodes or leaves of one level, by their places in their parents, and the point that enters each. */
 typedef struct list {
-    uint32_t places[WIDTH], points[WIDTH];
+    uint32_t places[WAVE_WIDTH], points[WAVE_WIDTH];
     unsigned count;
 } list;
 
@@ -31,9 +29,9 @@ typedef struct wave {
 
 /* A number for each entry of a list. */
 typedef union column {
-    ints vectors[WIDTH / FLOAT_LANES];
-    int32_t keys[WIDTH];
-    float sizes[WIDTH];
+    ints vectors[WAVE_WIDTH / FLOAT_LANES];
+    int32_t keys[WAVE_WIDTH];
+    float sizes[WAVE_WIDTH];
 } column;
 
 INLINE sketch_point point_in(const wave *w, unsigned i) {
@@ -62,8 +60,8 @@ INLINE void least_of_rows(row *rows, unsigned count, column *least) {
 OUT_OF_LINE void enter_leaves(wave *w, const list *in) {
     const tree *t = w->tree;
     const unsigned count = in->count;
-    row rows[WIDTH];
-    uint32_t numbers[WIDTH];
+    row rows[WAVE_WIDTH];
+    uint32_t numbers[WAVE_WIDTH];
     column least, girth = {0}, lower, reach, rival;
     for (size_t j = 0; j < count; j++) {
         const uint32_t place = in->places[j];
@@ -122,9 +120,9 @@ INLINE void enter_children(wave *w, unsigned level, list *children, unsigned cou
 typedef struct parents {
     const uint32_t *points;
     row *rows;
-    uint32_t firsts[WIDTH];  /* the place of each one's first child */
-    unsigned waiting[WIDTH]; /* a bit for each child that may yet be entered */
-    column nearest;          /* the key of the nearest of those */
+    uint32_t firsts[WAVE_WIDTH];  /* the place of each one's first child */
+    unsigned waiting[WAVE_WIDTH]; /* a bit for each child that may yet be entered */
+    column nearest;               /* the key of the nearest of those */
     unsigned level;
 } parents;
 
@@ -227,7 +225,7 @@ point_bits WIDE(walk_in_wave)(const tree *t, const point_set *points, point_bits
         found->reach[i] = limit;
     found->count = 0;
     wave w;
-    w.tree = t, w.found = found, w.width = WIDTH >> (t->height * WIDTH > MAX_ROWS);
+    w.tree = t, w.found = found, w.width = WAVE_WIDTH >> (t->height * WAVE_WIDTH > MAX_ROWS);
     waiting &= load_wave(&w, points);
     w.budget = (int)bit_count(waiting) * LEAVES_A_POINT;
     for (point_bits left = waiting; left != 0;) {

@@ -6,7 +6,7 @@
  * normal. */
 #define LEAST_LENGTH 0x1p-36F
 
-/* Queries are served within this many typical leaves of the origin, where that widening is an eighth of a
+/* Queries are served within this many typical leaves of the origin, where a box's margin is an eighth of a
  * leaf, and within this many of the tree's radii, beyond which floats tell few segments apart. */
 #define SERVED_LEAVES 0x1p19
 #define SERVED_RADII 4
@@ -14,10 +14,8 @@
 #define LEAST_LEAF_SIDE 0x1p-200 /* so that no scaling overflows */
 
 uint64_t segdist__sketch_size(uint32_t count) {
-    uint64_t nodes = 0;
-    for (uint32_t children = leaves_for(count); children > 1; nodes += children)
-        children = parents_for(children);
-    return leaves_for(count) > MAX_SCANNED_LEAVES ? sketch_size(leaves_for(count), nodes) : 0;
+    const uint64_t nodes = segdist__node_count(count);
+    return nodes > 0 ? sketch_size(leaves_for(count), nodes) : 0;
 }
 
 /* A turned tree's boxes are already about the sketch's origin. */

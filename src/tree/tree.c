@@ -12,11 +12,17 @@ static unsigned count_nodes(uint32_t count, uint32_t nodes[MAX_HEIGHT]) {
     return height;
 }
 
-uint64_t segdist__tree_size(uint32_t count) {
+uint64_t segdist__node_count(uint32_t count) {
     uint32_t nodes[MAX_HEIGHT];
-    uint64_t size = (uint64_t)leaves_for(count) * sizeof(leaf);
+    uint64_t sum = 0;
     for (unsigned level = count_nodes(count, nodes); level-- > 0;)
-        size += (uint64_t)nodes[level] * sizeof(node);
+        sum += nodes[level];
+    return sum;
+}
+
+uint64_t segdist__tree_size(uint32_t count) {
+    const uint64_t size =
+        (uint64_t)leaves_for(count) * sizeof(leaf) + segdist__node_count(count) * sizeof(node);
     return size + (leaves_for(count) * sizeof(leaf_flags) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
 }
 

@@ -135,6 +135,9 @@ INLINE void tree_put(const tree *t, uint32_t slot, segment_ends s, int32_t segme
     l->segment[i] = segment_number, l->line[i] = line_number;
 }
 
+/* On all levels of a packed tree of `count` segments. */
+uint64_t segdist__node_count(uint32_t count);
+
 /* The bytes that `leaves` must point to, cache-line aligned, for up to `count` segments and their nodes. */
 uint64_t segdist__tree_size(uint32_t count);
 
