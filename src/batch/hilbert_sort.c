@@ -2,7 +2,7 @@
 
 #include "segment/view.h"
 
-enum { SIDE = 1 << SIDE_BITS, CROWDED = 32, MAX_DEPTH = 6, LEAST_PASS_BITS = 4, MAX_PASS_BITS = 8 };
+enum { SIDE = 1 << SIDE_BITS, CROWDED = 128, MAX_DEPTH = 4, LEAST_DIGIT_BITS = 4, POINTS_A_DIGIT = 8 };
 
 /* curve[y * SIDE + x] is the cell's place. Each doubling lays three turned copies after the curve so far. */
 void segdist__draw_curve(uint16_t curve[CELLS]) {
@@ -58,46 +58,48 @@ static void rekey(const sorter *s, sort_entry *entries, uint32_t count) {
         entries[i].key = key_of(g, view_point(s->points, entries[i].point));
 }
 
-/* A counting sort on `bits` bits of the keys, above the lowest `shift`. */
-INLINE void distribute(const sort_entry *from, sort_entry *to, uint32_t count, unsigned shift, unsigned bits,
-                       uint32_t *ends) {
-    const uint32_t last = (1U << bits) - 1;
-    memset(ends, 0, (last + 1) * sizeof *ends);
-    for (uint32_t i = 0; i < count; i++)
-        ends[from[i].key >> shift & last]++;
-    for (uint32_t cell = 0, start = 0; cell <= last; cell++) {
-        uint32_t size = ends[cell];
-        ends[cell] = start;
-        start += size;
+/* A radix sort on the keys' highest two digits, of `bits` each. */
+OUT_OF_LINE void sort_by_keys(sort_entry *entries, sort_entry *spare, uint32_t count, unsigned bits) {
+    const unsigned high_shift = KEY_BITS - bits, low_shift = high_shift - bits, last = (1U << bits) - 1;
+    uint32_t low[CELLS], high[CELLS];
+    memset(low, 0, sizeof *low << bits), memset(high, 0, sizeof *high << bits);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t key = entries[i].key;
+        low[key >> low_shift & last]++, high[key >> high_shift]++;
     }
-    for (uint32_t i = 0; i < count; i++)
-        to[ends[from[i].key >> shift & last]++] = from[i];
-}
-
-void segdist__sort_by_cell(sorter *s, uint32_t count, uint32_t ends[CELLS]) {
-    distribute(s->entries, s->spare, count, DIGIT_BITS, DIGIT_BITS, ends);
-    *s = (sorter){s->points, s->curve, s->spare, s->entries};
+    for (uint32_t digit = 0, low_end = 0, high_end = 0; digit <= last; digit++) {
+        const uint32_t low_start = low_end, high_start = high_end;
+        low_end += low[digit], high_end += high[digit];
+        low[digit] = low_start, high[digit] = high_start;
+    }
+    for (const sort_entry *e = entries; e < entries + count; e++)
+        spare[low[e->key >> low_shift & last]++] = *e;
+    for (const sort_entry *e = spare; e < spare + count; e++)
+        entries[high[e->key >> high_shift]++] = *e;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): at most MAX_DEPTH deep
-static void sort_cell(const sorter *s, uint32_t first, uint32_t count, unsigned bits, int depth) {
-    if (bits == 0) {
-        rekey(s, s->entries + first, count);
-        bits = KEY_BITS;
+static void sort_cells(const sorter *s, uint32_t first, uint32_t end, int depth) {
+    unsigned bits = LEAST_DIGIT_BITS;
+    while (bits < DIGIT_BITS && (end - first) >> bits > POINTS_A_DIGIT)
+        bits++;
+    sort_entry *entries = s->entries;
+    sort_by_keys(entries + first, s->spare + first, end - first, bits);
+    const unsigned unsorted = KEY_BITS - 2 * bits;
+    /* Any cell of twice CROWDED is found. */
+    for (uint32_t next = first + CROWDED; next < end && depth < MAX_DEPTH; next += CROWDED) {
+        uint32_t start = next - CROWDED;
+        const uint32_t cell = entries[start].key >> unsorted;
+        if (entries[next].key >> unsorted != cell)
+            continue;
+        while (start > first && entries[start - 1].key >> unsorted == cell)
+            start--;
+        while (next < end && entries[next].key >> unsorted == cell)
+            next++;
+        rekey(s, entries + start, next - start);
+        sort_cells(s, start, next, depth + 1);
+        first = next;
     }
-    unsigned pass_bits = LEAST_PASS_BITS;
-    while (pass_bits < MAX_PASS_BITS && 2U << pass_bits < count)
-        pass_bits++;
-    pass_bits = pass_bits < bits ? pass_bits : bits;
-    uint32_t ends[1 << MAX_PASS_BITS];
-    memcpy(s->spare + first, s->entries + first, count * sizeof(sort_entry));
-    distribute(s->spare + first, s->entries + first, count, bits - pass_bits, pass_bits, ends);
-    for (uint32_t cell = 0, start = 0; start < count && depth < MAX_DEPTH; start = ends[cell++])
-        if (ends[cell] - start > CROWDED)
-            sort_cell(s, first + start, ends[cell] - start, bits - pass_bits, depth + 1);
 }
 
-void segdist__sort(const sorter *s, uint32_t first, uint32_t end, unsigned bits) {
-    if (end - first > CROWDED)
-        sort_cell(s, first, end - first, bits, 1);
-}
+void segdist__sort(const sorter *s, uint32_t first, uint32_t end) { sort_cells(s, first, end, 1); }

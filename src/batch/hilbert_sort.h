@@ -22,10 +22,7 @@ void segdist__draw_curve(uint16_t curve[CELLS]);
 /* Writes the entries of points `first` to before `end`, keyed on a grid over `area`. */
 void segdist__write_keys(const sorter *s, box area, uint32_t first, uint32_t end);
 
-/* Sorts all `count` entries by their first digit, and swaps the two arrays. Cell c then ends at ends[c]. */
-void segdist__sort_by_cell(sorter *s, uint32_t count, uint32_t ends[CELLS]);
-
-/* Sorts entries whose keys differ only in the last `bits`, until few are left in any one cell. */
-void segdist__sort(const sorter *s, uint32_t first, uint32_t end, unsigned bits);
+/* Sorts those entries, until few are left in any one cell. */
+void segdist__sort(const sorter *s, uint32_t first, uint32_t end);
 
 #endif

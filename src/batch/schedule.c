@@ -24,7 +24,6 @@ enum {
 
 typedef struct scratch {
     uint16_t curve[CELLS];
-    uint32_t cell_ends[CELLS];
     sort_entry entries[];
 } scratch;
 
@@ -36,7 +35,6 @@ typedef struct plan {
     size_t offset, task_size;
     box area;
     sorter sorter;
-    const uint32_t *cell_ends;
 } plan;
 
 static size_t tasks_for(size_t count, size_t task_size) { return (count + task_size - 1) / task_size; }
@@ -115,29 +113,17 @@ static void answer_small_slab(void *context, size_t task) {
     const plan *p = context;
     query_run share = share_of(p, task);
     key_share(context, task);
-    segdist__sort(&p->sorter, (uint32_t)share.first, (uint32_t)share.end, KEY_BITS);
+    segdist__sort(&p->sorter, (uint32_t)share.first, (uint32_t)share.end);
     answer_share(context, task);
 }
 
-/* Takes the cells that start in the task's share, and answers them while they are in cache. */
-static void answer_cells(void *context, size_t task) {
-    const plan *p = context;
-    query_run run = share_of(p, task);
-    size_t cell = 0;
-    for (size_t step = CELLS / 2; step > 0 && task > 0; step /= 2)
-        cell += p->cell_ends[cell + step - 1] < run.first ? step : 0;
-    uint32_t first = task > 0 ? p->cell_ends[cell++] : 0, end = first;
-    for (; end < run.end; end = p->cell_ends[cell++])
-        segdist__sort(&p->sorter, end, p->cell_ends[cell], DIGIT_BITS);
-    run.first = first, run.end = end;
-    p->answer(p->context, &run, p->offset);
-}
+/* Threads take small shares, so that they finish together. One alone keeps what its run has learnt. */
+static void answer_all(plan *p) { run_tasks(p, p->threads > 1 ? TASK_SIZE : MAX_SMALL_SLAB, answer_share); }
 
 static void answer_sorted(plan *p, scratch *block, size_t capacity, size_t slab) {
     const segdist_points all = p->points;
     segdist__draw_curve(block->curve);
     p->sorter = (sorter){&p->points, block->curve, block->entries, block->entries + capacity};
-    p->cell_ends = block->cell_ends;
     for (p->offset = 0; p->offset < all.count; p->offset += capacity) {
         p->points.count = at_most(all.count - p->offset, capacity);
         p->points.x = (const char *)all.x + (ptrdiff_t)p->offset * all.stride;
@@ -146,8 +132,8 @@ static void answer_sorted(plan *p, scratch *block, size_t capacity, size_t slab)
             run_tasks(p, slab, answer_small_slab);
         } else {
             run_tasks(p, KEY_TASK_SIZE, key_share);
-            segdist__sort_by_cell(&p->sorter, (uint32_t)p->points.count, block->cell_ends);
-            run_tasks(p, TASK_SIZE, answer_cells);
+            segdist__sort(&p->sorter, 0, (uint32_t)p->points.count);
+            answer_all(p);
         }
     }
 }
@@ -176,7 +162,7 @@ static void carry_out(plan *p, bool sorts, const batch_needs *needs, const segdi
     if (block && sorts)
         answer_sorted(p, (void *)(block + (size_t)needs->size), capacity, slab);
     else
-        run_tasks(p, TASK_SIZE, answer_share);
+        answer_all(p);
     segdist__release(options, block, size, CACHE_LINE);
 }
 
