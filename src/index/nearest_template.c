@@ -12,15 +12,18 @@ segdist_status WIDE(nearest)(const segdist_index *index, segdist_point p, double
 INLINE void answer_vector(packet *q, unsigned first, const tree *t, double max_distance, segdist_hit *out) {
     unsigned matched = lanes_with_slots(q, first);
     if (matched != 0) {
-        wide_closest closest;
-        matched = store_closest(q, first, gather_ends(t, q->points.slots + first), matched, max_distance, out,
-                                sizeof *out, &closest);
+        uint32_t slots[LANES];
+        memcpy(slots, q->points.slots + first, sizeof slots);
+        const wide_ends ends = gather_ends(t, slots);
+        double *answers[LANES];
         UNROLLED
         for (unsigned lane = 0; lane < LANES; lane++) {
-            const uint32_t slot = q->points.slots[first + lane];
             segdist_hit *hit = &out[q->positions[first + lane]];
-            hit->segment = tree_segment_number(t, slot), hit->line = tree_line_number(t, slot);
+            hit->segment = tree_segment_number(t, slots[lane]), hit->line = tree_line_number(t, slots[lane]);
+            answers[lane] = &hit->point.x;
         }
+        wide_closest closest;
+        matched = store_closest(points_in(&q->points, first), ends, matched, max_distance, answers, &closest);
     }
     FOR_EACH_BIT (lane, ALL_LANES & ~matched)
         no_hit(why_unanswered(q, first + lane), &out[q->positions[first + lane]]);

@@ -18,10 +18,8 @@ segdist_status SINGLE(frenet_on)(const path_geometry *line, uint32_t slot, segdi
                          .s = wide_lane(seamless(line, arc_on_slot(line, slot, closest.t)), 0),
                          .l = wide_lane(lateral_offset(point_splat(p), (wide_ends){s.a, s.b}, &closest), 0),
                          .segment = tree_segment_number(&line->tree, slot)};
-    const unsigned at_b = mask_bits(closest.at_b);
-    if (UNLIKELY(mask_bits(closest.at_a | closest.at_b) &
-                 is_sharp(line, slot, at_b))) /* one branch, which is rare */
-        SINGLE(amend_at_vertex)(line, slot, at_b, p, kept, out);
+    if (UNLIKELY(lanes_to_amend(&closest, shallow_ends(line, slot)) != 0))
+        SINGLE(amend_at_vertex)(line, slot, mask_bits(closest.at_b), p, kept, out);
     return SEGDIST_OK;
 }
 

@@ -41,10 +41,16 @@ INLINE wide seamless(const path_geometry *line, wide s) {
     return line->closed ? wide_select(wide_equal(s, wide_splat(line->length)), wide_splat(0), s) : s;
 }
 
+/* Bit 0 if the turn at a slot's start is shallow, and bit 8 if that at its end is. */
+INLINE unsigned shallow_ends(const path_geometry *line, uint32_t slot) {
+    const uint8_t *turns = line->shallow_turn + slot;
+    return turns[0] | (unsigned)turns[1] << 8;
+}
+
 /* Past a turn of under a right angle, all that is nearest to the corner is on the outer side of both
- * segments, so most vertices leave nothing to amend. */
-INLINE bool is_sharp(const path_geometry *line, uint32_t slot, unsigned at_b) {
-    return !line->shallow_turn[slot + at_b];
+ * segments, so most vertices leave nothing to amend. `shallow` has each lane's ends, shifted by the lane. */
+INLINE unsigned lanes_to_amend(const wide_closest *closest, unsigned shallow) {
+    return (mask_bits(closest->at_a) & ~shallow) | (mask_bits(closest->at_b) & ~(shallow >> 8));
 }
 
 #endif

@@ -8,7 +8,7 @@
 uint64_t segdist__geometry_size(uint32_t vertex_count) {
     return segdist__tree_size(vertex_count) + segdist__sketch_size(vertex_count) +
            (uint64_t)most_nodes_for(vertex_count) * sizeof(node_headings) +
-           ((uint64_t)vertex_count + 1) * (sizeof(double) + sizeof(bool));
+           ((uint64_t)vertex_count + 1) * (sizeof(double) + sizeof(uint8_t));
 }
 
 /* Whether u . v is positive beyond doubt: the margin is far above any rounding or underflow. */
@@ -44,7 +44,7 @@ void segdist__geometry_trace(path_geometry *line, const segdist_points *vertices
     char *sketch_memory = (char *)t.leaves + segdist__tree_size(vertex_count);
     line->headings = (void *)(sketch_memory + segdist__sketch_size(vertex_count));
     double *arc = line->arc = (void *)(line->headings + most_nodes_for(vertex_count));
-    bool *shallow_turn = line->shallow_turn = (void *)(arc + vertex_count + 1);
+    uint8_t *shallow_turn = line->shallow_turn = (void *)(arc + vertex_count + 1);
 
     uint32_t count = 0;
     arc_length so_far = {0, 0, 0};

@@ -9,7 +9,7 @@
 typedef struct path_geometry {
     tree tree;          /* at least one segment, which has zero length only if the path does */
     double *arc;        /* s at the start of each slot and at the end of the last; it never decreases */
-    bool *shallow_turn; /* at the same places: surely a joint that turns by less than a right angle */
+    uint8_t *shallow_turn; /* at the same places: surely a joint that turns by less than a right angle */
     node_headings *headings;
     double length;
     bool closed, extended;

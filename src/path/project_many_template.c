@@ -70,33 +70,38 @@ OUT_OF_LINE segdist_frenet frenet_at_bound(const path_geometry *line, const wind
                             .flags = SEGDIST_AT_WINDOW_EDGE};
 }
 
-INLINE wide arc_on_slots(const path_geometry *line, const uint32_t slots[LANES], wide t) {
-    double start[LANES], end[LANES];
-    UNROLLED
-    for (unsigned lane = 0; lane < LANES; lane++)
-        start[lane] = line->arc[slots[lane]], end[lane] = line->arc[slots[lane] + 1];
-    return arc_between(wide_of_doubles(start), wide_of_doubles(end), t);
-}
-
-/* Writes the results on segments, and returns the lanes that matched. */
+/* Writes the results on segments, and returns the lanes that matched. All that needs a slot comes first, so
+ * that each address is computed once. */
 INLINE unsigned store_results(const packet *q, unsigned first, wide_ends ends, unsigned lanes,
                               const path_geometry *line, const path_filter *kept, segdist_frenet *out) {
     const uint32_t *slots = q->points.slots + first;
-    const wide_point p = points_in(&q->points, first);
-    wide_closest closest;
-    lanes = store_closest(q, first, ends, lanes, kept->max_distance, out, sizeof *out, &closest);
-    const wide s = seamless(line, arc_on_slots(line, slots, closest.t)),
-               l = lateral_offset(p, ends, &closest);
-    const unsigned at_b = mask_bits(closest.at_b);
-    unsigned sharp = 0;
+    double start[LANES], end[LANES], *answers[LANES];
+    int32_t numbers[LANES];
+    unsigned shallow = 0;
+    UNROLLED
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        const size_t slot = slots[lane];
+        start[lane] = line->arc[slot], end[lane] = line->arc[slot + 1];
+        numbers[lane] = tree_segment_number(&line->tree, slots[lane]);
+        shallow |= shallow_ends(line, slots[lane]) << lane;
+    }
     UNROLLED
     for (unsigned lane = 0; lane < LANES; lane++) {
         segdist_frenet *match = &out[q->positions[first + lane]];
-        match->s = wide_lane(s, lane), match->l = wide_lane(l, lane);
-        match->segment = tree_segment_number(&line->tree, slots[lane]), match->flags = 0;
-        sharp |= (unsigned)is_sharp(line, slots[lane], at_b >> lane & 1) << lane;
+        match->segment = numbers[lane], match->flags = 0, answers[lane] = &match->point.x;
     }
-    FOR_EACH_BIT (lane, lanes & sharp & mask_bits(closest.at_a | closest.at_b))
+    const wide_point p = points_in(&q->points, first);
+    wide_closest closest;
+    lanes = store_closest(p, ends, lanes, kept->max_distance, answers, &closest);
+    const wide s = seamless(line, arc_between(wide_of_doubles(start), wide_of_doubles(end), closest.t)),
+               l = lateral_offset(p, ends, &closest);
+    UNROLLED
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        segdist_frenet *match = (segdist_frenet *)answers[lane];
+        match->s = wide_lane(s, lane), match->l = wide_lane(l, lane);
+    }
+    const unsigned at_b = mask_bits(closest.at_b);
+    FOR_EACH_BIT (lane, lanes & lanes_to_amend(&closest, shallow))
         if (first + lane < q->points.count) /* a spare lane would amend the last result again */
             SINGLE(amend_at_vertex)
     (line, slots[lane], at_b >> lane & 1, point_lane(p, lane), kept, &out[q->positions[first + lane]]);

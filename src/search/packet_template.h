@@ -48,15 +48,10 @@ INLINE unsigned lanes_with_slots(packet *q, unsigned first) {
 
 /* Computes a vector's closest points, and writes them at the start of its answers. Returns those of the
  * `lanes` that are exactly within max_distance. */
-INLINE unsigned store_closest(const packet *q, unsigned first, wide_ends s, unsigned lanes,
-                              double max_distance, void *out, size_t answer_size, wide_closest *closest) {
-    const wide_point p = points_in(&q->points, first);
+INLINE unsigned store_closest(wide_point p, wide_ends s, unsigned lanes, double max_distance,
+                              double *const answers[LANES], wide_closest *closest) {
     *closest = closest_to(p, segment_between(s.a, s.b));
-    double *rows[LANES];
-    UNROLLED
-    for (unsigned lane = 0; lane < LANES; lane++)
-        rows[lane] = (void *)((char *)out + q->positions[first + lane] * answer_size);
-    wide_store_rows(rows, closest->point.x, closest->point.y, closest->distance, closest->t);
+    wide_store_rows(answers, closest->point.x, closest->point.y, closest->distance, closest->t);
     return lanes & mask_bits(is_within(p, s.a, s.b, closest->distance, max_distance));
 }
 
