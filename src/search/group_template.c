@@ -11,7 +11,7 @@
  * diagonals from the centre are left for another group. If few are within one, sharing will not pay. */
 #define GROUP_SCALE 4.0
 #define DISTANCE_SHARE 0.25
-#define MOST_APART_SQUARED 0x1p100 /* which floats can hold */
+#define MOST_APART_SQUARED 0x1p100 /* which floats can hold, at their scale */
 
 enum { BOX_WORK = 20, LEAF_WORK = 1200 / LANES + 200, SCAN_WORK = 32 / LANES + 8, TIE_WORK = 150 };
 
@@ -21,6 +21,7 @@ enum { LEAST_CLOSE = 32, WAVE_WORK = SINGLE_WORK / 2 };
 
 typedef struct group {
     wide_point centre;
+    double scale, unit; /* the tree's float_scale, and its inverse */
     members vectors[GROUP_VECTORS];
     point_set *points;
     float limit;        /* the key that every member starts with */
@@ -36,7 +37,7 @@ typedef struct group {
 
 INLINE void form_group(group *g, wide near_squared, wide close_squared) {
     point_bits close = 0;
-    near_squared = wide_min(near_squared, wide_splat(MOST_APART_SQUARED));
+    near_squared = wide_min(near_squared, wide_splat(MOST_APART_SQUARED * g->unit * g->unit));
     for (unsigned v = 0; v < g->vector_count; v++) {
         wide x[FLOAT_PARTS], y[FLOAT_PARTS];
         UNROLLED
@@ -46,7 +47,8 @@ INLINE void form_group(group *g, wide near_squared, wide close_squared) {
             const wide square = padded_square(q);
             const wide_mask joins =
                 mask_of_bits((unsigned)(g->waiting >> first)) & wide_at_most(square, near_squared);
-            x[k] = wide_select(joins, q.x, wide_splat(0)), y[k] = wide_select(joins, q.y, wide_splat(0));
+            const wide scale = wide_select(joins, wide_splat(g->scale), wide_splat(0));
+            x[k] = q.x * scale, y[k] = q.y * scale;
             g->members |= (point_bits)mask_bits(joins) << first;
             close |= (point_bits)mask_bits(wide_at_most(square, close_squared)) << first;
         }
@@ -56,14 +58,15 @@ INLINE void form_group(group *g, wide near_squared, wide close_squared) {
     g->is_sparse = bit_count(close & g->waiting) < g->least_close;
 }
 
-INLINE floats offset_from(wide centre, wide coordinate) {
-    return floats_splat((float)(wide_lane(coordinate, 0) - wide_lane(centre, 0)));
+INLINE floats offset_from(const group *g, wide centre, wide coordinate) {
+    return floats_splat((float)((wide_lane(coordinate, 0) - wide_lane(centre, 0)) * g->scale));
 }
 
 /* The root of a box's key exceeds the true distance by less than a segment's can. */
 INLINE unsigned vectors_in_reach(const group *g, wide_box b) {
-    const floats low_x = offset_from(g->centre.x, b.low.x), low_y = offset_from(g->centre.y, b.low.y),
-                 high_x = offset_from(g->centre.x, b.high.x), high_y = offset_from(g->centre.y, b.high.y);
+    const floats low_x = offset_from(g, g->centre.x, b.low.x), low_y = offset_from(g, g->centre.y, b.low.y),
+                 high_x = offset_from(g, g->centre.x, b.high.x),
+                 high_y = offset_from(g, g->centre.y, b.high.y);
     unsigned vectors = 0;
     for (unsigned v = 0; v < g->vector_count; v++) {
         const members *own = &g->vectors[v];
@@ -85,7 +88,9 @@ INLINE box_choice choose_box(void *self, wide_box b, unsigned level) {
     }
     g->interested = vectors_in_reach(g, b);
     g->work += (int)g->vector_count * BOX_WORK;
-    g->single_work += wide_lane(to_box, 0) <= (double)(g->centre_reach * g->centre_reach) ? LEAF_WORK / 4 : 0;
+    const bool centre_enters =
+        wide_lane(to_box, 0) * (g->scale * g->scale) <= (double)(g->centre_reach * g->centre_reach);
+    g->single_work += centre_enters ? LEAF_WORK / 4 : 0;
     if (g->work > g->budget)
         return GIVE_UP;
     return g->interested != 0 ? ENTER : SKIP;
@@ -141,7 +146,7 @@ INLINE walk_step take_for_group(void *self, target from, const measured_leaf *m,
     COUNT(scanned, bit_count(g->interested) * slots * FLOAT_LANES);
     g->work += (int)(bit_count(g->interested) * (slots + 2)) * SCAN_WORK;
     g->extent = lesser_float(g->extent, greatest_extent(g));
-    *reach = wide_splat(square_bound((double)g->extent));
+    *reach = wide_splat(square_bound((double)g->extent * g->unit));
     return GO_ON;
 }
 
@@ -157,7 +162,9 @@ group_outcome WIDE(search_group)(const tree *t, point_set *points, point_bits wa
     group g;
     g.centre = point_splat((segdist_point){points->x[centre], points->y[centre]});
     g.points = points, g.vector_count = (points->count + FLOAT_LANES - 1) / FLOAT_LANES;
-    g.limit = (float)(max_distance * max_distance), g.doubt = 0;
+    g.scale = t->float_scale, g.unit = 1 / g.scale;
+    const double limit = max_distance * g.scale;
+    g.limit = (float)(limit * limit), g.doubt = 0;
     g.waiting = waiting, g.members = g.interested = 0, g.work = SINGLE_WORK / 2, g.budget = budget;
     g.centre_reach = g.extent = INFINITY, g.single_work = keep || !has_sketch(t) ? SINGLE_WORK : WAVE_WORK;
     const unsigned most = bit_count(waiting) * 3 / 4;

@@ -1,5 +1,4 @@
 /* The nearest segment to one point: by the sketch where that serves, and in doubles where it leaves doubt. */
-#include "platform/options.h"
 #include "search/best_template.h"
 #include "search/point_target_template.h"
 #include "search/sketch_bounds_template.h"
@@ -55,9 +54,7 @@ INLINE void enter_leaf(const tree *t, uint32_t parent, unsigned child, const ske
     const sketch_node *n = &t->sketch.levels[0][parent];
     const uint32_t number = child_of(t, 0, parent, child);
     const row r = estimate_segments(t, n, child, number, p);
-    UNROLLED
-    for (size_t offset = 0; offset < sizeof(leaf); offset += CACHE_LINE) /* an answer will need six of them */
-        PREFETCH((const char *)&t->leaves[number] + offset);
+    fetch_leaf(&t->leaves[number]); /* an answer will need six of its lines */
     const ints least = least_in_row(r);
     const int32_t key = least[0];
     const float girth = girth_of(n, child);

@@ -1,6 +1,7 @@
 /* Scanning one leaf for the points of a group, in floats: the points are in the lanes, and the segments come
- * one at a time. Everything is measured from the group's centre, so the size of the map costs no precision.
- * Here u is FLOAT_U. A key is a squared distance, is compared by its bits, and may overflow to infinity. */
+ * one at a time. Everything is measured from the group's centre, so the size of the map costs no precision,
+ * and at the tree's float_scale. Here u is FLOAT_U. A key is a squared distance, is compared by its bits, and
+ * may overflow to infinity. */
 #ifndef SEGDIST_SEARCH_SCAN_TEMPLATE_H
 #define SEGDIST_SEARCH_SCAN_TEMPLATE_H
 
@@ -27,7 +28,7 @@ typedef struct members {
 
 /* A segment in its own axes, where a distance takes fewest operations: how far the group's centre is to its
  * left, past its end, and before its start. With D the true distance and L the length, those are within 2^-48
- * (D + L).
+ * (D + L). They are scaled, and the length is not.
  */
 typedef struct aligned_segment {
     wide_point axis;
@@ -39,12 +40,13 @@ typedef struct aligned_segment {
 #define STRETCH 0x1p-400
 #define LEAST_FOLDED 0x1p-340
 
-INLINE aligned_segment aligned_with(wide_point centre, wide_ends s) {
+INLINE aligned_segment aligned_with(wide_point centre, wide_ends s, wide scale) {
     wide_point d = point_minus(s.b, s.a);
     d.x += wide_of_bits((bits_of(d.x) & UINT64_C(1) << 63) | bits_of(wide_splat(STRETCH)));
     const wide length = wide_sqrt(wide_mul_add(d.x, d.x, d.y * d.y));
-    const wide_point axis = point_times(d, 1.0 / length), from_b = in_axes(point_minus(centre, s.b), axis);
-    return (aligned_segment){axis, from_b.y, from_b.x, -from_b.x - length, length};
+    const wide_point axis = point_times(d, 1.0 / length),
+                     from_b = in_axes(point_times(point_minus(centre, s.b), scale), axis);
+    return (aligned_segment){axis, from_b.y, from_b.x, wide_mul_add(-length, scale, -from_b.x), length};
 }
 
 /* A leaf's aligned segments by field, to be broadcast one at a time. */
@@ -65,6 +67,7 @@ INLINE ints key_of(floats left, floats past, floats before) {
 /* Returns the length of the longest segment. The centre's own keys have no fold, as they stand for other
  * points too. */
 INLINE double outline_leaf(const measured_leaf *m, wide_point centre, outline *o, row *from_centre) {
+    const double scale = m->tree->float_scale;
     wide longest = wide_splat(0);
     UNROLLED_BY_4
     for (unsigned i = 0; i < LEAF_SIZE; i += FLOAT_LANES) {
@@ -72,7 +75,8 @@ INLINE double outline_leaf(const measured_leaf *m, wide_point centre, outline *o
         unsigned folded = m->joined >> i;
         UNROLLED
         for (unsigned k = 0; k < FLOAT_PARTS; k++) {
-            const aligned_segment s = aligned_with(centre, leaf_ends(leaf_of(m), i + k * LANES));
+            const aligned_segment s =
+                aligned_with(centre, leaf_ends(leaf_of(m), i + k * LANES), wide_splat(scale));
             x[k] = s.axis.x, y[k] = s.axis.y, left[k] = s.left, past[k] = s.past, before[k] = s.before;
             longest = wide_max(longest, s.length);
             folded &= ~(mask_bits(wide_less(s.length, wide_splat(LEAST_FOLDED))) << k * LANES);
@@ -84,7 +88,7 @@ INLINE double outline_leaf(const measured_leaf *m, wide_point centre, outline *o
         from_centre->keys[i / FLOAT_LANES] = key_of(floats_of(left), floats_of(past), floats_of(before));
     }
     o->first_slot = (int32_t)slot_of(m, 0);
-    return wide_lane(wide_greatest(longest), 0);
+    return wide_lane(wide_greatest(longest), 0) * scale;
 }
 
 /* For a point that is r from the centre, its products with the axis are within 4u r. The centre's terms and

@@ -3,6 +3,7 @@
 #ifndef SEGDIST_SEARCH_WALK_TEMPLATE_H
 #define SEGDIST_SEARCH_WALK_TEMPLATE_H
 
+#include "platform/options.h"
 #include "search/query_template.h"
 
 INLINE wide_box node_boxes(const node *n, unsigned first) {
@@ -69,9 +70,18 @@ INLINE unsigned take_child(wide keys[NODE_VECTORS], wide nearest) {
     return tag_of(wide_lane(nearest, 0), FANOUT);
 }
 
+INLINE void fetch_leaf(const leaf *l) {
+    UNROLLED
+    for (size_t offset = 0; offset < sizeof *l; offset += CACHE_LINE)
+        PREFETCH((const char *)l + offset);
+}
+
+/* A second opinion takes long enough to fetch a leaf in. */
 INLINE box_choice choice_of(collector into, const tree *t, unsigned level, uint32_t place) {
     if (!into.choose)
         return ENTER;
+    if (level == 0)
+        fetch_leaf(&t->leaves[child_of(t, 0, place / FANOUT, place % FANOUT)]);
     const box b = child_box(t->levels[level], place);
     return into.choose(into.self, (wide_box){point_splat(b.low), point_splat(b.high)}, level);
 }

@@ -11,8 +11,6 @@
 #define SERVED_LEAVES 0x1p19
 #define SERVED_RADII 4
 
-#define LEAST_LEAF_SIDE 0x1p-200 /* so that no scaling overflows */
-
 uint64_t segdist__sketch_size(uint32_t count) {
     const uint64_t nodes = segdist__node_count(count);
     return nodes > 0 ? sketch_size(leaves_for(count), nodes) : 0;
@@ -128,10 +126,10 @@ static bool has_close_rows(const tree *t, box all) {
 void segdist__sketch_draw(tree *t, void *memory, uint32_t leaves) {
     sketch *s = &t->sketch;
     ASSERT(!has_sketch(t));
-    if (t->height == 0 || t->frame.scale != 1 || t->leaf_side < LEAST_LEAF_SIDE)
+    if (t->height == 0 || t->frame.scale != 1 || t->leaf_side < TINY_SIDE)
         return;
-    s->frame = (tree_frame){is_plain(&t->frame) ? typical_point(t) : t->frame.origin, t->frame.axis,
-                            ldexp(1, -ilogb(t->leaf_side))};
+    s->frame =
+        (tree_frame){is_plain(&t->frame) ? typical_point(t) : t->frame.origin, t->frame.axis, t->float_scale};
     const box all = segdist__node_box(t->levels[t->height - 1]);
     if (!is_in_range(t, all) || has_close_rows(t, all))
         return;

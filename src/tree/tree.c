@@ -125,12 +125,20 @@ void segdist__tree_measure(tree *t) {
     t->plain_radius = plain ? t->radius * FAR_RADII : -1;
 }
 
-/* The searches' bounds stop at a distance of 2^-300. */
-#define TINY_SIDE 0x1p-200
+static double float_scale_for(const tree *t) {
+    double side = 0;
+    if (t->height > 0) {
+        side = t->leaf_side;
+    } else if (t->count > 0) {
+        const segment_ends middle = tree_segment(t, t->count / 2);
+        side = longer_side(box_with((box){middle.a, middle.a}, middle.b));
+    }
+    return side < TINY_SIDE ? 1 : ldexp(1, -ilogb(side));
+}
 
 void segdist__tree_enclose(tree *t, bool may_magnify) {
     fill_spare_slots(t);
-    t->centre = (segdist_point){0, 0}, t->plain_radius = t->radius = UNBOUNDED;
+    t->centre = (segdist_point){0, 0}, t->plain_radius = t->radius = UNBOUNDED, t->leaf_side = 0;
     if (t->height > 0) {
         const double side = longer_side(fill_nodes(t));
         if (may_magnify && side < TINY_SIDE) {
@@ -141,5 +149,6 @@ void segdist__tree_enclose(tree *t, bool may_magnify) {
         t->leaf_side = typical_leaf_side(t);
         segdist__tree_measure(t);
     }
+    t->float_scale = float_scale_for(t);
     ASSERT(segdist__tree_is_valid(t, t->count));
 }

@@ -64,9 +64,13 @@ typedef struct tree {
     node *levels[MAX_HEIGHT]; /* levels[0] are the parents of the leaves, levels[height - 1] is the root */
     double radius;            /* of a disc about the centre that holds every segment */
     double leaf_side;         /* of a typical leaf's box */
+    double float_scale;       /* a power of two, which brings such lengths to the middle of floats' range */
     tree_frame frame;
     sketch sketch;
 } tree;
+
+/* The searches' bounds stop at a distance of 2^-300. */
+#define TINY_SIDE 0x1p-200
 
 #define NO_SLOT UINT32_MAX
 

@@ -33,7 +33,7 @@ void check_group_bounds(segdist_point p, segdist_point centre, segdist_point a, 
     }
     report_geometry((segdist_point[]){p, centre, a, b}, 4);
     leaf l;
-    const tree t = {.leaves = &l};
+    const tree t = {.leaves = &l, .float_scale = 1};
     for (uint32_t slot = 0; slot < LEAF_SIZE; slot++) {
         tree_put(&t, slot, (segment_ends){a, b}, 0, 0);
     }
