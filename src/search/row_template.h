@@ -23,13 +23,15 @@ INLINE ints least_in_lanes(row r) {
 /* In every lane. */
 INLINE ints least_in_row(row r) { return ints_least(least_in_lanes(r)); }
 
-/* Likewise, of the keys whose bit is set; infinity if there are none. */
-INLINE ints least_among(row r, unsigned bits) {
+/* Makes infinite the keys whose bit is not set. */
+INLINE row only(row r, unsigned bits) {
     UNROLLED
     for (unsigned v = 0; v < ROW_VECTORS; v++)
         r.keys[v] = (ints)floats_by_bits(bits >> v * FLOAT_LANES, (floats)r.keys[v], floats_splat(INFINITY));
-    return least_in_row(r);
+    return r;
 }
+
+INLINE ints least_among(row r, unsigned bits) { return least_in_row(only(r, bits)); }
 
 /* A bit for each key that is less than the bound. */
 INLINE unsigned keys_below(row r, ints bound) {

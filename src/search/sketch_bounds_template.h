@@ -25,19 +25,24 @@ INLINE sketch_point sketch_point_of(const tree *t, segdist_point p) {
 /* The last bits of a child's key say which child it is. */
 INLINE unsigned child_in(int32_t key) { return (unsigned)key % FANOUT; }
 
-/* Without those bits, the root of a key exceeds the true distance by less than 4u of it. */
-INLINE row bound_children(const sketch_node *n, const sketch_point *p) {
+/* From anywhere between two corners. Without those bits, the root of a key exceeds the true distance by less
+ * than 4u of it. */
+INLINE row bound_children_from_box(const sketch_node *n, const sketch_point *low, const sketch_point *high) {
     COUNT(nodes, 1);
     row r;
     UNROLLED
     for (unsigned v = 0; v < ROW_VECTORS; v++) {
         const unsigned i = v * FLOAT_LANES;
-        const floats square =
-            sum_of_squares(gap_to(floats_load(n->min_x + i), floats_load(n->max_x + i), p->x),
-                           gap_to(floats_load(n->min_y + i), floats_load(n->max_y + i), p->y));
+        const floats square = sum_of_squares(
+            gap_between(floats_load(n->min_x + i), floats_load(n->max_x + i), low->x, high->x),
+            gap_between(floats_load(n->min_y + i), floats_load(n->max_y + i), low->y, high->y));
         r.keys[v] = ((ints)square & -FANOUT) | (INT_LANE_NUMBERS + (int32_t)i);
     }
     return r;
+}
+
+INLINE row bound_children(const sketch_node *n, const sketch_point *p) {
+    return bound_children_from_box(n, p, p);
 }
 
 /* The width of a leaf's box plus its height. */

@@ -9,6 +9,7 @@
 enum {
     /* What the stack can afford. An entry needs one for each level, so a tall tree halves the width. */
     MAX_ROWS = 4 * WAVE_WIDTH,
+    ALL_CHILDREN = (1 << FANOUT) - 1,
     LEAVES_A_POINT = 24 /* points that need more are left to single queries */
 };
 
@@ -91,7 +92,7 @@ OUT_OF_LINE void enter_leaves(wave *w, const list *in) {
     w->budget = f->count > MAX_FINDS ? -1 : w->budget - (int)count;
 }
 
-static void enter_nodes(wave *w, unsigned level, const list *in);
+static void enter_nodes(wave *w, unsigned level, const list *in, unsigned children);
 
 /* Enters a list of children of the level's nodes. */
 // NOLINTNEXTLINE(misc-no-recursion): at most MAX_HEIGHT deep
@@ -113,7 +114,7 @@ INLINE void enter_children(wave *w, unsigned level, list *children, unsigned cou
     if (level == 0)
         enter_leaves(w, children);
     else
-        enter_nodes(w, level - 1, children);
+        enter_nodes(w, level - 1, children, ALL_CHILDREN);
 }
 
 /* A list of nodes, once they are measured. */
@@ -171,7 +172,7 @@ INLINE void enter_rest(wave *w, parents *from, uint32_t active, list *next) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): at most MAX_HEIGHT deep
-static void enter_nodes(wave *w, unsigned level, const list *in) {
+static void enter_nodes(wave *w, unsigned level, const list *in, unsigned children) {
     const tree *t = w->tree;
     const unsigned count = in->count;
     const sketch_node *nodes = t->sketch.levels[level];
@@ -182,14 +183,56 @@ static void enter_nodes(wave *w, unsigned level, const list *in) {
         const uint32_t number = number_at(t, level + 1, in->places[j]);
         const sketch_point p = point_in(w, in->points[j]);
         rows[j] = bound_children(&nodes[number], &p);
-        from.firsts[j] = number * FANOUT, from.waiting[j] = UINT16_MAX;
+        from.firsts[j] = number * FANOUT, from.waiting[j] = children;
     }
+    for (size_t j = 0; children != ALL_CHILDREN && j < count; j++)
+        rows[j] = only(rows[j], children);
     least_of_rows(rows, count, &from.nearest);
     uint32_t in_reach = 0;
     for (size_t j = count; j-- > 0;)
         in_reach = 2 * in_reach + (from.nearest.keys[j] < w->found->reach[in->points[j]]);
     list next;
     enter_rest(w, &from, enter_nearest(w, &from, in_reach, &next), &next);
+}
+
+/* Takes the listed points from the root. As long as the box around them meets only one child, they go down
+ * together, and on the way back one test usually rules out the other children for all. */
+INLINE void enter_root(wave *w, list *in) {
+    const tree *t = w->tree;
+    float low_x = INFINITY, low_y = INFINITY, high_x = -INFINITY, high_y = -INFINITY;
+    for (size_t j = 0; j < in->count; j++) {
+        const float x = w->x[in->points[j]], y = w->y[in->points[j]];
+        low_x = lesser_float(low_x, x), high_x = greater_float(high_x, x);
+        low_y = lesser_float(low_y, y), high_y = greater_float(high_y, y);
+    }
+    const sketch_point low = {.x = floats_splat(low_x), .y = floats_splat(low_y)},
+                       high = {.x = floats_splat(high_x), .y = floats_splat(high_y)};
+    int32_t others[MAX_HEIGHT]; /* the least key of the children that were passed by */
+    uint32_t place = 0, places[MAX_HEIGHT];
+    unsigned level = t->height - 1;
+    for (;; level--) {
+        places[level] = place;
+        if (level == 0)
+            break;
+        const uint32_t number = number_at(t, level + 1, place);
+        const row r = bound_children_from_box(&t->sketch.levels[level][number], &low, &high);
+        const unsigned child = child_in(least_in_row(r)[0]);
+        others[level] = least_among(r, ~(1U << child))[0];
+        if (others[level] < FANOUT)
+            break;
+        place = number * FANOUT + child;
+    }
+    int32_t reach = INT32_MAX;
+    for (const unsigned lowest = level; level < t->height; level++) {
+        if (level > lowest && others[level] >= reach)
+            continue;
+        for (size_t j = 0; j < in->count; j++)
+            in->places[j] = places[level];
+        enter_nodes(w, level, in, ALL_CHILDREN & ~(level > lowest ? 1U << places[level - 1] % FANOUT : 0));
+        reach = 0;
+        for (size_t j = 0; j < in->count; j++)
+            reach = w->found->reach[in->points[j]] > reach ? w->found->reach[in->points[j]] : reach;
+    }
 }
 
 /* As in_sketch, and returns the points that are on it. */
@@ -231,8 +274,8 @@ point_bits WIDE(walk_in_wave)(const tree *t, const point_set *points, point_bits
     for (point_bits left = waiting; left != 0;) {
         list roots;
         for (roots.count = 0; left != 0 && roots.count < w.width; left &= left - 1, roots.count++)
-            roots.places[roots.count] = 0, roots.points[roots.count] = lowest_bit(left);
-        enter_nodes(&w, t->height - 1, &roots);
+            roots.points[roots.count] = lowest_bit(left);
+        enter_root(&w, &roots);
     }
     return w.budget >= 0 ? waiting : 0;
 }

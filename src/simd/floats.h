@@ -50,10 +50,12 @@ INLINE floats greatest_of(floats a, floats b, floats floor) {
     return (floats)ints_max(ints_max((ints)a, (ints)b), (ints)floor);
 }
 
-/* How far x is outside the range from low to high. */
-INLINE floats gap_to(floats low, floats high, floats x) {
-    return greatest_of(low - x, x - high, (floats){0});
+/* How far apart two ranges are. */
+INLINE floats gap_between(floats low, floats high, floats other_low, floats other_high) {
+    return greatest_of(low - other_high, other_low - high, (floats){0});
 }
+
+INLINE floats gap_to(floats low, floats high, floats x) { return gap_between(low, high, x, x); }
 
 INLINE floats sum_of_squares(floats x, floats y) { return floats_mul_add(x, x, y * y); }
 
