@@ -26,13 +26,6 @@ OUT_OF_LINE point_bits break_ties_in_rounds(const tree *t, point_set *points, co
     return rounds[MAX_CONTENDERS];
 }
 
-INLINE void fetch_answer(const tree *t, uint32_t slot) {
-    const leaf *l = &t->leaves[slot / LEAF_SIZE];
-    const unsigned i = slot % LEAF_SIZE;
-    PREFETCH_FOR_LATER(l->ax + i), PREFETCH_FOR_LATER(l->ay + i), PREFETCH_FOR_LATER(l->segment);
-    PREFETCH_FOR_LATER(l->bx + i), PREFETCH_FOR_LATER(l->by + i), PREFETCH_FOR_LATER(l->line);
-}
-
 point_bits WIDE(search_in_wave)(const tree *t, point_set *points, point_bits waiting, double max_distance) {
     findings f;
     const point_bits walked = WIDE(walk_in_wave)(t, points, waiting, max_distance, &f);
@@ -46,7 +39,5 @@ point_bits WIDE(search_in_wave)(const tree *t, point_set *points, point_bits wai
         *slot ^= (*slot ^ (next->leaf * LEAF_SIZE + lowest_bit(next->slots))) & (uint32_t)contends;
         open |= own & (seen | -(point_bits)((next->slots & (next->slots - 1)) != 0)), seen |= own;
     }
-    FOR_EACH_POINT (i, t->count >= LEAST_FETCHED ? seen : 0)
-        fetch_answer(t, points->slots[i]);
     return (waiting & ~walked) | (open != 0 ? break_ties_in_rounds(t, points, &f, open) : 0);
 }

@@ -9,6 +9,7 @@
 enum {
     /* What the stack can afford. An entry needs one for each level, so a tall tree halves the width. */
     MAX_ROWS = 4 * WAVE_WIDTH,
+    LEAST_FETCHED = 4096, /* a level with fewer segments or boxes stays in cache */
     ALL_CHILDREN = (1 << FANOUT) - 1,
     LEAVES_A_POINT = 24 /* points that need more are left to single queries */
 };
@@ -58,6 +59,12 @@ INLINE void least_of_rows(row *rows, unsigned count, column *least) {
     }
 }
 
+INLINE void fetch_for_later(const void *start, size_t size) {
+    UNROLLED
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE)
+        PREFETCH_FOR_LATER((const char *)start + offset);
+}
+
 OUT_OF_LINE void enter_leaves(wave *w, const list *in) {
     const tree *t = w->tree;
     const unsigned count = in->count;
@@ -71,6 +78,8 @@ OUT_OF_LINE void enter_leaves(wave *w, const list *in) {
         numbers[j] = number_at(t, 0, place);
         rows[j] = estimate_segments(t, parent, place % FANOUT, numbers[j], &p);
         girth.sizes[j] = girth_of(parent, place % FANOUT);
+        if (t->count >= LEAST_FETCHED) /* for the answer, while there is arithmetic to hide it */
+            fetch_for_later(&t->leaves[numbers[j]], sizeof(leaf));
     }
     least_of_rows(rows, count, &least);
     for (unsigned v = 0; v * FLOAT_LANES < count; v++) {
@@ -104,12 +113,9 @@ INLINE void enter_children(wave *w, unsigned level, list *children, unsigned cou
     children->count = count;
     if (t->count >> level * FANOUT_BITS >= LEAST_FETCHED) {
         const char *below = level > 0 ? (const void *)t->sketch.levels[level - 1] : t->sketch.leaves;
-        for (unsigned j = 0; j < count; j++) {
-            const char *start = below + number_at(t, level, children->places[j]) * sizeof(sketch_node);
-            UNROLLED
-            for (size_t offset = 0; offset < sizeof(sketch_node); offset += CACHE_LINE)
-                PREFETCH_FOR_LATER(start + offset);
-        }
+        for (unsigned j = 0; j < count; j++)
+            fetch_for_later(below + number_at(t, level, children->places[j]) * sizeof(sketch_node),
+                            sizeof(sketch_node));
     }
     if (level == 0)
         enter_leaves(w, children);

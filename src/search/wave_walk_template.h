@@ -5,9 +5,8 @@
 #include "search/group_template.h"
 
 enum {
-    WAVE_WIDTH = 32,           /* the most nodes or leaves that are entered together */
-    MAX_FINDS = 4 * MAX_GROUP, /* with more, floats cannot resolve what they have met */
-    LEAST_FETCHED = 4096       /* a level with fewer segments or boxes stays in cache */
+    WAVE_WIDTH = 32,          /* the most nodes or leaves that are entered together */
+    MAX_FINDS = 4 * MAX_GROUP /* with more, floats cannot resolve what they have met */
 };
 
 /* Those of a leaf's segments that may be nearest to a point. */
