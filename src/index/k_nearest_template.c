@@ -3,6 +3,7 @@
 #include "index/hit_template.h"
 #include "search/k_best_template.h"
 #include "search/point_target_template.h"
+#include "search/shortlist_template.h"
 
 _Static_assert(sizeof(ranked_segment) <= sizeof(segdist_hit), "each hit lends its memory to the collector");
 
@@ -24,10 +25,10 @@ INLINE void turn_into_hits(const k_best *found, size_t first, wide_point p, segd
     UNROLLED
     for (unsigned lane = 0; lane < LANES; lane++) {
         const size_t i = first + (lane < count ? lane : count - 1);
-        const ranked_segment *ranked = ranked_at(found, i);
-        const segment_ends s = leaf_segment(ranked->leaf, ranked->slot);
+        const ranked_segment *own = ranked_at(found, i);
+        const segment_ends s = leaf_segment(own->leaf, own->slot);
         ax[lane] = s.a.x, ay[lane] = s.a.y, bx[lane] = s.b.x, by[lane] = s.b.y;
-        segments[lane] = ranked->leaf->segment[ranked->slot], lines[lane] = ranked->line;
+        segments[lane] = own->leaf->segment[own->slot], lines[lane] = own->line;
         rows[lane] = &out[i].point.x;
     }
     const wide_closest closest =
@@ -38,14 +39,51 @@ INLINE void turn_into_hits(const k_best *found, size_t first, wide_point p, segd
         out[first + lane].segment = segments[lane], out[first + lane].line = lines[lane];
 }
 
+OUT_OF_LINE void offer_in_doubt(k_best *found, const target *from, ranked_segment next) {
+    offer(found, *from, next, from->reach);
+}
+
+/* Ranks a tree's segments, if its sketch can narrow them down, and lowers the target's reach. Most of a
+ * shortlist is surely in order and within the limit, and is only appended. */
+INLINE bool rank_by_sketch(const tree *t, segdist_point p, double max_distance, k_best *found, target *from) {
+    const size_t k = found->capacity;
+    shortlist listed;
+    if (k > MAX_WANTED || found->one_for_each_line || !is_plain_query(t, p) || !is_on_sketch(t, p) ||
+        !WIDE(shortlist_nearest)(t, p, max_distance, k, &listed))
+        return false;
+    const double unit = 1 / (t->float_scale * t->float_scale), inside_limit = from->inside_limit;
+    k_best list = *found; /* a copy, which writing entries cannot change */
+    double farthest = -1;
+    for (unsigned i = 0; i < listed.count; i++) {
+        const ranked_segment next =
+            ranked(&t->leaves[listed.slots[i] / LEAF_SIZE], listed.slots[i] % LEAF_SIZE,
+                   (double)listed.lower[i] * unit, (double)listed.upper[i] * unit);
+        if (LIKELY(farthest < next.lower && next.upper <= inside_limit && list.count < k)) {
+            *ranked_at(&list, list.count++) = next;
+        } else {
+            found->count = list.count;
+            offer_in_doubt(found, from, next);
+            list.count = found->count;
+        }
+        farthest = greater(farthest, next.upper);
+    }
+    found->count = list.count;
+    from->reach = reach_of_k_best(found, from->reach);
+    return true;
+}
+
 size_t WIDE(k_nearest)(const segdist_index *index, segdist_point p, double max_distance, size_t k,
                        const element_search *asked, segdist_hit *out) {
     const wide_point lanes = point_splat(p);
     const bool distinct = asked->search->flags & SEGDIST_SEARCH_DISTINCT_LINES;
     k_best found = {(char *)out, sizeof *out, k, 0, distinct, meets_disc, &(disc){p, max_distance}};
-    search_from_point(index->trees, INDEX_TREES, p, max_distance, accept_filter(asked),
-                      k_best_collector(&found));
-    sort_k_best(&found, point_target(&lanes, max_distance));
+    target from = point_target(&lanes, max_distance);
+    if (!asked->search->accept && rank_by_sketch(index->trees, p, max_distance, &found, &from))
+        search(&index->trees[DUPLICATES], 1, from, NO_FILTER, k_best_collector(&found));
+    else
+        search_from_point(index->trees, INDEX_TREES, p, max_distance, accept_filter(asked),
+                          k_best_collector(&found));
+    sort_k_best(&found, from);
     for (size_t first = 0; first < found.count; first += LANES)
         turn_into_hits(&found, first, lanes, out);
     return found.count;

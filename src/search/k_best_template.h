@@ -14,6 +14,10 @@ typedef struct MAY_ALIAS ranked_segment {
     int32_t tied_with; /* the number of a segment that is known to be as near, at first its own */
 } ranked_segment;
 
+INLINE ranked_segment ranked(const leaf *l, unsigned slot, double lower, double upper) {
+    return (ranked_segment){lower, upper, l, slot, l->line[slot], l->segment[slot]};
+}
+
 typedef struct k_best {
     char *memory;
     size_t stride, capacity, count;
@@ -139,10 +143,31 @@ INLINE unsigned nearest_of_each_line(const k_best *found, const measured_leaf *m
     return nearest;
 }
 
+INLINE double reach_of_k_best(const k_best *found, double reach) {
+    if (found->count < found->capacity)
+        return reach;
+    return lesser(reach, ranked_at(found, is_heap(found) ? 0 : found->count - 1)->upper);
+}
+
+/* Returns the new reach. */
+INLINE double offer(k_best *found, target from, ranked_segment next, double reach) {
+    if (from.measure && UNLIKELY(next.lower < next.upper / 2)) {
+        const interval key = from.measure(from.self, leaf_segment(next.leaf, next.slot));
+        next.lower = wide_lane(key.lower, 0), next.upper = wide_lane(key.upper, 0);
+    }
+    if (next.lower > reach || (next.upper > from.inside_limit &&
+                               !found->is_within_limit(found->context, leaf_segment(next.leaf, next.slot))))
+        return reach;
+    if (UNLIKELY(is_heap(found)))
+        offer_to_heap(found, from, next);
+    else
+        offer_to_list(found, from, &next);
+    return reach_of_k_best(found, reach);
+}
+
 /* Taken nearest first, most segments go at the end of the list or nowhere. */
 INLINE walk_step take_k_best(void *self, target from, const measured_leaf *m, wide *reach) {
     k_best *found = self;
-    const leaf *l = leaf_of(m);
     uint8_t order[LEAF_SIZE];
     double limit = wide_lane(*reach, 0);
     unsigned slots = slots_within(m, *reach);
@@ -151,22 +176,9 @@ INLINE walk_step take_k_best(void *self, target from, const measured_leaf *m, wi
     if (slots == 0)
         return GO_ON;
     for (unsigned n = 0, count = order_slots(m, slots, order); n < count; n++) {
-        const unsigned i =
-            order[n]; // NOLINT(clang-analyzer-core.uninitialized.Assign): the ranks are 0 to count - 1
-        ranked_segment next = {key_at(m->lower, i), key_at(m->upper, i), l, i, l->line[i], l->segment[i]};
-        if (from.measure && UNLIKELY(next.lower < next.upper / 2)) {
-            const interval key = from.measure(from.self, leaf_segment(l, i));
-            next.lower = wide_lane(key.lower, 0), next.upper = wide_lane(key.upper, 0);
-        }
-        if (next.lower > limit ||
-            (next.upper > from.inside_limit && !found->is_within_limit(found->context, leaf_segment(l, i))))
-            continue;
-        if (UNLIKELY(is_heap(found)))
-            offer_to_heap(found, from, next);
-        else
-            offer_to_list(found, from, &next);
-        if (found->count == found->capacity)
-            limit = lesser(limit, ranked_at(found, is_heap(found) ? 0 : found->count - 1)->upper);
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the ranks are 0 to count - 1
+        const unsigned i = order[n];
+        limit = offer(found, from, ranked(leaf_of(m), i, key_at(m->lower, i), key_at(m->upper, i)), limit);
     }
     *reach = wide_splat(limit);
     return GO_ON;

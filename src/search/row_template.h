@@ -42,4 +42,11 @@ INLINE unsigned keys_below(row r, ints bound) {
     return bits;
 }
 
+/* Of one row, or of an array of them. */
+INLINE int32_t key_in(const row *rows, size_t i) {
+    int32_t key;
+    memcpy(&key, (const char *)rows + i * sizeof key, sizeof key);
+    return key;
+}
+
 #endif

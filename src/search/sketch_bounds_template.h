@@ -45,20 +45,26 @@ INLINE row bound_children(const sketch_node *n, const sketch_point *p) {
     return bound_children_from_box(n, p, p);
 }
 
+/* A leaf, and where its box is. */
+typedef struct sketch_visit {
+    const sketch_node *parent;
+    unsigned child;
+    uint32_t number;
+} sketch_visit;
+
 /* The width of a leaf's box plus its height. */
-INLINE float girth_of(const sketch_node *parent, unsigned child) {
-    return (parent->max_x[child] - parent->min_x[child]) + (parent->max_y[child] - parent->min_y[child]);
+INLINE float girth_of(sketch_visit v) {
+    return (v.parent->max_x[v.child] - v.parent->min_x[v.child]) +
+           (v.parent->max_y[v.child] - v.parent->min_y[v.child]);
 }
 
 /* With w = p - a: how far p is beside a segment, and beyond its ends, each times its length. A joined one
  * drops the sign of `along`, as with fold_of. */
-INLINE row estimate_segments(const tree *t, const sketch_node *parent, unsigned child, uint32_t number,
-                             const sketch_point *p) {
+INLINE row estimate_segments(const tree *t, sketch_visit at, unsigned joined, const sketch_point *p) {
     COUNT(leaves, 1);
-    const sketch_leaf *l = &t->sketch.leaves[number];
-    const floats x = (p->x - floats_repeat(&parent->min_x[child])) + p->lost_x,
-                 y = (p->y - floats_repeat(&parent->min_y[child])) + p->lost_y;
-    const unsigned joined = t->flags[number].joined;
+    const sketch_leaf *l = &t->sketch.leaves[at.number];
+    const floats x = (p->x - floats_repeat(&at.parent->min_x[at.child])) + p->lost_x,
+                 y = (p->y - floats_repeat(&at.parent->min_y[at.child])) + p->lost_y;
     row r;
     UNROLLED
     for (unsigned v = 0; v < ROW_VECTORS; v++) {

@@ -73,11 +73,11 @@ OUT_OF_LINE void enter_leaves(wave *w, const list *in) {
     column least, girth = {0}, lower, reach, rival;
     for (size_t j = 0; j < count; j++) {
         const uint32_t place = in->places[j];
-        const sketch_node *parent = &t->sketch.levels[0][place / FANOUT];
+        const sketch_visit v = {&t->sketch.levels[0][place / FANOUT], place % FANOUT, number_at(t, 0, place)};
         const sketch_point p = point_in(w, in->points[j]);
-        numbers[j] = number_at(t, 0, place);
-        rows[j] = estimate_segments(t, parent, place % FANOUT, numbers[j], &p);
-        girth.sizes[j] = girth_of(parent, place % FANOUT);
+        numbers[j] = v.number;
+        rows[j] = estimate_segments(t, v, t->flags[v.number].joined, &p);
+        girth.sizes[j] = girth_of(v);
         if (t->count >= LEAST_FETCHED) /* for the answer, while there is arithmetic to hide it */
             fetch_for_later(&t->leaves[numbers[j]], sizeof(leaf));
     }

@@ -29,10 +29,28 @@ INLINE ints ints_min(ints a, ints b) { return (ints)_mm256_min_epi32((__m256i)a,
 INLINE ints ints_max(ints a, ints b) { return (ints)_mm256_max_epi32((__m256i)a, (__m256i)b); }
 INLINE unsigned sign_bits(ints x) { return (unsigned)_mm256_movemask_ps((floats)x); }
 
+INLINE ints ints_select(ints mask, ints a, ints b) {
+    return (ints)_mm256_blendv_ps((floats)b, (floats)a, (floats)mask);
+}
+
+INLINE ints ints_flipped(ints x, unsigned flip) {
+    const __m256i v = flip & 4 ? _mm256_permute2x128_si256((__m256i)x, (__m256i)x, 1) : (__m256i)x;
+    switch (flip & 3) {
+    case 1:
+        return (ints)_mm256_shuffle_epi32(v, 0xb1);
+    case 2:
+        return (ints)_mm256_shuffle_epi32(v, 0x4e);
+    case 3:
+        return (ints)_mm256_shuffle_epi32(v, 0x1b);
+    default:
+        return (ints)v;
+    }
+}
+
 INLINE ints ints_least(ints x) {
-    x = ints_min(x, (ints)_mm256_permute2x128_si256((__m256i)x, (__m256i)x, 1));
-    x = ints_min(x, (ints)_mm256_shuffle_epi32((__m256i)x, 0x4e));
-    return ints_min(x, (ints)_mm256_shuffle_epi32((__m256i)x, 0xb1));
+    x = ints_min(x, ints_flipped(x, 4));
+    x = ints_min(x, ints_flipped(x, 2));
+    return ints_min(x, ints_flipped(x, 1));
 }
 
 INLINE ints least_of_pairs(ints a, ints b) {

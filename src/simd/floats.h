@@ -9,6 +9,8 @@
  *   floats_by_bits        a in the lanes whose bit is set, and b in the others
  *   floats_sqrt
  *   ints_min, ints_max    of floats too, if at most one is negative: processors do these sooner
+ *   ints_select           a in the lanes where the mask is -1, and b where it is 0
+ *   ints_flipped          lane i from lane i ^ flip, for a constant
  *   ints_least            the least lane, in every lane
  *   least_of_each         the least lane of each of FLOAT_LANES vectors
  *   sign_bits             one bit a lane

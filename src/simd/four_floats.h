@@ -11,8 +11,13 @@ typedef int32_t ints __attribute__((vector_size(16)));
 INLINE floats floats_splat(float x) { return (floats){x, x, x, x}; }
 INLINE floats floats_repeat(const float *x) { return floats_splat(*x); }
 
+INLINE ints ints_select(ints mask, ints a, ints b) { return b ^ ((a ^ b) & mask); }
+INLINE ints ints_flipped(ints x, unsigned flip) {
+    return (ints){x[flip], x[1 ^ flip], x[2 ^ flip], x[3 ^ flip]};
+}
+
 INLINE floats floats_by_bits(unsigned bits, floats a, floats b) {
-    return (floats)((ints)a ^ (((ints)a ^ (ints)b) & ((LANE_BITS & (int32_t)bits) == 0)));
+    return (floats)ints_select((LANE_BITS & (int32_t)bits) == 0, (ints)b, (ints)a);
 }
 
 #if defined(SEGDIST_SIMD_NEON)
@@ -41,8 +46,8 @@ INLINE ints ints_max(ints a, ints b) { return b ^ ((a ^ b) & (a > b)); }
 INLINE ints ints_or(ints a, ints b) { return a | b; }
 
 INLINE ints across_lanes(ints (*combine)(ints, ints), ints x) {
-    x = combine(x, (ints){x[2], x[3], x[0], x[1]});
-    return combine(x, (ints){x[1], x[0], x[3], x[2]});
+    x = combine(x, ints_flipped(x, 2));
+    return combine(x, ints_flipped(x, 1));
 }
 
 INLINE unsigned sign_bits(ints x) { return (unsigned)across_lanes(ints_or, (x < 0) & LANE_BITS)[0]; }

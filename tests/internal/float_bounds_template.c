@@ -79,8 +79,9 @@ bool check_sketch_bounds(segdist_point p, segdist_point a, segdist_point b, segd
     const ints boxes = bound_children(root, &q).keys[0];
     REQUIRE(boxes[0] < reach_of_limit(&t, is.distance)[0]);
     for (unsigned child = 0; child < 2; child++) {
-        const float girth = girth_of(root, child);
-        const ints keys = estimate_segments(&t, root, child, child, &q).keys[0];
+        const sketch_visit visit = {root, child, child};
+        const float girth = girth_of(visit);
+        const ints keys = estimate_segments(&t, visit, t.flags[child].joined, &q).keys[0];
         const double greatest = distance * (1 + 9.5 * u) + 32 * u * (double)girth;
         for (unsigned joined = 0; joined < 2; joined++) {
             const ints key = ints_splat(keys[joined]);
