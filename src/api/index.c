@@ -63,9 +63,9 @@ segdist_status segdist_arc_lengths(const segdist_points *vertices, const int32_t
     for (size_t line = 0; line < line_count; line++) {
         arc_length so_far = {0, 0, 0};
         for (size_t first = (size_t)offsets[line], i = first; i < (size_t)offsets[line + 1]; i++)
-            out[i] = i > first
-                         ? add_step(&so_far, minus(view_point(vertices, i), view_point(vertices, i - 1)))
-                         : 0;
+            out[i] = i > first ? add_step(&so_far, magnified_length(minus(view_point(vertices, i),
+                                                                          view_point(vertices, i - 1))))
+                               : 0;
     }
     return SEGDIST_OK;
 }

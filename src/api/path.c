@@ -30,6 +30,7 @@ static segdist_status adopt(segdist_path *path, const segdist_points *vertices) 
         path->capacity = count;
     }
     segdist__geometry_trace(&path->line, vertices);
+    kernels()->measure_arcs(&path->line);
     kernels()->bound_headings(&path->line.tree, path->line.headings);
     return SEGDIST_OK;
 }

@@ -103,8 +103,8 @@ void segdist__curve_measure(curve *line) {
     for (uint32_t i = 0; i < count; i++) {
         piece *p = &line->pieces[i];
         /* Only subnormal lengths can round to the same sum. */
-        arc[i + 1] =
-            greater(add_step(&so_far, (segdist_point){p->length * p->chord, 0}), arc[i] + DBL_TRUE_MIN);
+        arc[i + 1] = greater(add_step(&so_far, magnified_length((segdist_point){p->length * p->chord, 0})),
+                             arc[i] + DBL_TRUE_MIN);
         p->start = arc[i], p->length = arc[i + 1] - arc[i];
     }
     line->chords.length = arc[count];

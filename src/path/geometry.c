@@ -1,6 +1,5 @@
 #include "path/geometry.h"
 
-#include "segment/arc_length.h"
 #include "segment/direction.h"
 #include "segment/view.h"
 #include "tree/sketch.h"
@@ -47,7 +46,6 @@ void segdist__geometry_trace(path_geometry *line, const segdist_points *vertices
     uint8_t *shallow_turn = line->shallow_turn = (void *)(arc + vertex_count + 1);
 
     uint32_t count = 0;
-    arc_length so_far = {0, 0, 0};
     arc[0] = 0;
     segment_ends s = {.b = view_point(&view, 0)};
     segdist_point previous = {0, 0};
@@ -59,14 +57,10 @@ void segdist__geometry_trace(path_geometry *line, const segdist_points *vertices
         shallow_turn[count] = is_shallow_turn(previous, d);
         previous = d;
         tree_put(&t, count++, s, (int32_t)next - 1, 0);
-        arc[count] = add_step(&so_far, d);
     }
-    if (count == 0) {
+    if (count == 0)
         tree_put(&t, count++, (segment_ends){view_point(&view, 0), view_point(&view, 0)}, 0, 0);
-        arc[count] = 0;
-    }
     shallow_turn[0] = shallow_turn[count] = false;
-    line->length = so_far.length;
     segdist__tree_lay_out(&line->tree, count);
     for (uint32_t number = 0; number < leaves_for(count); number++)
         line->tree.flags[number].joined = number > 0 ? UINT16_MAX : UINT16_MAX - 1;

@@ -7,8 +7,8 @@
 #include "path/heading_bounds.h"
 
 typedef struct path_geometry {
-    tree tree;          /* at least one segment, which has zero length only if the path does */
-    double *arc;        /* s at the start of each slot and at the end of the last; it never decreases */
+    tree tree;             /* at least one segment, which has zero length only if the path does */
+    double *arc;           /* s at the start of each slot and at the end of the last; it never decreases */
     uint8_t *shallow_turn; /* at the same places: surely a joint that turns by less than a right angle */
     node_headings *headings;
     double length;
@@ -18,8 +18,8 @@ typedef struct path_geometry {
 /* The bytes for up to `vertex_count` vertices. */
 uint64_t segdist__geometry_size(uint32_t vertex_count);
 
-/* Lays out one or more vertices, which are in range, in the memory at line->tree.leaves. The headings are
- * left to their kernel. */
+/* Lays out one or more vertices, which are in range, in the memory at line->tree.leaves. The arc lengths and
+ * the headings are left to their kernels. */
 void segdist__geometry_trace(path_geometry *line, const segdist_points *vertices);
 
 /* The last slot that starts at or before s, or the first. */

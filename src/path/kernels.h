@@ -12,10 +12,14 @@ typedef segdist_status project_kernel(const path_geometry *line, segdist_point p
 typedef void project_run_kernel(const path_geometry *line, const query_run *run, const path_filter *kept,
                                 segdist_frenet *out);
 
+/* Sets the arc lengths and the length of a path that was just traced. */
+typedef void path_arcs_kernel(path_geometry *line);
+
 /* Fills one node_headings for each node of a path that was just traced. */
 typedef void headings_kernel(const tree *t, node_headings *nodes);
 
 #define PATH_KERNELS(X)                                                                                      \
+    X(path_arcs_kernel, measure_arcs)                                                                        \
     X(headings_kernel, bound_headings)                                                                       \
     X(project_kernel, project)                                                                               \
     X(project_run_kernel, project_run)

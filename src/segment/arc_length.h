@@ -6,10 +6,11 @@
 
 /* Lengths are summed at this scale, where none is subnormal and the longest path does not overflow. */
 #define MAGNIFIED 0x1p600
+#define TINY_SQUARE 0x1p-900 /* which may have lost digits to underflow */
 
 INLINE double magnified_length(segdist_point d) {
     double square = d.x * d.x + d.y * d.y;
-    if (LIKELY(square > 0x1p-900))
+    if (LIKELY(square > TINY_SQUARE))
         return sqrt(square) * MAGNIFIED;
     d.x *= MAGNIFIED, d.y *= MAGNIFIED;
     return sqrt(d.x * d.x + d.y * d.y);
@@ -20,10 +21,9 @@ typedef struct arc_length {
     double sum, lost, length;
 } arc_length;
 
-/* Adds the step d, and returns the length, which never decreases. */
-INLINE double add_step(arc_length *arc, segdist_point d) {
-    const double step = magnified_length(d), larger = greater(arc->sum, step),
-                 smaller = lesser(arc->sum, step);
+/* Adds a magnified length, and returns the whole length, which never decreases. */
+INLINE double add_step(arc_length *arc, double step) {
+    const double larger = greater(arc->sum, step), smaller = lesser(arc->sum, step);
     arc->sum += step;
     arc->lost += smaller - (arc->sum - larger);
     return arc->length = greater((arc->sum + arc->lost) * (1 / MAGNIFIED), arc->length);
