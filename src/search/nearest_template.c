@@ -42,6 +42,7 @@ typedef struct findings {
 INLINE ints take_nearest(void *self, const tree *t, sketch_visit at) {
     findings *f = self;
     const row r = estimate_segments(t, at, t->flags[at.number].joined, &f->p);
+    fetch_leaf(&t->leaves[at.number]); /* an answer will need six of its lines */
     const ints least = least_in_row(r);
     const int32_t key = least[0];
     const float girth = girth_of(at);

@@ -4,7 +4,6 @@
 #define SEGDIST_SEARCH_SKETCH_WALK_TEMPLATE_H
 
 #include "search/sketch_bounds_template.h"
-#include "search/walk_template.h"
 
 /* Boxes with keys over this share of the reach, as seen from far away, seldom rule each other out. */
 #define ALIKE_SHARE 0.98F
@@ -28,7 +27,6 @@ typedef struct trail {
 
 INLINE void enter_leaf(const tree *t, uint32_t parent, unsigned child, sketch_collector into, ints *reach) {
     const sketch_visit v = {&t->sketch.levels[0][parent], child, child_of(t, 0, parent, child)};
-    fetch_leaf(&t->leaves[v.number]); /* an answer will need most of its lines */
     *reach = ints_min(*reach, into.take(into.self, t, v));
 }
 
