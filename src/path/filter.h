@@ -26,7 +26,8 @@ typedef struct window_bound {
 typedef struct path_filter {
     slot_range inside[2]; /* wholly in the window; the second is the part after a closed path's seam */
     window_bound bounds[2];
-    bool has_window, wraps, has_heading;
+    bool has_window, has_heading; /* side by side, so that one load reads what one store wrote */
+    bool wraps;
     heading_filter heading;
     double max_distance;
 } path_filter;
