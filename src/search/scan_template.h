@@ -49,11 +49,21 @@ INLINE aligned_segment aligned_with(wide_point centre, wide_ends s, wide scale) 
     return (aligned_segment){axis, from_b.y, from_b.x, wide_mul_add(-length, scale, -from_b.x), length};
 }
 
+/* Where each field of an outline starts. In one array, they take one register to address. The slope is that
+ * of `before` along the axis: -1, or -2 if `joined`, for a fold. */
+enum {
+    AXIS_X = 0 * LEAF_SIZE,
+    AXIS_Y = 1 * LEAF_SIZE,
+    LEFT = 2 * LEAF_SIZE,
+    PAST = 3 * LEAF_SIZE,
+    BEFORE = 4 * LEAF_SIZE,
+    SLOPE = 5 * LEAF_SIZE
+};
+
 /* A leaf's aligned segments by field, to be broadcast one at a time. */
 typedef struct outline {
-    float axis_x[LEAF_SIZE], axis_y[LEAF_SIZE], left[LEAF_SIZE], past[LEAF_SIZE], before[LEAF_SIZE];
-    float slope[LEAF_SIZE]; /* of `before` along the axis: -1, or -2 if `joined`, for a fold */
-    unsigned slots;         /* those that can be nearest to some member */
+    float fields[SLOPE + LEAF_SIZE];
+    unsigned slots; /* those that can be nearest to some member */
     int32_t first_slot;
 } outline;
 
@@ -82,9 +92,10 @@ INLINE double outline_leaf(const measured_leaf *m, wide_point centre, outline *o
             folded &= ~(mask_bits(wide_less(s.length, wide_splat(LEAST_FOLDED))) << k * LANES);
         }
         const floats slope = floats_by_bits(folded, floats_splat(-2), floats_splat(-1));
-        floats_store(o->axis_x + i, floats_of(x)), floats_store(o->axis_y + i, floats_of(y));
-        floats_store(o->left + i, floats_of(left)), floats_store(o->past + i, floats_of(past));
-        floats_store(o->before + i, floats_of(before) * -slope), floats_store(o->slope + i, slope);
+        float *own = o->fields + i;
+        floats_store(own + AXIS_X, floats_of(x)), floats_store(own + AXIS_Y, floats_of(y));
+        floats_store(own + LEFT, floats_of(left)), floats_store(own + PAST, floats_of(past));
+        floats_store(own + BEFORE, floats_of(before) * -slope), floats_store(own + SLOPE, slope);
         from_centre->keys[i / FLOAT_LANES] = key_of(floats_of(left), floats_of(past), floats_of(before));
     }
     o->first_slot = (int32_t)slot_of(m, 0);
@@ -96,11 +107,12 @@ INLINE double outline_leaf(const measured_leaf *m, wide_point centre, outline *o
  * twice. With the square, the root of the key is within 4u D + 12u r of D, unless the start of a joined
  * segment is nearest: then it is only no less. */
 INLINE ints estimate_outlined(const outline *o, size_t i, floats qx, floats qy) {
-    const floats x = floats_repeat(o->axis_x + i), y = floats_repeat(o->axis_y + i);
+    const float *own = o->fields + i;
+    const floats x = floats_repeat(own + AXIS_X), y = floats_repeat(own + AXIS_Y);
     const floats along = floats_mul_add(qx, x, qy * y);
-    return key_of(floats_mul_add(qy, x, floats_mul_add(-qx, y, floats_repeat(o->left + i))),
-                  along + floats_repeat(o->past + i),
-                  floats_mul_add(along, floats_repeat(o->slope + i), floats_repeat(o->before + i)));
+    return key_of(floats_mul_add(qy, x, floats_mul_add(-qx, y, floats_repeat(own + LEFT))),
+                  along + floats_repeat(own + PAST),
+                  floats_mul_add(along, floats_repeat(own + SLOPE), floats_repeat(own + BEFORE)));
 }
 
 /* At least the root of any key whose segment is as near as this key's. It has both errors, and 4u D for the
@@ -140,24 +152,22 @@ INLINE void scan_leaf(const outline *o, members *const own[], unsigned count, fl
         x[k] = own[k]->x, y[k] = own[k]->y, least[k] = ints_splat(INT32_MAX);
         keys[k] = own[k]->keys + own[k]->count, slots[k] = own[k]->slots + own[k]->count;
     }
-    size_t n = 0;
     const int32_t first_slot = o->first_slot;
-    FOR_EACH_BIT (i, o->slots) {
+    FOR_EACH_OF(size_t, i, o->slots) {
         ints key[2];
         UNROLLED
         for (unsigned k = 0; k < count; k++)
             key[k] = estimate_outlined(o, i, x[k], y[k]);
         UNROLLED
         for (unsigned k = 0; k < count; k++) {
-            keys[k][n] = key[k], slots[k][n] = first_slot + (int32_t)i;
+            *keys[k]++ = key[k], *slots[k]++ = first_slot + (int32_t)i;
             least[k] = ints_min(least[k], key[k]);
         }
-        n++;
     }
     UNROLLED
     for (unsigned k = 0; k < count; k++) {
         lower_reach(own[k], least[k], doubt);
-        own[k]->count += (unsigned)n & -(unsigned)(lanes_in_reach(own[k], least[k]) != 0);
+        own[k]->count += bit_count(o->slots) & -(unsigned)(lanes_in_reach(own[k], least[k]) != 0);
     }
 }
 
