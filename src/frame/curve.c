@@ -75,11 +75,14 @@ void segdist__curve_trace(curve *line, const spline *solved) {
     ASSERT(piece_count(line) == count);
     lay_out(line, vertex_count);
     line->most_stray = 0;
+    arc_length chords = {0, 0, 0};
     for (uint32_t i = 0; i < count; i++) {
         piece *p = &line->pieces[i];
         const cubic q = cubic_from(&k[i]);
         p->a = k[i].point, p->b = q.b, p->c = q.c, p->d = q.d, p->segment = k[i].name;
-        p->chord = magnified_length(minus(k[i + 1].point, k[i].point)) * (1 / MAGNIFIED);
+        const double step = magnified_length(minus(k[i + 1].point, k[i].point));
+        p->chord = step * (1 / MAGNIFIED);
+        line->chords.length = add_step(&chords, step); /* which the fits' tolerances need */
         p->inverse_chord = 1 / greater(p->chord, 0x1p-1023);
         line->stray[i] = most_stray(q) * p->chord + 4 * DBL_TRUE_MIN;
         line->most_stray = greater(line->most_stray, line->stray[i]);

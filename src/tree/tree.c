@@ -108,10 +108,14 @@ static void fill_spare_slots(const tree *t) {
     t->flags[full_leaves].joined &= t->flags[full_leaves].held;
 }
 
-static double typical_leaf_side(const tree *t) {
-    double sides[3];
-    for (uint32_t i = 0; i < 3; i++)
-        sides[i] = longer_side(child_box(t->levels[0], leaves_for(t->count) / 4 * (i + 1)));
+/* The median of three leaves' boxes, or in a tree without nodes, of three segments'. */
+static double typical_side(const tree *t) {
+    double sides[3] = {0};
+    for (uint32_t i = 0; i < 3 && t->count > 0; i++) {
+        const segment_ends s = tree_segment(t, t->count / 4 * (i + 1));
+        sides[i] = longer_side(t->height > 0 ? child_box(t->levels[0], leaves_for(t->count) / 4 * (i + 1))
+                                             : box_with((box){s.a, s.a}, s.b));
+    }
     return clamped(sides[0], lesser(sides[1], sides[2]), greater(sides[1], sides[2])) / t->frame.scale;
 }
 
@@ -125,20 +129,9 @@ void segdist__tree_measure(tree *t) {
     t->plain_radius = plain ? t->radius * FAR_RADII : -1;
 }
 
-static double float_scale_for(const tree *t) {
-    double side = 0;
-    if (t->height > 0) {
-        side = t->leaf_side;
-    } else if (t->count > 0) {
-        const segment_ends middle = tree_segment(t, t->count / 2);
-        side = longer_side(box_with((box){middle.a, middle.a}, middle.b));
-    }
-    return side < TINY_SIDE ? 1 : ldexp(1, -ilogb(side));
-}
-
 void segdist__tree_enclose(tree *t, bool may_magnify) {
     fill_spare_slots(t);
-    t->centre = (segdist_point){0, 0}, t->plain_radius = t->radius = UNBOUNDED, t->leaf_side = 0;
+    t->centre = (segdist_point){0, 0}, t->plain_radius = t->radius = UNBOUNDED;
     if (t->height > 0) {
         const double side = longer_side(fill_nodes(t));
         if (may_magnify && side < TINY_SIDE) {
@@ -146,9 +139,10 @@ void segdist__tree_enclose(tree *t, bool may_magnify) {
             t->frame.scale = ldexp(1, -ilogb(greater(side, 0x1p-1000)));
             fill_nodes(t);
         }
-        t->leaf_side = typical_leaf_side(t);
         segdist__tree_measure(t);
     }
-    t->float_scale = float_scale_for(t);
+    const double typical = typical_side(t);
+    t->leaf_side = t->height > 0 ? typical : 0;
+    t->float_scale = typical < TINY_SIDE ? 1 : ldexp(1, -ilogb(typical));
     ASSERT(segdist__tree_is_valid(t, t->count));
 }

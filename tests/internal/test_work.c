@@ -78,6 +78,55 @@ TEST(a_removed_stray_segment_leaves_no_trace) {
     }
 }
 
+static double work_of_batch_along_a_line(int segments, double unit) {
+    const placement where = {"", {unit, 0}, {0, 0}};
+    scene s = scene_begin(NEAREST_MANY, &where);
+    for (int i = 0; i < segments; i++) {
+        scene_add_segment(&s, xy(i, sin(i)), xy(i + 1, sin(i + 1)));
+    }
+    for (int i = 0; i < 20 * segments; i++) {
+        scene_add_query(&s, xy(i / 20.0, 2 * cos(i)));
+    }
+    scene_build(&s);
+    const double work = work_of(&s);
+    scene_destroy(&s);
+    return work;
+}
+
+/* Squares of such lengths are beyond the range of floats. */
+TEST(a_batch_takes_the_same_work_in_any_unit) {
+    static const double units[] = {0x1p-130, 0x1p-64, 0x1p64, 0x1p130};
+    for (int segments = 30; segments <= 300; segments *= 10) {
+        const double everyday = work_of_batch_along_a_line(segments, 1);
+        for (size_t i = 0; i < COUNT_OF(units); i++) {
+            assert_true(work_of_batch_along_a_line(segments, units[i]) < 1.1 * everyday);
+        }
+    }
+}
+
+/* Shuffled points along a short stretch, with or without a few that make the sort's first grid far too
+ * coarse. */
+static double work_of_shuffled_batch(bool has_outliers) {
+    scene s = scene_begin(NEAREST_MANY, &placements[0]);
+    for (int i = 0; i < 2000; i++) {
+        scene_add_segment(&s, xy(i, sin(i)), xy(i + 1, sin(i + 1)));
+    }
+    scene_add_segment(&s, xy(1e7, 0), xy(1e7, 1));
+    for (int i = 0; i < 20000; i++) {
+        const double x = draw_real(&s.random, 0, 2000);
+        scene_add_query(&s, xy(has_outliers && i % 10 == 0 ? 1e7 + 1 : x, 2 * cos(i)));
+    }
+    scene_build(&s);
+    const double work = work_of(&s);
+    scene_destroy(&s);
+    return work;
+}
+
+/* Unsorted, each point would enter two nodes and a leaf of its own. */
+TEST(a_cluster_in_a_batch_is_sorted_on_a_grid_of_its_own) {
+    assert_true(work_of_shuffled_batch(true) < 1.3 * work_of_shuffled_batch(false));
+}
+
 /* The answer is in one of the three leaves of the one node, and the others are far off. */
 TEST(a_query_counts_what_it_enters) {
     scene s = scene_begin(NEAREST, &placements[0]);
@@ -98,6 +147,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_query_counts_what_it_enters),
         cmocka_unit_test(a_removed_stray_segment_leaves_no_trace),
+        cmocka_unit_test(a_batch_takes_the_same_work_in_any_unit),
+        cmocka_unit_test(a_cluster_in_a_batch_is_sorted_on_a_grid_of_its_own),
         cmocka_unit_test(a_grid_needs_no_big_numbers),
         cmocka_unit_test(hard_scenes_take_little_more_work_than_everyday_ones),
     };

@@ -19,7 +19,10 @@ static void check_points(const index_model *model, source *from, const segdist_p
     segdist_point crowds[QUERIES];
     for (size_t i = 0; i < QUERIES; i++) {
         if (i % (QUERIES / CHECKED) == 0) {
-            check_nearest(model, points[i], i % 5 == 4 ? first.distance : HUGE_VAL);
+            static const size_t wanted[] = {8, 1, 12, 2};
+            const double limit = i % 5 == 4 ? first.distance : HUGE_VAL;
+            check_nearest(model, points[i], limit);
+            check_k_nearest(model, points[i], limit, wanted[i / (QUERIES / CHECKED) % COUNT_OF(wanted)]);
         }
         const double x = draw_real(from, -crowding, crowding), y = draw_real(from, -crowding, crowding);
         crowds[i] = i % 3 == 0 ? points[i / 64] : xy(points[i / 64].x + x, points[i / 64].y + y);
@@ -183,6 +186,7 @@ TEST(a_limit_at_the_distance_of_one_of_many_long_segments) {
         assert_true(same_hit(any, within));
         if (i % 100 == 0) {
             check_nearest(&model, xy(x, y), any.distance);
+            check_k_nearest(&model, xy(x, y), any.distance * (i > 0 ? 5 : 1), 8);
         }
     }
     index_model_destroy(&model);
