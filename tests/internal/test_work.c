@@ -104,17 +104,17 @@ TEST(a_batch_takes_the_same_work_in_any_unit) {
     }
 }
 
-/* Shuffled points along a short stretch, with or without a few that make the sort's first grid far too
- * coarse. */
-static double work_of_shuffled_batch(bool has_outliers) {
+/* Shuffled points along four lines, whose starts are so far apart. */
+static double work_of_shuffled_batch(double apart) {
+    enum { LINES = 4, STEPS = 512 };
     scene s = scene_begin(NEAREST_MANY, &placements[0]);
-    for (int i = 0; i < 2000; i++) {
-        scene_add_segment(&s, xy(i, sin(i)), xy(i + 1, sin(i + 1)));
+    for (int line = 0; line < LINES; line++) {
+        for (int i = 0; i < STEPS; i++) {
+            scene_add_segment(&s, xy(line * apart + i, sin(i)), xy(line * apart + i + 1, sin(i + 1)));
+        }
     }
-    scene_add_segment(&s, xy(1e7, 0), xy(1e7, 1));
     for (int i = 0; i < 20000; i++) {
-        const double x = draw_real(&s.random, 0, 2000);
-        scene_add_query(&s, xy(has_outliers && i % 10 == 0 ? 1e7 + 1 : x, 2 * cos(i)));
+        scene_add_query(&s, xy(i % LINES * apart + draw_real(&s.random, 0, STEPS), 2 * cos(i)));
     }
     scene_build(&s);
     const double work = work_of(&s);
@@ -124,7 +124,7 @@ static double work_of_shuffled_batch(bool has_outliers) {
 
 /* Unsorted, each point would enter two nodes and a leaf of its own. */
 TEST(a_cluster_in_a_batch_is_sorted_on_a_grid_of_its_own) {
-    assert_true(work_of_shuffled_batch(true) < 1.3 * work_of_shuffled_batch(false));
+    assert_true(work_of_shuffled_batch(1e7) < 1.3 * work_of_shuffled_batch(600));
 }
 
 /* The answer is in one of the three leaves of the one node, and the others are far off. */
