@@ -84,6 +84,26 @@ TEST(lone_points_on_a_tall_tree) {
     }
 }
 
+/* Each cluster is a speck beside the last, so the sort draws a new grid as often as it may. */
+TEST(a_batch_of_clusters_within_clusters) {
+    enum { COUNT = 3000, CLUSTERS = 6 };
+    source from = source_seeded(58);
+    segdist_point *ends = make_shape(&from, SCATTERED, COUNT);
+    segdist_point *queries = NEW_ARRAY(segdist_point, COUNT);
+    for (size_t i = 0; i < COUNT; i++) {
+        const double reach = pow(1e-3, draw_integer(&from, 0, CLUSTERS - 1));
+        const segdist_point centre = ends[2 * draw_below(&from, 3)];
+        queries[i] = i % 8 == 0 ? ends[i] : xy(centre.x + draw_real(&from, 0, reach), centre.y);
+    }
+    index_model model = index_model_of_pairs(ends, COUNT, NULL);
+    laid_out batch = layout_create(queries, COUNT, 0, GUARD_AFTER);
+    check_nearest_many(model.index, &batch, INFINITY);
+    layout_destroy(&batch);
+    index_model_destroy(&model);
+    free(queries);
+    free(ends);
+}
+
 TEST(large_batches_of_one_point_or_of_none_that_is_good) {
     enum { COUNT = 5000 };
     source from = source_seeded(52);
@@ -187,6 +207,7 @@ int main(void) {
         cmocka_unit_test(single_queries_on_every_shape),
         cmocka_unit_test(large_batches_in_every_order_with_bad_elements),
         cmocka_unit_test(lone_points_on_a_tall_tree),
+        cmocka_unit_test(a_batch_of_clusters_within_clusters),
         cmocka_unit_test(large_batches_of_one_point_or_of_none_that_is_good),
         cmocka_unit_test(no_shape_takes_more_memory_or_overflows_a_traversal),
         cmocka_unit_test(lines_of_any_length_keep_to_the_memory_budget),
