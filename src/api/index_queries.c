@@ -77,7 +77,7 @@ segdist_status segdist_index_nearest_to_segment(const segdist_index *index, segd
         index && is_limit(max_distance) ? ends_status(a, b) : SEGDIST_ERROR_ARGUMENT;
     if (status != SEGDIST_OK)
         return no_hit(status, out);
-    return kernels()->nearest_to_segment(index, (segment_ends){a, b}, max_distance, out);
+    return kernels()->nearest_to_segment(index, a, b, max_distance, out);
 }
 
 /* A batch whose elements are answered one at a time, in the order and on the threads of a schedule. */

@@ -20,7 +20,7 @@ typedef void nearest_run_kernel(const segdist_index *index, const query_run *run
                                 segdist_hit *out);
 typedef size_t within_kernel(const segdist_index *index, segdist_point p, double max_distance,
                              size_t capacity, segdist_hit *out);
-typedef segdist_status nearest_to_segment_kernel(const segdist_index *index, segment_ends ends,
+typedef segdist_status nearest_to_segment_kernel(const segdist_index *index, segdist_point a, segdist_point b,
                                                  double max_distance, segdist_hit *out);
 
 /* Writes the hits that it counts, and no others. */

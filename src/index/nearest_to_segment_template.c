@@ -24,8 +24,9 @@ INLINE uint32_t nearest_slot_to_edge(const tree *t, segment_ends ends, double ma
     return best.slot;
 }
 
-segdist_status WIDE(nearest_to_segment)(const segdist_index *index, segment_ends ends, double max_distance,
-                                        segdist_hit *out) {
+segdist_status WIDE(nearest_to_segment)(const segdist_index *index, segdist_point a, segdist_point b,
+                                        double max_distance, segdist_hit *out) {
+    const segment_ends ends = {a, b};
     const tree *t = &index->trees[PRIMARY];
     const uint32_t slot = nearest_slot_to_edge(t, ends, max_distance);
     if (slot == NO_SLOT ||
