@@ -1,4 +1,6 @@
 /* The nearest segment to one point: by the sketch where that serves, and in doubles where it leaves doubt. */
+#define SEGDIST_ONE_POINT
+
 #include "search/best_template.h"
 #include "search/point_target_template.h"
 #include "search/sketch_walk_template.h"

@@ -1,4 +1,6 @@
 /* The least keys so far are one sorted row. The last bits of each are a tag: its place in the log. */
+#define SEGDIST_ONE_POINT
+
 #include "search/shortlist_template.h"
 
 #include "search/sketch_walk_template.h"

@@ -20,8 +20,12 @@
 
 #include "simd/wide.h"
 
-/* AVX-512 too takes eight: finding the least of sixteen would lose the time that they save. */
-#if defined(SEGDIST_SIMD_AVX2) || defined(SEGDIST_SIMD_AVX512)
+/* A file that searches for one point defines SEGDIST_ONE_POINT. It waits for the least key at every step, and
+ * finding the least of sixteen would lose the time that they save. No vector may pass between the two kinds.
+ */
+#if defined(SEGDIST_SIMD_AVX512) && !defined(SEGDIST_ONE_POINT)
+#include "simd/sixteen_floats.h"
+#elif defined(SEGDIST_SIMD_AVX512) || defined(SEGDIST_SIMD_AVX2)
 #include "simd/eight_floats.h"
 #else
 #include "simd/four_floats.h"
