@@ -43,6 +43,34 @@ OUT_OF_LINE void offer_in_doubt(k_best *found, const target *from, ranked_segmen
     offer(found, *from, next, from->reach);
 }
 
+/* Measuring a whole shortlist in doubles costs about as much as this many exact comparisons. */
+enum { FEW_OVERLAPS = 2 };
+
+INLINE unsigned count_overlaps(const shortlist *listed) {
+    unsigned overlaps = 0;
+    for (unsigned i = 1; i < listed->count; i++)
+        overlaps += listed->lower[i] <= listed->upper[i - 1];
+    return overlaps;
+}
+
+INLINE ranked_segment ranked_in(const tree *t, uint32_t slot, double lower, double upper) {
+    return ranked(&t->leaves[slot / LEAF_SIZE], slot % LEAF_SIZE, lower, upper);
+}
+
+/* Begins the list again. Doubles separate most of what floats cannot, as on a turned grid. */
+OUT_OF_LINE void rank_in_doubles(const tree *t, shortlist *listed, k_best *found, const target *from) {
+    wide lower[LEAF_VECTORS], upper[LEAF_VECTORS];
+    for (unsigned i = listed->count; i % LANES != 0; i++)
+        listed->slots[i] = listed->slots[0];
+    found->count = 0;
+    for (unsigned first = 0; first < listed->count; first += LANES) {
+        const interval keys = bound_segments_from_point(from->self, gather_ends(t, listed->slots + first), 0);
+        lower[first / LANES] = keys.lower, upper[first / LANES] = keys.upper;
+    }
+    for (unsigned i = 0; i < listed->count; i++)
+        offer(found, *from, ranked_in(t, listed->slots[i], key_at(lower, i), key_at(upper, i)), from->reach);
+}
+
 /* Ranks a tree's segments, if its sketch can narrow them down, and lowers the target's reach. Most of a
  * shortlist is surely in order and within the limit, and is only appended. */
 INLINE bool rank_by_sketch(const tree *t, segdist_point p, double max_distance, k_best *found, target *from) {
@@ -56,10 +84,13 @@ INLINE bool rank_by_sketch(const tree *t, segdist_point p, double max_distance, 
     double farthest = -1;
     for (unsigned i = 0; i < listed.count; i++) {
         const ranked_segment next =
-            ranked(&t->leaves[listed.slots[i] / LEAF_SIZE], listed.slots[i] % LEAF_SIZE,
-                   (double)listed.lower[i] * unit, (double)listed.upper[i] * unit);
+            ranked_in(t, listed.slots[i], (double)listed.lower[i] * unit, (double)listed.upper[i] * unit);
         if (LIKELY(farthest < next.lower && next.upper <= inside_limit && list.count < k)) {
             *ranked_at(&list, list.count++) = next;
+        } else if (count_overlaps(&listed) > FEW_OVERLAPS) {
+            rank_in_doubles(t, &listed, found, from);
+            list.count = found->count;
+            break;
         } else {
             found->count = list.count;
             offer_in_doubt(found, from, next);

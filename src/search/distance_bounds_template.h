@@ -52,6 +52,17 @@ INLINE wide_ends leaf_ends(const leaf *l, unsigned first) {
                        {wide_load(l->bx + first), wide_load(l->by + first)}};
 }
 
+INLINE wide_ends gather_ends(const tree *t, const uint32_t slots[LANES]) {
+    double ax[LANES], ay[LANES], bx[LANES], by[LANES];
+    UNROLLED
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        segment_ends s = tree_segment(t, slots[lane]);
+        ax[lane] = s.a.x, ay[lane] = s.a.y, bx[lane] = s.b.x, by[lane] = s.b.y;
+    }
+    return (wide_ends){{wide_of_doubles(ax), wide_of_doubles(ay)},
+                       {wide_of_doubles(bx), wide_of_doubles(by)}};
+}
+
 /* From w = p - a and d = b - a. */
 INLINE interval estimate_from(wide_point w, wide_point d, wide fold) {
     wide length_squared = padded_square(d),

@@ -37,17 +37,6 @@ INLINE wide_point points_in(const point_set *points, unsigned first) {
     return (wide_point){wide_load(points->x + first), wide_load(points->y + first)};
 }
 
-INLINE wide_ends gather_ends(const tree *t, const uint32_t slots[LANES]) {
-    double ax[LANES], ay[LANES], bx[LANES], by[LANES];
-    UNROLLED
-    for (unsigned lane = 0; lane < LANES; lane++) {
-        segment_ends s = tree_segment(t, slots[lane]);
-        ax[lane] = s.a.x, ay[lane] = s.a.y, bx[lane] = s.b.x, by[lane] = s.b.y;
-    }
-    return (wide_ends){{wide_of_doubles(ax), wide_of_doubles(ay)},
-                       {wide_of_doubles(bx), wide_of_doubles(by)}};
-}
-
 INLINE wide_candidate gather_candidates(const tree *t, const uint32_t slots[LANES]) {
     double numbers[LANES];
     UNROLLED
