@@ -65,6 +65,7 @@ INLINE unsigned descend(const tree *t, unsigned level, uint32_t number, const sk
 INLINE bool walk_sketch(const tree *t, const sketch_point *p, sketch_collector into, ints reach) {
     trail way;
     for (unsigned level = descend(t, t->height - 1, 0, p, into, &way, &reach); level < t->height;) {
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): descend fills from here up
         if (LIKELY((way.waiting[level] & keys_below(way.rows[level], reach)) == 0)) {
             level++;
             continue;
