@@ -43,7 +43,7 @@ OUT_OF_LINE void offer_in_doubt(k_best *found, const target *from, ranked_segmen
     offer(found, *from, next, from->reach);
 }
 
-/* Measuring a whole shortlist in doubles costs about as much as this many exact comparisons. */
+/* So few are mostly ties at shared vertices, which doubles would not separate either. */
 enum { FEW_OVERLAPS = 2 };
 
 INLINE unsigned count_overlaps(const shortlist *listed) {
