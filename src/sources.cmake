@@ -20,8 +20,8 @@ set(wide_kernels
   index/farthest_template.c index/k_nearest_template.c index/nearest_template.c index/nearest_to_segment_template.c
   index/select_template.c index/within_template.c path/arc_template.c path/heading_bounds_template.c
   path/project_many_template.c path/project_template.c region/distance_template.c region/locate_all_template.c
-  region/locate_template.c search/challenge_template.c search/group_template.c search/nearest_template.c
-  search/packet_template.c search/point_target_template.c search/shortlist_template.c search/wave_template.c
-  search/wave_walk_template.c segment/batch_template.c shape/contact_template.c shape/depth_template.c
+  region/locate_template.c search/packet/challenge_template.c search/packet/group_template.c search/sketch/nearest_template.c
+  search/packet/packet_template.c search/walk/point_target_template.c search/sketch/shortlist_template.c search/packet/wave_template.c
+  search/packet/wave_walk_template.c segment/batch_template.c shape/contact_template.c shape/depth_template.c
   shape/estimate_template.c shape/group_template.c shape/meet_template.c shape/nearest_pair_template.c
   shape/others_template.c shape/packet_template.c shape/rectangles_template.c shape/sprawl_template.c ${shared_kernels})

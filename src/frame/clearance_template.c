@@ -5,7 +5,7 @@
  *   - The disc is within 2r of the foot. That covers the rest, if it is farther than that from the block. */
 #include "frame/piece_template.h"
 #include "path/filter_template.h"
-#include "search/point_target_template.h"
+#include "search/walk/point_target_template.h"
 
 /* A run has at most MAX_RUN blocks to each side. A block with more than MAX_LEAVES near it gets no clearance,
  * so that laps and spirals are built in linear time. */

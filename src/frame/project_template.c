@@ -2,8 +2,8 @@
  * its block's clearance. Otherwise a walk offers every piece that could hold a nearer point. */
 #include "frame/seed_template.h"
 #include "path/filter_template.h"
-#include "search/packet_template.h"
-#include "search/point_target_template.h"
+#include "search/packet/packet_template.h"
+#include "search/walk/point_target_template.h"
 
 INLINE bool is_certain(const curve *line, curve_point seed) {
     return seed.distance < line->clearance[seed.slot / BLOCK_SIZE];

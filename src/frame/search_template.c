@@ -2,7 +2,7 @@
  * their points in the lanes. The walk is in tree order, and passes over only what offer_piece would refuse,
  * so no answer depends on its rounding or on the company that a point keeps. */
 #include "frame/foot_template.h"
-#include "search/point_target_template.h"
+#include "search/walk/point_target_template.h"
 
 /* The last vector is filled up with the last point. */
 typedef struct neighbours {

@@ -3,7 +3,7 @@
 #define SEGDIST_INDEX_ACCEPT_FILTER_TEMPLATE_H
 
 #include "index/kernels.h"
-#include "search/query_template.h"
+#include "search/walk/query_template.h"
 
 OUT_OF_LINE unsigned accepted_slots(const void *self, const leaf *l, unsigned slots) {
     const element_search *asked = self;

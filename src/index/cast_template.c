@@ -1,8 +1,8 @@
 /* The first segment that a ray or a moving disc touches. */
 #include "index/accept_filter_template.h"
 #include "index/hit_template.h"
-#include "search/sweep_target_template.h"
-#include "search/tie_break_template.h"
+#include "search/walk/cast_target_template.h"
+#include "search/walk/tie_break_template.h"
 #include "segment/direction.h"
 
 /* The collector. */

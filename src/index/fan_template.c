@@ -1,8 +1,8 @@
 /* Rays from one point that fit in a wedge, in one walk and with the rays in the lanes. It answers only those
  * that plainly cross one segment first, or plainly none, and leaves the rest to single casts. */
 #include "index/hit_template.h"
-#include "search/group_template.h"
-#include "search/walk_template.h"
+#include "search/packet/group_template.h"
+#include "search/walk/walk_template.h"
 #include "segment/direction.h"
 #include "segment/ray_template.h"
 

@@ -2,7 +2,7 @@
  * farther. The distance to one segment is convex along an edge, so on any stretch it is greatest at an end,
  * and the distance to the index is no more than that. */
 #include "index/hit_template.h"
-#include "search/point_target_template.h"
+#include "search/walk/point_target_template.h"
 #include "segment/view.h"
 
 /* A share of an edge that is below the least tolerance, so the halving ends before it. */

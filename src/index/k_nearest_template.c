@@ -1,9 +1,9 @@
 /* The k nearest segments to a point. */
 #include "index/accept_filter_template.h"
 #include "index/hit_template.h"
-#include "search/k_best_template.h"
-#include "search/point_target_template.h"
-#include "search/shortlist_template.h"
+#include "search/walk/k_best_template.h"
+#include "search/walk/point_target_template.h"
+#include "search/sketch/shortlist_template.h"
 
 _Static_assert(sizeof(ranked_segment) <= sizeof(segdist_hit), "each hit lends its memory to the collector");
 

@@ -1,7 +1,7 @@
 /* The nearest segment to a point, and to each of a batch. */
 #include "index/hit_template.h"
-#include "search/packet_template.h"
-#include "search/point_target_template.h"
+#include "search/packet/packet_template.h"
+#include "search/walk/point_target_template.h"
 
 segdist_status WIDE(nearest)(const segdist_index *index, segdist_point p, double max_distance,
                              segdist_hit *out) {

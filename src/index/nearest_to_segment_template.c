@@ -1,8 +1,8 @@
 /* The nearest segment to an edge. */
 #include "index/hit_template.h"
-#include "search/best_template.h"
-#include "search/edge_target_template.h"
-#include "search/point_target_template.h"
+#include "search/walk/best_template.h"
+#include "search/walk/edge_target_template.h"
+#include "search/walk/point_target_template.h"
 
 /* Whether the whole tree is behind the end `tip`, which is then the edge's nearest point to all of it. */
 INLINE bool is_behind(const tree *t, segdist_point tip, segdist_point tail) {

@@ -1,6 +1,6 @@
 /* Every segment within a distance of a point. */
 #include "index/hit_template.h"
-#include "search/point_target_template.h"
+#include "search/walk/point_target_template.h"
 
 typedef struct hit_list {
     wide_point p;

@@ -1,6 +1,6 @@
 /* The arc lengths along a path. */
 #include "path/kernels.h"
-#include "search/query_template.h"
+#include "search/walk/query_template.h"
 #include "segment/arc_length.h"
 
 PATH_KERNELS(DECLARE_WIDE)

@@ -3,7 +3,7 @@
 #define SEGDIST_PATH_FILTER_TEMPLATE_H
 
 #include "path/heading_filter_template.h"
-#include "search/query_template.h"
+#include "search/walk/query_template.h"
 
 /* The segments in two ranges of slots that have a heading that is kept. */
 typedef struct path_part {

@@ -1,5 +1,5 @@
 #include "path/kernels.h"
-#include "search/query_template.h"
+#include "search/walk/query_template.h"
 
 PATH_KERNELS(DECLARE_WIDE)
 

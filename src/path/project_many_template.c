@@ -1,7 +1,7 @@
 /* Projecting a batch on a path. */
 #include "path/filter_template.h"
 #include "path/frenet_template.h"
-#include "search/packet_template.h"
+#include "search/packet/packet_template.h"
 
 /* The winners of one vector, where some may be a bound of the window in place of a segment. The sets have a
  * bit a lane. */

@@ -1,8 +1,8 @@
 /* Projecting one point on a path. */
 #include "path/filter_template.h"
 #include "path/frenet_template.h"
-#include "search/best_template.h"
-#include "search/point_target_template.h"
+#include "search/walk/best_template.h"
+#include "search/walk/point_target_template.h"
 
 /* A cut brings no segment nearer, so the nearest whole segment wins if its match is in the window. Only
  * batches know the bounds, so the other case makes a batch of one. */

@@ -1,7 +1,7 @@
 /* The signed distance: its size and direction from the outline, and its sign from the locator. */
 #include "region/locate_template.h"
-#include "search/packet_template.h"
-#include "search/point_target_template.h"
+#include "search/packet/packet_template.h"
+#include "search/walk/point_target_template.h"
 #include "segment/direction.h"
 
 _Static_assert((int)PACKET_SIZE <= (int)MAX_BLOCK, "a packet is located as one block");

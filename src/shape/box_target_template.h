@@ -3,7 +3,7 @@
 #ifndef SEGDIST_SHAPE_BOX_TARGET_TEMPLATE_H
 #define SEGDIST_SHAPE_BOX_TARGET_TEMPLATE_H
 
-#include "search/walk_template.h"
+#include "search/walk/walk_template.h"
 #include "shape/box_template.h"
 
 typedef struct box_target_state {

@@ -3,7 +3,7 @@
 #ifndef SEGDIST_SHAPE_BOX_TEMPLATE_H
 #define SEGDIST_SHAPE_BOX_TEMPLATE_H
 
-#include "search/distance_bounds_template.h"
+#include "search/walk/distance_bounds_template.h"
 
 #define SIZE_DOUBT 0x1p-46
 #define REACH_DOUBT 0x1p-39

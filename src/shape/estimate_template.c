@@ -1,6 +1,6 @@
 /* Every pair of a segment that is within reach is estimated in the shape's own frame. Only those whose
  * estimates are within doubt of the least are offered. */
-#include "search/query_template.h"
+#include "search/walk/query_template.h"
 #include "shape/nearest_pair_template.h"
 
 /* A segment in the shape's own frame. */

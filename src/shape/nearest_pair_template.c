@@ -1,7 +1,7 @@
 /* Pairs on the placed doubles: which is exactly nearer, and the winner's contact. */
 #include "shape/nearest_pair_template.h"
 
-#include "search/tie_break_template.h"
+#include "search/walk/tie_break_template.h"
 #include "segment/closest_template.h"
 
 typedef struct placed_pair {

@@ -2,7 +2,7 @@
 #include "shape/packet_template.h"
 
 #include "platform/options.h"
-#include "search/tie_break_template.h"
+#include "search/walk/tie_break_template.h"
 #include "segment/blank.h"
 #include "segment/load_template.h"
 

@@ -2,7 +2,7 @@
 #ifndef SEGDIST_SHAPE_PACKET_TEMPLATE_H
 #define SEGDIST_SHAPE_PACKET_TEMPLATE_H
 
-#include "search/query_template.h"
+#include "search/walk/query_template.h"
 #include "shape/kernels.h"
 #include "shape/nearest_pair_template.h"
 

@@ -1,6 +1,6 @@
 #include "shape/rectangles_template.h"
 
-#include "search/query_template.h"
+#include "search/walk/query_template.h"
 
 INLINE wide_bits bits_by_sign(wide x, uint64_t positive, uint64_t otherwise) {
     return bits_select(wide_less(wide_splat(0), x), bits_splat(positive), bits_splat(otherwise));

@@ -3,8 +3,8 @@
 #include "oracle.h"
 #include "report.h"
 
-#include "search/scan_template.h"
-#include "search/sketch_bounds_template.h"
+#include "search/packet/scan_template.h"
+#include "search/sketch/bounds_template.h"
 
 static const double u = (double)FLOAT_U;
 

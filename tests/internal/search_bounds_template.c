@@ -3,8 +3,8 @@
 #include "oracle.h"
 #include "report.h"
 
-#include "search/edge_target_template.h"
-#include "search/point_target_template.h"
+#include "search/walk/edge_target_template.h"
+#include "search/walk/point_target_template.h"
 
 /* The walk compares a box's tagged key with upper bounds, so those must cover it as well as the truth. */
 static void check_target(target from, segdist_point a, segdist_point b, exact square) {

@@ -6,7 +6,7 @@
 #ifndef SEGDIST_SEARCH_QUERY_TEMPLATE_H
 #define SEGDIST_SEARCH_QUERY_TEMPLATE_H
 
-#include "search/distance_bounds_template.h"
+#include "search/walk/distance_bounds_template.h"
 #include "segment/kernels_template.h"
 
 enum { NODE_VECTORS = FANOUT / LANES, LEAF_VECTORS = LEAF_SIZE / LANES };

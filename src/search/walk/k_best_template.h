@@ -3,7 +3,7 @@
 #ifndef SEGDIST_SEARCH_K_BEST_TEMPLATE_H
 #define SEGDIST_SEARCH_K_BEST_TEMPLATE_H
 
-#include "search/tie_break_template.h"
+#include "search/walk/tie_break_template.h"
 
 /* The memory lent is an array of the caller's results, which have another type. */
 typedef struct MAY_ALIAS ranked_segment {

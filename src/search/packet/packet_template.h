@@ -3,7 +3,7 @@
 #define SEGDIST_SEARCH_PACKET_TEMPLATE_H
 
 #include "platform/options.h"
-#include "search/group_template.h"
+#include "search/packet/group_template.h"
 #include "search/query_run.h"
 #include "segment/closest_template.h"
 

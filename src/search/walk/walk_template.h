@@ -4,7 +4,7 @@
 #define SEGDIST_SEARCH_WALK_TEMPLATE_H
 
 #include "platform/options.h"
-#include "search/query_template.h"
+#include "search/walk/query_template.h"
 
 INLINE wide_box node_boxes(const node *n, unsigned first) {
     return (wide_box){{wide_load(n->min_x + first), wide_load(n->min_y + first)},

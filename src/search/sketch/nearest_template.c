@@ -1,9 +1,9 @@
 /* The nearest segment to one point: by the sketch where that serves, and in doubles where it leaves doubt. */
 #define SEGDIST_ONE_POINT
 
-#include "search/best_template.h"
-#include "search/point_target_template.h"
-#include "search/sketch_walk_template.h"
+#include "search/walk/best_template.h"
+#include "search/walk/point_target_template.h"
+#include "search/sketch/walk_template.h"
 
 OUT_OF_LINE uint32_t nearest_kept(const tree *t, segdist_point p, double max_distance, filter keep) {
     best_segment best = NO_BEST_SEGMENT;

@@ -1,5 +1,5 @@
 /* The point targets for a tree that has a frame, and for a point far from a tree. */
-#include "search/point_target_template.h"
+#include "search/walk/point_target_template.h"
 
 #include "segment/direction.h"
 

@@ -3,7 +3,7 @@
 #ifndef SEGDIST_SEARCH_SKETCH_WALK_TEMPLATE_H
 #define SEGDIST_SEARCH_SKETCH_WALK_TEMPLATE_H
 
-#include "search/sketch_bounds_template.h"
+#include "search/sketch/bounds_template.h"
 
 /* Boxes with keys over this share of the reach, as seen from far away, seldom rule each other out. */
 #define ALIKE_SHARE 0.98F

@@ -2,7 +2,7 @@
 #ifndef SEGDIST_SEARCH_WAVE_TEMPLATE_H
 #define SEGDIST_SEARCH_WAVE_TEMPLATE_H
 
-#include "search/group_template.h"
+#include "search/packet/group_template.h"
 
 /* Gives the `waiting` points their slots, as from nearest_slot with no filter. Returns those that the tree's
  * sketch could not answer. */

@@ -3,8 +3,8 @@
 #ifndef SEGDIST_SEARCH_SETTLE_TEMPLATE_H
 #define SEGDIST_SEARCH_SETTLE_TEMPLATE_H
 
-#include "search/challenge_template.h"
-#include "search/scan_template.h"
+#include "search/packet/challenge_template.h"
+#include "search/packet/scan_template.h"
 
 /* Lane by lane: the highest slot in reach, or -1, and how many there are. */
 typedef struct contenders {

@@ -2,7 +2,7 @@
 #ifndef SEGDIST_SEARCH_SORT_ROW_TEMPLATE_H
 #define SEGDIST_SEARCH_SORT_ROW_TEMPLATE_H
 
-#include "search/row_template.h"
+#include "search/sketch/row_template.h"
 
 /* Each place i gets the key at i ^ flip. */
 INLINE row flipped(row r, unsigned flip) {

@@ -1,9 +1,9 @@
 /* The target is the group's centre, with a reach that takes in every member's own. The collector scans each
  * leaf that some member can still gain from. */
-#include "search/group_template.h"
+#include "search/packet/group_template.h"
 
-#include "search/point_target_template.h"
-#include "search/settle_template.h"
+#include "search/walk/point_target_template.h"
+#include "search/packet/settle_template.h"
 #include "tree/sketch.h"
 
 /* The first leaf that the walk reaches shows the scale of the tree there: the square of its diagonal, plus a

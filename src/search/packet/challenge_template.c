@@ -1,4 +1,4 @@
-#include "search/challenge_template.h"
+#include "search/packet/challenge_template.h"
 
 unsigned WIDE(challenge)(const tree *t, point_set *points, const uint32_t challengers[MAX_GROUP],
                          point_bits open) {

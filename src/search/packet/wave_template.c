@@ -1,8 +1,8 @@
 /* Choosing each point's winner from what a wave has found. Nearly always that is one segment. */
-#include "search/wave_template.h"
+#include "search/packet/wave_template.h"
 
-#include "search/challenge_template.h"
-#include "search/wave_walk_template.h"
+#include "search/packet/challenge_template.h"
+#include "search/packet/wave_walk_template.h"
 
 enum { MAX_CONTENDERS = 8 };
 

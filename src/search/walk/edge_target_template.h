@@ -3,7 +3,7 @@
 #define SEGDIST_SEARCH_EDGE_TARGET_TEMPLATE_H
 
 #include "exact/sign_template.h"
-#include "search/walk_template.h"
+#include "search/walk/walk_template.h"
 #include "segment/direction.h"
 
 typedef struct edge {

@@ -2,7 +2,7 @@
 #ifndef SEGDIST_SEARCH_POINT_TARGET_TEMPLATE_H
 #define SEGDIST_SEARCH_POINT_TARGET_TEMPLATE_H
 
-#include "search/walk_template.h"
+#include "search/walk/walk_template.h"
 
 INLINE wide bound_boxes_from_point(const void *p, wide_box boxes) {
     return box_square_to(boxes, *(const wide_point *)p);

@@ -5,8 +5,8 @@
 #ifndef SEGDIST_SEARCH_SCAN_TEMPLATE_H
 #define SEGDIST_SEARCH_SCAN_TEMPLATE_H
 
-#include "search/group_template.h"
-#include "search/row_template.h"
+#include "search/packet/group_template.h"
+#include "search/sketch/row_template.h"
 
 enum { GROUP_VECTORS = MAX_GROUP / FLOAT_LANES, MAX_SCANNED = 2 * LEAF_SIZE };
 

@@ -2,7 +2,7 @@
 #ifndef SEGDIST_SEARCH_WAVE_WALK_TEMPLATE_H
 #define SEGDIST_SEARCH_WAVE_WALK_TEMPLATE_H
 
-#include "search/group_template.h"
+#include "search/packet/group_template.h"
 
 enum {
     WAVE_WIDTH = 32,          /* the most nodes or leaves that are entered together */

@@ -1,10 +1,10 @@
 /* A walk of the sketch for each point, all taken a level at a time. Each step is a loop over a list of nodes
  * or leaves, whose turns wait neither for each other nor for memory, and have no branch to mispredict. Sets
  * have a bit for each entry of a list, or for each point. */
-#include "search/wave_walk_template.h"
+#include "search/packet/wave_walk_template.h"
 
 #include "platform/options.h"
-#include "search/sketch_bounds_template.h"
+#include "search/sketch/bounds_template.h"
 
 enum {
     /* What the stack can afford. An entry needs one for each level, so a tall tree halves the width. */

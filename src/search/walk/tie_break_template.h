@@ -2,7 +2,7 @@
 #ifndef SEGDIST_SEARCH_TIE_BREAK_TEMPLATE_H
 #define SEGDIST_SEARCH_TIE_BREAK_TEMPLATE_H
 
-#include "search/query_template.h"
+#include "search/walk/query_template.h"
 
 /* `earlier` has a bit for each segment whose number is lower than its rival's. */
 INLINE unsigned winners_of(comparison distances, unsigned earlier) {

@@ -2,7 +2,7 @@
 #ifndef SEGDIST_SEARCH_CHALLENGE_TEMPLATE_H
 #define SEGDIST_SEARCH_CHALLENGE_TEMPLATE_H
 
-#include "search/group_template.h"
+#include "search/packet/group_template.h"
 
 /* For each point in `open`, the challenger's slot replaces the point's own if it wins. Returns how many
  * vectors that took. */

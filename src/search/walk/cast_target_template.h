@@ -2,7 +2,7 @@
 #ifndef SEGDIST_SEARCH_SWEEP_TARGET_TEMPLATE_H
 #define SEGDIST_SEARCH_SWEEP_TARGET_TEMPLATE_H
 
-#include "search/walk_template.h"
+#include "search/walk/walk_template.h"
 #include "segment/impact_template.h"
 
 /* Keys and margins are at least this, which keeps them normal. */

@@ -2,7 +2,7 @@
 #ifndef SEGDIST_SEARCH_GROUP_TEMPLATE_H
 #define SEGDIST_SEARCH_GROUP_TEMPLATE_H
 
-#include "search/tie_break_template.h"
+#include "search/walk/tie_break_template.h"
 
 enum { MIN_GROUP = 6, MAX_GROUP = 64 };
 

@@ -1,11 +1,11 @@
 /* The least keys so far are one sorted row. The last bits of each are a tag: its place in the log. */
 #define SEGDIST_ONE_POINT
 
-#include "search/shortlist_template.h"
+#include "search/sketch/shortlist_template.h"
 
-#include "search/sketch_walk_template.h"
-#include "search/sort_row_template.h"
-#include "search/walk_template.h"
+#include "search/sketch/walk_template.h"
+#include "search/sketch/sort_row_template.h"
+#include "search/walk/walk_template.h"
 
 enum { MAX_LOGGED = 2 * FANOUT, TAGS = MAX_LOGGED * LEAF_SIZE };
 

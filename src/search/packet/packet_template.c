@@ -1,8 +1,8 @@
 /* Loading a packet, and choosing which of its points search together. */
-#include "search/packet_template.h"
+#include "search/packet/packet_template.h"
 
-#include "search/point_target_template.h"
-#include "search/wave_template.h"
+#include "search/walk/point_target_template.h"
+#include "search/packet/wave_template.h"
 #include "segment/load_template.h"
 #include "simd/floats.h"
 #include "tree/sketch.h"

@@ -3,7 +3,7 @@
 #ifndef SEGDIST_SEARCH_SKETCH_BOUNDS_TEMPLATE_H
 #define SEGDIST_SEARCH_SKETCH_BOUNDS_TEMPLATE_H
 
-#include "search/row_template.h"
+#include "search/sketch/row_template.h"
 #include "tree/sketch.h"
 
 /* Up to this many children are entered together, which is quicker than waiting to see if one rules out

@@ -2,7 +2,7 @@
 #ifndef SEGDIST_SEARCH_BEST_TEMPLATE_H
 #define SEGDIST_SEARCH_BEST_TEMPLATE_H
 
-#include "search/tie_break_template.h"
+#include "search/walk/tie_break_template.h"
 
 /* Exactly the winner among the segments that were ever within reach. It may be a little beyond the limit. */
 typedef struct best_segment {
