@@ -3,7 +3,7 @@ set(api_sources
   api/base.c api/batch.c api/classic.c api/dispatch.c api/frame.c api/index.c api/index_queries.c api/path.c
   api/region.c api/segment.c api/shape.c api/shape_queries.c)
 set(common_sources
-  batch/hilbert_sort.c batch/schedule.c exact/big.c exact/big_geometry.c frame/curve.c frame/roots.c frame/spline.c
+  batch/hilbert_sort.c batch/driver.c exact/big.c exact/big_geometry.c frame/curve.c frame/roots.c frame/spline.c
   index/build.c index/build_input.c index/edit.c path/filter.c path/geometry.c region/build.c region/cell.c
   region/cut.c region/grid.c region/leaves.c region/locator_build.c segment/direction.c shape/others.c
   shape/outline.c shape/placement.c tree/edit.c tree/frame.c tree/pack.c tree/sketch.c tree/tree.c)
@@ -21,7 +21,7 @@ set(wide_kernels
   index/select_template.c index/within_template.c path/arc_template.c path/heading_bounds_template.c
   path/project_many_template.c path/project_template.c region/distance_template.c region/locate_all_template.c
   region/locate_template.c search/packet/challenge_template.c search/packet/group_template.c search/sketch/nearest_template.c
-  search/packet/packet_template.c search/walk/point_target_template.c search/sketch/shortlist_template.c search/packet/wave_template.c
+  search/packet/packet_template.c search/walk/point_target_template.c search/sketch/shortlist_template.c search/walk/nearest_template.c search/packet/wave_template.c
   search/packet/wave_walk_template.c segment/batch_template.c shape/contact_template.c shape/depth_template.c
   shape/estimate_template.c shape/group_template.c shape/meet_template.c shape/nearest_pair_template.c
   shape/others_template.c shape/packet_template.c shape/rectangles_template.c shape/sprawl_template.c ${shared_kernels})

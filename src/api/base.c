@@ -1,3 +1,4 @@
+/* The functions of base.h. */
 #include <segdist/base.h>
 
 #include "api/dispatch.h"

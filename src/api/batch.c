@@ -1,3 +1,4 @@
+/* The functions of batch.h. They take no handle, so they need no sorting, threads or memory. */
 #include <segdist/batch.h>
 
 #include "api/dispatch.h"

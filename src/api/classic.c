@@ -1,3 +1,4 @@
+/* The functions of classic.h. They are the familiar formulas in plain doubles, with their faults. */
 #include <segdist/classic.h>
 
 #include "simd/scalar.h"

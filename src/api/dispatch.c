@@ -1,4 +1,5 @@
-/* Choosing the instruction set. */
+/* Chooses the table of kernels: the widest that the processor runs, unless SEGDIST_ISA asks for a narrower
+ * one. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,7 +8,7 @@
 
 _Atomic(const kernel_table *) segdist__chosen_kernels;
 
-/* Those that the build compiled, narrowest first. */
+/* The tables that this build has, narrowest first. */
 static const kernel_table *const tables[ISA_COUNT] = {
     [ISA_PORTABLE] = &segdist__table_portable,
 #if defined(SEGDIST_HAS_X86_KERNELS)
@@ -24,7 +25,7 @@ const kernel_table *segdist__choose_kernels(void) {
     FOR_EACH_BIT (isa, segdist__runnable_instruction_sets())
         if (tables[isa] && !(chosen && wanted && strcmp(wanted, chosen->isa) == 0))
             chosen = tables[isa];
-    /* Of threads that race here, the first decides. */
+    /* If several threads make their first call at once, the first to store its choice decides for all. */
     const kernel_table *earlier = NULL;
     return atomic_compare_exchange_strong(&segdist__chosen_kernels, &earlier, chosen) ? chosen : earlier;
 }

@@ -1,4 +1,5 @@
-/* The table of kernels for the instruction set in use. */
+/* Every kernel is compiled once for each instruction set. The public functions call them through a table,
+ * which the first call chooses for this processor. */
 #ifndef SEGDIST_API_DISPATCH_H
 #define SEGDIST_API_DISPATCH_H
 
@@ -26,7 +27,7 @@ typedef struct kernel_table {
 extern const kernel_table segdist__table_portable, segdist__table_avx2, segdist__table_avx512,
     segdist__table_neon;
 
-/* NULL until the first call has chosen. */
+/* This is NULL until the first call has chosen a table. */
 extern HIDDEN _Atomic(const kernel_table *) segdist__chosen_kernels;
 COLD const kernel_table *segdist__choose_kernels(void);
 

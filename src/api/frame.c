@@ -1,18 +1,19 @@
+/* The functions of frame.h. */
 #include <segdist/frame.h>
 
 #include <stdalign.h>
 
 #include "api/dispatch.h"
-#include "batch/schedule.h"
+#include "batch/driver.h"
 #include "frame/spline.h"
 #include "platform/options.h"
-#include "platform/threads.h"
 #include "segment/view.h"
 
-/* One block holds the curve and then the knots of the next, which is solved before anything is replaced. */
+/* The block holds the curve, and after it the knots of a spline. A new spline is solved there before the
+ * curve is touched, so a line that is refused leaves the frame as it was. */
 struct segdist_frame {
     curve line;
-    uint32_t capacity; /* the vertices that the block at line.chords.tree.leaves has room for */
+    uint32_t capacity; /* How many vertices the block at line.chords.tree.leaves has room for. */
     segdist_options options;
 };
 
@@ -24,6 +25,7 @@ static void release_block(const segdist_frame *frame, void *block, uint32_t capa
     segdist__release(&frame->options, block, block_size(capacity), CACHE_LINE);
 }
 
+/* Makes the frame run through the vertices, in a larger block if they need one. */
 static segdist_status adopt(segdist_frame *frame, const segdist_points *vertices) {
     curve *line = &frame->line;
     const bool grows = vertices->count > frame->capacity;
@@ -40,7 +42,8 @@ static segdist_status adopt(segdist_frame *frame, const segdist_points *vertices
     }
     if (grows)
         release_block(frame, line->chords.tree.leaves, frame->capacity);
-    line->chords.tree.leaves = block, frame->capacity = capacity;
+    line->chords.tree.leaves = block;
+    frame->capacity = capacity;
     segdist__curve_trace(line, &solved);
     kernels()->fit_arcs(line);
     segdist__curve_measure(line);
@@ -98,38 +101,26 @@ segdist_status segdist_frame_at(const segdist_frame *frame, double s, double l, 
     return SEGDIST_OK;
 }
 
-/* Shares `count` elements among a frame's threads, in tasks of a size that repays starting one. */
-static void run_tasks(const segdist_frame *frame, size_t count, size_t task_size, parallel_task *run,
-                      void *context) {
-    const size_t whole = count / task_size, threads = frame->options.threads;
-    segdist__parallel_for((uint32_t)(whole < threads ? whole + (whole == 0) : threads),
-                          whole + (count % task_size != 0), run, context);
-}
-
-static size_t task_end(size_t task, size_t task_size, size_t count) {
-    return count - task * task_size < task_size ? count : (task + 1) * task_size;
-}
-
 typedef struct station_batch {
     const curve *line;
-    const segdist_points *points;
     const path_filter *kept;
     segdist_station *out;
 } station_batch;
 
-enum { STATION_TASK = 8192 };
-
-static void place_task(void *context, size_t task) {
+static void place_run(void *context, const query_run *run, size_t offset) {
     const station_batch *job = context;
-    kernels()->frame_at_run(job->line, job->points, task * STATION_TASK,
-                            task_end(task, STATION_TASK, job->points->count), job->out);
+    kernels()->frame_at_run(job->line, run->points, run->first, run->end, job->out + offset);
 }
 
 segdist_status segdist_frame_at_many(const segdist_frame *frame, const segdist_points *sl,
                                      segdist_station *out) {
     if (!frame || !is_answerable(sl, out))
         return SEGDIST_ERROR_ARGUMENT;
-    run_tasks(frame, sl->count, STATION_TASK, place_task, &(station_batch){&frame->line, sl, NULL, out});
+    segdist__run_batch(&(batch_job){.points = sl,
+                                    .answer = place_run,
+                                    .context = &(station_batch){&frame->line, NULL, out},
+                                    .thread_share = STATIONS_A_THREAD},
+                       &frame->options);
     return SEGDIST_OK;
 }
 
@@ -159,8 +150,8 @@ segdist_status segdist_frame_project_many(const segdist_frame *frame, const segd
     path_filter kept;
     if (!read_filter(frame, filter, &kept) || !is_answerable(p, out))
         return SEGDIST_ERROR_ARGUMENT;
-    segdist__schedule(&frame->line.chords.tree, p, &frame->options, project_run,
-                      &(station_batch){&frame->line, p, &kept, out});
+    run_tree_searches(&frame->line.chords.tree, p, &frame->options, project_run,
+                      &(station_batch){&frame->line, &kept, out});
     return SEGDIST_OK;
 }
 
@@ -172,12 +163,9 @@ typedef struct extent_batch {
     segdist_extent *out;
 } extent_batch;
 
-enum { EXTENT_TASK = 128 };
-
-static void extent_task(void *context, size_t task) {
+static void extent_run(void *context, const query_run *run, size_t offset) {
     const extent_batch *job = context;
-    const size_t end = task_end(task, EXTENT_TASK, job->at.origins.count);
-    for (size_t i = task * EXTENT_TASK; i < end; i++) {
+    for (size_t i = offset + run->first; i < offset + run->end; i++) {
         const placement where = placement_at(&job->at, i);
         if (placement_status(job->shape, where) == SEGDIST_OK)
             kernels()->frame_extent(job->line, job->shape, where, &job->kept, &job->out[i]);
@@ -194,6 +182,10 @@ segdist_status segdist_frame_extent(const segdist_frame *frame, const segdist_sh
         !is_answerable(&job.at.origins, out))
         return SEGDIST_ERROR_ARGUMENT;
     job.line = &frame->line;
-    run_tasks(frame, job.at.origins.count, EXTENT_TASK, extent_task, &job);
+    segdist__run_batch(&(batch_job){.points = &job.at.origins,
+                                    .answer = extent_run,
+                                    .context = &job,
+                                    .thread_share = EXTENTS_A_THREAD},
+                       &frame->options);
     return SEGDIST_OK;
 }

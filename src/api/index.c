@@ -26,7 +26,8 @@ segdist_status segdist_index_create(const segdist_points *a, const segdist_point
     return status == SEGDIST_OK ? build(&(build_input){.a = ends[0], .b = ends[1]}, &chosen, out) : status;
 }
 
-/* Checks polylines, and supplies the offsets of none. */
+/* Checks the vertices and offsets of polylines. With no lines the offsets may be NULL, and are replaced by
+ * valid ones. */
 static segdist_status lines_status(const segdist_points *vertices, const int32_t **offsets,
                                    size_t line_count) {
     const segdist_status status = view_is_valid(vertices)

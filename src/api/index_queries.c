@@ -3,7 +3,7 @@
 
 #include "api/dispatch.h"
 #include "api/read_search.h"
-#include "batch/schedule.h"
+#include "batch/driver.h"
 #include "segment/view.h"
 
 static const segdist_search no_search = SEGDIST_SEARCH_INIT;
@@ -35,7 +35,7 @@ segdist_status segdist_index_nearest_many(const segdist_index *index, const segd
                                           double max_distance, segdist_hit *out) {
     if (!index || !is_limit(max_distance) || !is_answerable(p, out))
         return SEGDIST_ERROR_ARGUMENT;
-    segdist__schedule(&index->trees[PRIMARY], p, &index->options, answer_run,
+    run_tree_searches(&index->trees[PRIMARY], p, &index->options, answer_run,
                       &(nearest_batch){index, max_distance, out});
     return SEGDIST_OK;
 }
@@ -80,17 +80,19 @@ segdist_status segdist_index_nearest_to_segment(const segdist_index *index, segd
     return kernels()->nearest_to_segment(index, a, b, max_distance, out);
 }
 
-/* A batch whose elements are answered one at a time, in the order and on the threads of a schedule. */
+/* A batch whose elements are answered one at a time, in the order and on the threads that the driver
+ * chooses. */
 typedef struct element_batch {
     const segdist_index *index;
     segdist_search search;
-    double limit; /* max_distance, or the radius */
+    double limit; /* It is max_distance for a search, and the radius for a cast. */
     size_t k;
-    segdist_points starts; /* of casts; the schedule has their other ends */
+    segdist_points starts; /* Where each cast starts. The driver's points are the other ends. */
     void *out;
 } element_batch;
 
-/* `status` is what the arguments so far have given. */
+/* Answers one element. If `status`, which comes from checking its arguments, is an error, the hits are
+ * blank. */
 static segdist_status search_one(const element_batch *job, segdist_status status, segdist_point p,
                                  size_t position) {
     segdist_hit *out = (segdist_hit *)job->out + position * job->k;
@@ -136,7 +138,7 @@ segdist_status segdist_index_search_many(const segdist_index *index, const segdi
         return SEGDIST_ERROR_ARGUMENT;
     if (k == 1 && !job.search.accept)
         return segdist_index_nearest_many(index, p, max_distance, out);
-    segdist__schedule(&index->trees[PRIMARY], p, &index->options, search_run, &job);
+    run_tree_searches(&index->trees[PRIMARY], p, &index->options, search_run, &job);
     return SEGDIST_OK;
 }
 
@@ -165,10 +167,8 @@ segdist_status segdist_index_cast(const segdist_index *index, segdist_point from
                : no_impact(status, out);
 }
 
-enum { MIN_FAN = 4 };
-
-/* Casts as many from `first` on as start at one point and are good, together if they can be. Returns their
- * count. */
+/* Answers the casts from `first` on that are good and start at one point, as a fan if they can be. Returns
+ * their count, which is at least 1. */
 static size_t cast_some(const element_batch *job, const query_run *run, size_t first, size_t offset) {
     const segdist_point from = view_point(&job->starts, offset + position_in(run, first));
     segdist_point ends[MAX_FAN];
@@ -176,14 +176,17 @@ static size_t cast_some(const element_batch *job, const query_run *run, size_t f
     unsigned count = 0;
     for (; count < MAX_FAN && first + count < run->end; count++) {
         const size_t position = position_in(run, first + count);
-        ends[count] = view_point(run->points, position), out[count] = all + offset + position;
+        ends[count] = view_point(run->points, position);
+        out[count] = all + offset + position;
         if (!is_within_range(ends[count]) || !same_point(from, view_point(&job->starts, offset + position)))
             break;
     }
     uint32_t answered = 0;
     if (count >= MIN_FAN && job->limit == 0 && is_within_range(from)) {
-        for (unsigned i = count; i < MAX_FAN; i++)
-            ends[i] = ends[count - 1], out[i] = out[count - 1];
+        for (unsigned i = count; i < MAX_FAN; i++) {
+            ends[i] = ends[count - 1];
+            out[i] = out[count - 1];
+        }
         answered = kernels()->cast_fan(job->index, from, ends, count, out);
         /* The first of all segments is also the first of those that count, unless it is refused. */
         FOR_EACH_BIT (i, job->search.accept ? answered : 0)
@@ -215,7 +218,7 @@ segdist_status segdist_index_cast_many(const segdist_index *index, const segdist
     const segdist_status status = read_cast(index, radius, search, &job.search);
     job.starts = ends[0];
     if (status == SEGDIST_OK)
-        segdist__schedule(&index->trees[PRIMARY], &ends[1], &index->options, cast_run, &job);
+        run_tree_searches(&index->trees[PRIMARY], &ends[1], &index->options, cast_run, &job);
     return status;
 }
 

@@ -1,16 +1,17 @@
+/* The functions of path.h. */
 #include <segdist/path.h>
 
 #include <stdalign.h>
 
 #include "api/dispatch.h"
-#include "batch/schedule.h"
+#include "batch/driver.h"
 #include "platform/options.h"
 #include "segment/blank.h"
 #include "segment/view.h"
 
 struct segdist_path {
     path_geometry line;
-    uint32_t capacity; /* the vertices that the block at line.tree.leaves has room for */
+    uint32_t capacity; /* How many vertices the block at line.tree.leaves has room for. */
     segdist_options options;
 };
 
@@ -19,6 +20,7 @@ static void release_geometry(segdist_path *path) {
                      CACHE_LINE);
 }
 
+/* Makes the path run through the vertices, in a larger block if they need one. */
 static segdist_status adopt(segdist_path *path, const segdist_points *vertices) {
     uint32_t count = (uint32_t)vertices->count;
     if (count > path->capacity) {
@@ -110,7 +112,7 @@ segdist_status segdist_path_project_many(const segdist_path *path, const segdist
     path_filter kept;
     if (!read_filter(path, filter, ALL_FILTERS, &kept) || !is_answerable(p, out))
         return SEGDIST_ERROR_ARGUMENT;
-    segdist__schedule(&path->line.tree, p, &path->options, answer_run,
+    run_tree_searches(&path->line.tree, p, &path->options, answer_run,
                       &(projection_batch){&path->line, &kept, out});
     return SEGDIST_OK;
 }

@@ -7,7 +7,8 @@
 #include "platform/compiler.h"
 #include "platform/options.h"
 
-/* False if the search is malformed, or has a flag outside `allowed`. */
+/* Copies the caller's search, which may be NULL or from another release. Returns false if it is malformed,
+ * or has a flag outside `allowed`. */
 INLINE bool read_search(const segdist_search *given, uint32_t allowed, segdist_search *known) {
     const size_t first_release_size = offsetof(segdist_search, context) + sizeof(void *);
     *known = (segdist_search)SEGDIST_SEARCH_INIT;

@@ -2,8 +2,7 @@
 #include <segdist/region.h>
 
 #include "api/dispatch.h"
-#include "batch/schedule.h"
-#include "platform/threads.h"
+#include "batch/driver.h"
 #include "region/build.h"
 
 segdist_status segdist_region_create(const segdist_points *vertices, const int32_t *ring_offsets,
@@ -55,32 +54,31 @@ segdist_status segdist_region_locate(const segdist_region *region, segdist_point
     if (!out)
         return SEGDIST_ERROR_ARGUMENT;
     const segdist_status status = query_status(region, p);
-    return status == SEGDIST_OK ? kernels()->locate(&region->locator, p, out)
-                                : (*out = BLANK_LOCATION, status);
+    if (status == SEGDIST_OK)
+        return kernels()->locate(&region->locator, p, out);
+    *out = BLANK_LOCATION;
+    return status;
 }
-
-/* Fewer points do not repay a thread. */
-enum { LOCATE_TASK_SIZE = 16384 };
 
 typedef struct locate_batch {
     const locator *locator;
-    const segdist_points *points;
     segdist_location *out;
 } locate_batch;
 
-static void locate_share(void *context, size_t task) {
+static void locate_run(void *context, const query_run *run, size_t offset) {
     const locate_batch *job = context;
-    const size_t first = task * LOCATE_TASK_SIZE, left = job->points->count - first;
-    kernels()->locate_range(job->locator, job->points, first,
-                            first + (left < LOCATE_TASK_SIZE ? left : LOCATE_TASK_SIZE), job->out);
+    kernels()->locate_range(job->locator, run->points, run->first, run->end, job->out + offset);
 }
 
 segdist_status segdist_region_locate_many(const segdist_region *region, const segdist_points *p,
                                           segdist_location *out) {
     if (!region || !is_answerable(p, out))
         return SEGDIST_ERROR_ARGUMENT;
-    segdist__parallel_for(region->options.threads, (p->count + LOCATE_TASK_SIZE - 1) / LOCATE_TASK_SIZE,
-                          locate_share, &(locate_batch){&region->locator, p, out});
+    segdist__run_batch(&(batch_job){.points = p,
+                                    .answer = locate_run,
+                                    .context = &(locate_batch){&region->locator, out},
+                                    .thread_share = LOCATIONS_A_THREAD},
+                       &region->options);
     return SEGDIST_OK;
 }
 
@@ -101,8 +99,10 @@ segdist_status segdist_region_distance(const segdist_region *region, segdist_poi
     if (!out)
         return SEGDIST_ERROR_ARGUMENT;
     const segdist_status status = is_limit(max_distance) ? query_status(region, p) : SEGDIST_ERROR_ARGUMENT;
-    return status == SEGDIST_OK ? kernels()->signed_distance(region, p, max_distance, out)
-                                : (*out = BLANK_SIGNED_DISTANCE, status);
+    if (status == SEGDIST_OK)
+        return kernels()->signed_distance(region, p, max_distance, out);
+    *out = BLANK_SIGNED_DISTANCE;
+    return status;
 }
 
 typedef struct distance_batch {
@@ -120,7 +120,7 @@ segdist_status segdist_region_distance_many(const segdist_region *region, const 
                                             double max_distance, segdist_signed_distance *out) {
     if (!region || !is_limit(max_distance) || !is_answerable(p, out))
         return SEGDIST_ERROR_ARGUMENT;
-    segdist__schedule(&region->outline->trees[PRIMARY], p, &region->options, distance_run,
+    run_tree_searches(&region->outline->trees[PRIMARY], p, &region->options, distance_run,
                       &(distance_batch){region, max_distance, out});
     return SEGDIST_OK;
 }

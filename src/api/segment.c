@@ -1,3 +1,4 @@
+/* The functions of segment.h, and the segment handle. */
 #include <segdist/segment.h>
 
 #include <stdalign.h>
@@ -77,7 +78,8 @@ segdist_status segdist_pair_intersection(segdist_point a, segdist_point b, segdi
 
 struct segdist_segment {
     prepared_segment prepared;
-    prepared_measure_kernel *distance, *distance_squared; /* which spares each query the table */
+    /* Keeping these here saves each query a look at the table of kernels. */
+    prepared_measure_kernel *distance, *distance_squared;
     segdist_options options;
 };
 
@@ -105,7 +107,7 @@ segdist_status segdist_segment_create(segdist_point a, segdist_point b, const se
     if (!handle)
         return SEGDIST_ERROR_NO_MEMORY;
     handle->options = chosen;
-    handle->distance = kernels()->prepared_distance,
+    handle->distance = kernels()->prepared_distance;
     handle->distance_squared = kernels()->prepared_distance_squared;
     kernels()->prepare(a, b, &handle->prepared);
     *out = handle;
@@ -129,7 +131,7 @@ void segdist_segment_destroy(segdist_segment *segment) {
 segdist_point segdist_segment_start(const segdist_segment *segment) { return prepared(segment)->a; }
 segdist_point segdist_segment_end(const segdist_segment *segment) { return prepared(segment)->b; }
 
-/* Halving first would round subnormals; adding first can overflow. */
+/* Adds first, since halving first would round subnormals, unless the sum overflows. */
 static double midway(double a, double b) { return (isinf(a + b) ? a / 2 + b / 2 : (a + b) / 2) + 0.0; }
 
 segdist_point segdist_segment_center(const segdist_segment *segment) {

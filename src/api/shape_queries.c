@@ -3,7 +3,7 @@
 
 #include "api/dispatch.h"
 #include "api/read_search.h"
-#include "batch/schedule.h"
+#include "batch/driver.h"
 #include "shape/placement.h"
 
 enum {
@@ -39,8 +39,12 @@ segdist_status segdist_index_contact(const segdist_index *index, const segdist_s
     job.index = index;
     const tree *t = &index->trees[PRIMARY];
     const double close = lesser(CLOSE_WIDTHS * shape_width(shape), t->leaf_side) + t->leaf_side / 4;
-    const batch_needs needs = {.close = t->height == 0 ? UNBOUNDED : close, .target_count = t->count};
-    segdist__schedule_for(&needs, &job.contacts.at.origins, &index->options, answer_index_run, &job);
+    const batch_job placements = {.points = &job.contacts.at.origins,
+                                  .answer = answer_index_run,
+                                  .context = &job,
+                                  .thread_share = SEARCHES_A_THREAD,
+                                  .sorting = {t->height > 0 ? t->count : 0, close, false}};
+    segdist__run_batch(&placements, &index->options);
     return SEGDIST_OK;
 }
 
@@ -87,11 +91,14 @@ segdist_status segdist_shape_contact(const segdist_shape *shape, const segdist_p
     const bool packs = count > FEW_OTHERS && job.contacts.at.origins.count >= MIN_PACKING_PLACEMENTS;
     /* Among many others, each may be near only some lanes of a vector, so a tighter order pays. */
     const double close = (count >= MANY_OTHERS ? 0.5 : CLOSE_WIDTHS) * shape_width(shape);
-    const batch_needs needs = {.close = count < MIN_SORTING_OTHERS ? UNBOUNDED : close,
-                               .target_count = count,
-                               .size = packs ? segdist__box_tree_size(count) : 0,
-                               .prepare = pack_others};
-    segdist__schedule_for(&needs, &job.contacts.at.origins, &shape->options, answer_shape_run, &job);
+    const batch_job placements = {.points = &job.contacts.at.origins,
+                                  .answer = answer_shape_run,
+                                  .context = &job,
+                                  .thread_share = SEARCHES_A_THREAD,
+                                  .sorting = {count >= MIN_SORTING_OTHERS ? count : 0, close, false},
+                                  .memory_size = packs ? segdist__box_tree_size(count) : 0,
+                                  .prepare = pack_others};
+    segdist__run_batch(&placements, &shape->options);
     return SEGDIST_OK;
 }
 

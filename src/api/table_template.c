@@ -1,3 +1,4 @@
+/* The table of kernels for one instruction set, filled from the lists in each directory's kernels.h. */
 #include "api/dispatch.h"
 #include "simd/wide.h"
 

@@ -1,13 +1,20 @@
 #include "batch/hilbert_sort.h"
 
+#include "search/tuning.h"
 #include "segment/view.h"
 
-enum { SIDE = 1 << SIDE_BITS, CROWDED = 128, MAX_DEPTH = 4, LEAST_DIGIT_BITS = 4, POINTS_A_DIGIT = 8 };
+enum {
+    SIDE = 1 << SIDE_BITS,
+    MAX_DEPTH =
+        4, /* Clusters within clusters get grids of their own this many times, which bounds the work. */
+    LEAST_DIGIT_BITS = 4 /* Two such digits tell apart more cells than the smallest cluster has points. */
+};
 
-/* curve[y * SIDE + x] is the cell's place. Each doubling lays three turned copies after the curve so far. */
+/* Sets curve[y * SIDE + x] to the place of cell (x, y) on the curve. It starts from one cell, and doubles
+ * the side by adding three turned copies of the curve so far. */
 void segdist__draw_curve(uint16_t curve[CELLS]) {
     curve[0] = 0;
-    bool upright = true; /* the curve so far ends on the x axis; each doubling transposes that */
+    bool upright = true; /* It says that the curve so far ends on the x axis. Each doubling changes that. */
     for (unsigned side = 1; side < SIDE; side *= 2, upright = !upright) {
         const unsigned along = upright ? 1 : SIDE, across = upright ? SIDE : 1;
         const unsigned quarter = side * side, last = side - 1;
@@ -22,20 +29,21 @@ void segdist__draw_curve(uint16_t curve[CELLS]) {
     }
 }
 
-typedef struct grid {
+typedef struct sort_grid {
     const uint16_t *curve;
     segdist_point origin;
     double scale, first, last;
-} grid;
+} sort_grid;
 
-static grid grid_over(const sorter *s, box area) {
-    grid g = {s->curve, area.low, SIDE * SIDE / greater(longer_side(area), 0x1p-600), 0, SIDE * SIDE - 1};
-    FROM_MEMORY(g); /* the compiler would clamp to a constant with branches */
+static sort_grid grid_over(const sorter *s, box area) {
+    sort_grid g = {s->curve, area.low, SIDE * SIDE / greater(longer_side(area), 0x1p-600), 0,
+                   SIDE * SIDE - 1};
+    FROM_MEMORY(g); /* If it knew the limits to be constants, the compiler would clamp with branches. */
     return g;
 }
 
 /* Points outside the grid, and NaN, go to its border. */
-INLINE uint32_t key_of(grid g, segdist_point p) {
+INLINE uint32_t curve_key(sort_grid g, segdist_point p) {
     unsigned x = (unsigned)(int)clamped((p.x - g.origin.x) * g.scale, g.first, g.last);
     unsigned y = (unsigned)(int)clamped((p.y - g.origin.y) * g.scale, g.first, g.last);
     return (uint32_t)g.curve[y / SIDE * SIDE + x / SIDE] << DIGIT_BITS | g.curve[y % SIDE * SIDE + x % SIDE];
@@ -43,34 +51,40 @@ INLINE uint32_t key_of(grid g, segdist_point p) {
 
 void segdist__write_keys(const sorter *s, box area, uint32_t first, uint32_t end) {
     const segdist_points view = *s->points;
-    const grid g = grid_over(s, area);
+    const sort_grid g = grid_over(s, area);
     sort_entry *entries = s->entries;
     for (uint32_t i = first; i < end; i++)
-        entries[i] = (sort_entry){i, key_of(g, view_point(&view, i))};
+        entries[i] = (sort_entry){i, curve_key(g, view_point(&view, i))};
 }
 
+/* Gives some entries new keys, on a grid that just covers their own points. */
 static void rekey(const sorter *s, sort_entry *entries, uint32_t count) {
     box area = EMPTY_BOX;
     for (uint32_t i = 0; i < count; i++)
         area = box_with(area, view_point(s->points, entries[i].point));
-    const grid g = grid_over(s, area);
+    const sort_grid g = grid_over(s, area);
     for (uint32_t i = 0; i < count; i++)
-        entries[i].key = key_of(g, view_point(s->points, entries[i].point));
+        entries[i].key = curve_key(g, view_point(s->points, entries[i].point));
 }
 
-/* A radix sort on the keys' highest two digits, of `bits` each. */
+/* A radix sort on the highest 2 * `bits` bits of the keys, in two passes. It counts both digits at once,
+ * turns the counts into starting positions, and then distributes by the low digit and by the high one. */
 OUT_OF_LINE void sort_by_keys(sort_entry *entries, sort_entry *spare, uint32_t count, unsigned bits) {
     const unsigned high_shift = KEY_BITS - bits, low_shift = high_shift - bits, last = (1U << bits) - 1;
     uint32_t low[CELLS], high[CELLS];
-    memset(low, 0, sizeof *low << bits), memset(high, 0, sizeof *high << bits);
+    memset(low, 0, sizeof *low << bits);
+    memset(high, 0, sizeof *high << bits);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t key = entries[i].key;
-        low[key >> low_shift & last]++, high[key >> high_shift]++;
+        low[key >> low_shift & last]++;
+        high[key >> high_shift]++;
     }
     for (uint32_t digit = 0, low_end = 0, high_end = 0; digit <= last; digit++) {
         const uint32_t low_start = low_end, high_start = high_end;
-        low_end += low[digit], high_end += high[digit];
-        low[digit] = low_start, high[digit] = high_start;
+        low_end += low[digit];
+        high_end += high[digit];
+        low[digit] = low_start;
+        high[digit] = high_start;
     }
     for (const sort_entry *e = entries; e < entries + count; e++)
         spare[low[e->key >> low_shift & last]++] = *e;
@@ -78,6 +92,7 @@ OUT_OF_LINE void sort_by_keys(sort_entry *entries, sort_entry *spare, uint32_t c
         entries[high[e->key >> high_shift]++] = *e;
 }
 
+/* Sorts by as many bits as the count of points repays, and then sorts each crowded cell again. */
 // NOLINTNEXTLINE(misc-no-recursion): at most MAX_DEPTH deep
 static void sort_cells(const sorter *s, uint32_t first, uint32_t end, int depth) {
     unsigned bits = LEAST_DIGIT_BITS;
@@ -86,7 +101,7 @@ static void sort_cells(const sorter *s, uint32_t first, uint32_t end, int depth)
     sort_entry *entries = s->entries;
     sort_by_keys(entries + first, s->spare + first, end - first, bits);
     const unsigned unsorted = KEY_BITS - 2 * bits;
-    /* Any cell of twice CROWDED is found. */
+    /* Comparing entries that are CROWDED apart finds every cell that has twice that many. */
     for (uint32_t next = first + CROWDED; next < end && depth < MAX_DEPTH; next += CROWDED) {
         uint32_t start = next - CROWDED;
         const uint32_t cell = entries[start].key >> unsorted;

@@ -2,8 +2,8 @@
  * its block's clearance. Otherwise a walk offers every piece that could hold a nearer point. */
 #include "frame/seed_template.h"
 #include "path/filter_template.h"
+#include "search/nearest_template.h"
 #include "search/packet/packet_template.h"
-#include "search/walk/point_target_template.h"
 
 INLINE bool is_certain(const curve *line, curve_point seed) {
     return seed.distance < line->clearance[seed.slot / BLOCK_SIZE];
@@ -57,7 +57,7 @@ segdist_status WIDE(frame_project)(const curve *line, segdist_point p, const pat
     path_part part;
     filter narrowed;
     const filter *keep = filter_for(line, kept, &part, &narrowed);
-    const uint32_t chord = WIDE(nearest_slot)(&line->chords.tree, p, chord_limit(line, kept), keep);
+    const uint32_t chord = nearest_slot(&line->chords.tree, p, chord_limit(line, kept), keep);
     if (chord == NO_SLOT)
         return no_station(SEGDIST_NO_MATCH, out);
     const bool seeded = SINGLE(find_seed)(line, p, chord, kept, nearest, out);

@@ -1,4 +1,4 @@
-/* The caller's `accept`, as the filter of a search. */
+/* Turns the caller's `accept` callback into the filter of a search in doubles. */
 #ifndef SEGDIST_INDEX_ACCEPT_FILTER_TEMPLATE_H
 #define SEGDIST_INDEX_ACCEPT_FILTER_TEMPLATE_H
 

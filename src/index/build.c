@@ -1,3 +1,5 @@
+/* Builds an index: lists its segments, packs them into a tree, and draws that tree's sketch, all in one
+ * block. */
 #include "index/build.h"
 
 #include <stdalign.h>
@@ -10,8 +12,8 @@ static segment_ends ends_of_item(const void *input, const item *it) {
 
 static unsigned fill_leaf(const void *context, const tree *t, const item *items, uint32_t first,
                           uint32_t end) {
-    const build_input input =
-        *(const build_input *)context; /* a copy, which writing the leaf cannot change */
+    /* With a local copy, the compiler knows that writing the leaf does not change the input. */
+    const build_input input = *(const build_input *)context;
     unsigned joined = 0;
     for (uint32_t slot = first; slot < end; slot++) {
         const item *it = &items[slot];
@@ -22,11 +24,11 @@ static unsigned fill_leaf(const void *context, const tree *t, const item *items,
     return joined;
 }
 
-/* False if the allocator refuses. */
+/* Returns false if the allocator refuses. */
 static bool build_trees(segdist_index *index, const build_input *input, const item_list *list) {
     const uint32_t duplicates = list->count - list->primary, threads = index->options.threads;
-    const uint64_t primary_size = segdist__tree_size(list->primary),
-                   trees_size = primary_size + segdist__tree_size(duplicates);
+    const uint64_t primary_size = segdist__tree_size(list->primary);
+    const uint64_t trees_size = primary_size + segdist__tree_size(duplicates);
     index->count = list->count;
     index->block_size = list->count > 0 ? trees_size + segdist__sketch_size(list->primary) : CACHE_LINE;
     char *block = segdist__allocate(&index->options, index->block_size, CACHE_LINE);
@@ -34,7 +36,8 @@ static bool build_trees(segdist_index *index, const build_input *input, const it
         return false;
     const item_reader reader = {input, ends_of_item, fill_leaf};
     tree *trees = index->trees;
-    trees[PRIMARY].leaves = (void *)block, trees[DUPLICATES].leaves = (void *)(block + primary_size);
+    trees[PRIMARY].leaves = (void *)block;
+    trees[DUPLICATES].leaves = (void *)(block + primary_size);
     segdist__pack(&trees[PRIMARY], &reader, list->items, list->primary, NULL, true, threads);
     segdist__pack(&trees[DUPLICATES], &reader, list->items + list->primary, duplicates, &trees[PRIMARY].frame,
                   false, threads);

@@ -5,7 +5,7 @@
 #include "index/build_input.h"
 #include "index/handle.h"
 
-/* For coordinates that are in range. NULL if the allocator refuses. */
+/* The coordinates must be in range. Returns NULL if the allocator refuses. */
 segdist_index *segdist__index_build(const build_input *input, const segdist_options *options);
 
 void segdist__index_release(segdist_index *index);

@@ -1,14 +1,18 @@
+/* Lists an index's segments, and sets apart the duplicates: those that an earlier segment covers. */
 #include "index/build_input.h"
 
 #include "platform/options.h"
 
-/* Duplicates are found through a table of the latest segment for each hash of a centre. It forgets on a
- * collision, so it stays in cache and no input slows it; a duplicate that it misses costs a search only a
- * tie. */
+/* Duplicates are found through a hash table, which holds the latest segment for each hash of a centre. A
+ * collision overwrites the entry, so no input can slow the table, and its size is capped at 512 KiB so
+ * that it stays in cache. With four slots a segment, about one in eight is overwritten. A duplicate that
+ * is missed only costs searches a tie. */
 enum { SLOTS_PER_SEGMENT = 4, MAX_TABLE_SIZE = 1 << 16 };
 
 typedef struct hash_slot {
-    uint32_t hash, after_item;
+    uint32_t hash;
+    uint32_t
+        after_item; /* One more than the segment's position in the list, so that 0 means an empty slot. */
 } hash_slot;
 
 typedef struct lister {
@@ -40,6 +44,8 @@ static bool is_duplicate(const build_input *input, const item *earlier, segment_
     return same_segment(s, input_segment(input, earlier->segment, earlier->line));
 }
 
+/* Primary segments fill the list from its start, and duplicates from its end. A segment of zero length is
+ * a duplicate too, if the segment before it ends there. */
 INLINE void add_item(lister *l, int32_t number, int32_t line) {
     segment_ends s = input_segment(l->input, number, line);
     segdist_point centre = {s.a.x + s.b.x, s.a.y + s.b.y};
@@ -76,7 +82,8 @@ bool segdist__list_items(item_list *list, const build_input *input, const segdis
     if (!items)
         return false;
 
-    const build_input local = *input; /* which writing items cannot change */
+    /* The compiler knows that writing items does not change a local copy. */
+    const build_input local = *input;
     lister l = {&local, items, 0, count, (hash_slot *)(items + count), table_size_for(count)};
     memset(l.table, 0, l.table_size * sizeof(hash_slot));
     if (local.offsets) {

@@ -1,4 +1,4 @@
-/* The segments given to an index, and a list of them to sort. */
+/* Reads the segments that an index is built from, and lists them as items for the tree to sort. */
 #ifndef SEGDIST_INDEX_BUILD_INPUT_H
 #define SEGDIST_INDEX_BUILD_INPUT_H
 
@@ -15,7 +15,8 @@ typedef struct build_input {
     bool closed;
 } build_input;
 
-/* Checks the offsets of `count` groups of `items`, and supplies those of none. */
+/* Checks offsets that divide `items` things into `count` groups. With no groups they may be NULL, and are
+ * replaced by valid ones. */
 segdist_status segdist__offsets_status(const int32_t **offsets, size_t count, size_t items);
 
 INLINE uint32_t segments_in_line(const build_input *input, size_t line) {
@@ -26,7 +27,8 @@ INLINE uint32_t segments_in_line(const build_input *input, size_t line) {
     return (uint32_t)(vertices - last_starts_none);
 }
 
-/* Only a closed line, or one of a single vertex, has a segment from its last. */
+/* A segment that starts at its line's last vertex ends at the first. Only a closed line, or one of a
+ * single vertex, has one. */
 INLINE segment_ends input_segment(const build_input *input, int32_t number, int32_t line) {
     int32_t end = number;
     if (input->offsets)
@@ -41,13 +43,13 @@ INLINE bool follows_on(const build_input *input, int32_t number, int32_t line, s
     return number > 0 && same_point(view_point(&input->b, (size_t)number - 1), start);
 }
 
-/* Every segment: first the primary ones, then some that an earlier segment covers. */
+/* All `count` segments. The first `primary` of them go in the primary tree, and the rest are duplicates. */
 typedef struct item_list {
     item *items;
     uint32_t count, primary;
 } item_list;
 
-/* False if the allocator refuses. */
+/* Returns false if the allocator refuses. */
 bool segdist__list_items(item_list *list, const build_input *input, const segdist_options *options);
 void segdist__release_items(const item_list *list, const segdist_options *options);
 

@@ -1,16 +1,18 @@
-/* The first segment that a ray or a moving disc touches. */
+/* Finds the first segment that a ray or a moving disc touches. The walk enters boxes in the order that the
+ * move reaches them. The collector tests a leaf's segments exactly, in the order of their bounds, and each
+ * touch shortens the reach. */
 #include "index/accept_filter_template.h"
 #include "index/hit_template.h"
 #include "search/walk/cast_target_template.h"
 #include "search/walk/tie_break_template.h"
 #include "segment/direction.h"
 
-/* The collector. */
+/* The collector's state. */
 typedef struct first_contact {
     const sweep *move;
     bool takes_any;
     touch best;
-    int32_t segment, line; /* -1 until there is one */
+    int32_t segment, line; /* They are -1 until something is touched. */
 } first_contact;
 
 INLINE unsigned least_slot(const measured_leaf *m, unsigned slots) {
@@ -32,7 +34,9 @@ INLINE walk_step take_first_contact(void *self, target from, const measured_leaf
             (found->segment >= 0 && !is_winner(SINGLE(compare_touches)(found->move, &next, &found->best),
                                                l->segment[i], found->segment)))
             continue;
-        found->best = next, found->segment = l->segment[i], found->line = l->line[i];
+        found->best = next;
+        found->segment = l->segment[i];
+        found->line = l->line[i];
         if (found->takes_any)
             return STOP;
         *reach = wide_splat(travel_bound(found->move, next.fraction));
@@ -44,26 +48,29 @@ INLINE walk_step take_first_contact(void *self, target from, const measured_leaf
 segdist_status WIDE(cast)(const segdist_index *index, segment_ends ends, double radius,
                           const element_search *asked, segdist_impact *out) {
     const uint32_t flags = asked->search->flags;
-    const segdist_point axis = same_point(ends.a, ends.b) ? (segdist_point){1, 0}
-                                                          : segdist__direction(ends.a, ends.b),
-                        d = minus(ends.b, ends.a);
+    const segdist_point axis =
+        same_point(ends.a, ends.b) ? (segdist_point){1, 0} : segdist__direction(ends.a, ends.b);
+    const segdist_point d = minus(ends.b, ends.a);
     const sweep move = {ends, axis, d.x * axis.x + d.y * axis.y, radius, flags & SEGDIST_SEARCH_SLIDING};
     first_contact found;
-    found.move = &move, found.takes_any = flags & SEGDIST_SEARCH_ANY, found.segment = found.line = -1;
+    found.move = &move;
+    found.takes_any = flags & SEGDIST_SEARCH_ANY;
+    found.segment = found.line = -1;
 
     /* A duplicate is touched no sooner than the segment that covers it, unless that one is ignored. */
     const unsigned trees = asked->search->accept || move.slides ? INDEX_TREES : 1;
     const collector into = {&found, take_first_contact, NEAREST_FIRST, false, NULL};
-    swept from;
+    cast_state from;
     if (radius > 0)
-        search(index->trees, trees, sweep_target(&from, index->trees, &move, true), accept_filter(asked),
+        search(index->trees, trees, cast_target(&from, index->trees, &move, true), accept_filter(asked),
                into);
     else
-        search(index->trees, trees, sweep_target(&from, index->trees, &move, false), accept_filter(asked),
+        search(index->trees, trees, cast_target(&from, index->trees, &move, false), accept_filter(asked),
                into);
     if (found.segment < 0)
         return no_impact(SEGDIST_NO_MATCH, out);
     SINGLE(describe_touch)(&move, &found.best, out);
-    out->segment = found.segment, out->line = found.line;
+    out->segment = found.segment;
+    out->line = found.line;
     return SEGDIST_OK;
 }

@@ -1,3 +1,6 @@
+/* Edits an index. The first edit repacks it into one tree that has room to grow, with a table from each
+ * segment's number to its slot. Later edits change that tree in place, until enough have been made to
+ * repack it again. */
 #include "index/edit.h"
 
 #include <string.h>
@@ -5,8 +8,8 @@
 #include "index/slot_table.h"
 #include "tree/pack.h"
 
-/* Repacking after this share of the count in edits costs each a few segments' building. It keeps the tree
- * near a fresh one's quality, and the memory in step with the count. */
+/* An index is repacked after a quarter of its count in edits, so each edit's share is the building of four
+ * segments. That keeps the tree nearly as good as a fresh one, and its memory in step with its count. */
 enum { EDITS_DIVISOR = 4, LEAST_EDITS = 32 };
 
 typedef struct editor {
@@ -49,17 +52,17 @@ static void note_slot(void *table, int32_t segment, uint32_t slot) {
     *entry_for(table, segment) = (slot_entry){segment, slot};
 }
 
-/* Packs every segment into one new tree with room for edits. False if the allocator refuses. */
+/* Packs every segment into one new tree with room for edits. Returns false if the allocator refuses. */
 static bool repack(segdist_index *index, bool may_magnify) {
     const segdist_options *options = &index->options;
     const uint32_t count = index->count, edits = count / EDITS_DIVISOR + LEAST_EDITS;
     const uint32_t table_size = count + edits + (count + edits) / 2;
     const uint64_t tree_size =
         (segdist__editable_size(count, edits) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
-    const uint64_t block_size = tree_size + (sizeof(editor) + (uint64_t)table_size * sizeof(slot_entry) +
-                                             CACHE_LINE - 1) /
-                                                CACHE_LINE * CACHE_LINE,
-                   items_size = ((uint64_t)count + 1) * sizeof(item);
+    const uint64_t block_size =
+        tree_size + (sizeof(editor) + (uint64_t)table_size * sizeof(slot_entry) + CACHE_LINE - 1) /
+                        CACHE_LINE * CACHE_LINE;
+    const uint64_t items_size = ((uint64_t)count + 1) * sizeof(item);
     char *block = segdist__allocate(options, block_size, CACHE_LINE);
     item *items = block ? segdist__allocate(options, items_size, CACHE_LINE) : NULL;
     if (!items) {
@@ -73,15 +76,18 @@ static bool repack(segdist_index *index, bool may_magnify) {
     segdist__release(options, items, items_size, CACHE_LINE);
 
     editor *e = (void *)(block + tree_size);
-    e->slots = (slot_table){(slot_entry *)(e + 1), table_size}, e->edits_left = edits;
+    e->slots = (slot_table){(slot_entry *)(e + 1), table_size};
+    e->edits_left = edits;
     memset(e->slots.entries, 0xff, table_size * sizeof(slot_entry));
     for (uint32_t slot = 0; slot < count; slot++)
         note_slot(&e->slots, tree_segment_number(&fresh, slot), slot);
     segdist__make_editable(&fresh, &e->room, edits);
 
     segdist__release(options, index->trees[PRIMARY].leaves, index->block_size, CACHE_LINE);
-    index->trees[PRIMARY] = fresh, index->trees[DUPLICATES] = (tree){.frame = fresh.frame};
-    index->editor = e, index->block_size = block_size;
+    index->trees[PRIMARY] = fresh;
+    index->trees[DUPLICATES] = (tree){.frame = fresh.frame};
+    index->editor = e;
+    index->block_size = block_size;
     return true;
 }
 
@@ -151,7 +157,8 @@ segdist_status segdist__index_put(segdist_index *index, int32_t segment, int32_t
     return SEGDIST_OK;
 }
 
-/* Once the index has a table of slots, a removal does not need the repack that is due. */
+/* If the repack that is due fails for lack of memory, a removal can still go ahead, provided the index has
+ * its table of slots. */
 segdist_status segdist__index_remove(segdist_index *index, int32_t segment) {
     if ((!index->editor || index->editor->edits_left == 0) && !repack(index, true) && !index->editor)
         return SEGDIST_ERROR_NO_MEMORY;

@@ -1,5 +1,5 @@
-/* Editing an index. Both take valid arguments and at most MAX_EDITABLE segments, and change nothing if they
- * fail. */
+/* Edits an index. Both functions need valid arguments and an index of at most MAX_EDITABLE segments, and
+ * change nothing if they fail. */
 #ifndef SEGDIST_INDEX_EDIT_H
 #define SEGDIST_INDEX_EDIT_H
 

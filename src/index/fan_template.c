@@ -1,7 +1,9 @@
-/* Rays from one point that fit in a wedge, in one walk and with the rays in the lanes. It answers only those
- * that plainly cross one segment first, or plainly none, and leaves the rest to single casts. */
+/* Casts up to 32 rays from one point in one walk. The target is the wedge that holds them, and the
+ * collector tests each segment in the wedge against a vector of rays at once, in rounded arithmetic. It
+ * answers the rays that clearly cross one segment first, or clearly cross none. Those that pass too near a
+ * vertex or a tie are left to single casts, which are exact. */
 #include "index/hit_template.h"
-#include "search/packet/group_template.h"
+#include "search/tuning.h"
 #include "search/walk/walk_template.h"
 #include "segment/direction.h"
 #include "segment/ray_template.h"
@@ -11,7 +13,12 @@
 #define PLAIN_SHARE 0x1p-25
 #define FRACTION_DOUBT 0x1p-20
 
-enum { FAN_VECTORS = MAX_FAN / LANES, LEAF_WORK = 800 / LANES, SCAN_WORK = 30, BUDGET_A_RAY = SINGLE_WORK };
+enum {
+    FAN_VECTORS = MAX_FAN / LANES,
+    FAN_LEAF_WORK = 800 / LANES,
+    FAN_SCAN_WORK = 30,
+    BUDGET_A_RAY = SINGLE_WORK
+};
 
 /* The target. Its keys are squared distances from the apex. */
 typedef struct wedge {
@@ -98,7 +105,7 @@ INLINE walk_step take_for_fan(void *self, target from, const measured_leaf *m, w
     if (slots != 0)
         *reach = reach_of(f);
     COUNT(scanned, bit_count(slots) * f->vector_count);
-    f->budget -= LEAF_WORK + (int)(bit_count(slots) * f->vector_count) * SCAN_WORK;
+    f->budget -= FAN_LEAF_WORK + (int)(bit_count(slots) * f->vector_count) * FAN_SCAN_WORK;
     return f->budget > 0 ? GO_ON : STOP;
 }
 
@@ -107,7 +114,9 @@ INLINE walk_step take_for_fan(void *self, target from, const measured_leaf *m, w
 INLINE bool start_fan(fan *f, wedge *w, segdist_point apex, const segdist_point *ends, unsigned count) {
     const segdist_point u = segdist__direction(apex, ends[count / 2]);
     wide low = wide_splat(0), high = low;
-    f->apex = apex, f->vector_count = (count + LANES - 1) / LANES, f->doubtful = 0,
+    f->apex = apex;
+    f->vector_count = (count + LANES - 1) / LANES;
+    f->doubtful = 0;
     f->budget = (int)count * BUDGET_A_RAY;
     for (unsigned v = 0; v < f->vector_count; v++) {
         wide_point to;
@@ -115,10 +124,12 @@ INLINE bool start_fan(fan *f, wedge *w, segdist_point apex, const segdist_point 
         const wide_point d = point_minus(to, point_splat(apex)), turned = in_axes(d, point_splat(u));
         if (!mask_all(wide_less(wide_abs(turned.y) + LEAST_PRODUCT, turned.x)))
             return false;
-        low = wide_min(low, turned.y / turned.x), high = wide_max(high, turned.y / turned.x);
+        low = wide_min(low, turned.y / turned.x);
+        high = wide_max(high, turned.y / turned.x);
         f->vectors[v] = (rays){to, d, size_of(d), wide_splat(1), wide_splat(UNBOUNDED), bits_splat(NO_SLOT)};
     }
-    low = wide_least(low) - PLAIN_SHARE, high = wide_greatest(high) + PLAIN_SHARE;
+    low = wide_least(low) - PLAIN_SHARE;
+    high = wide_greatest(high) + PLAIN_SHARE;
     *w = (wedge){point_splat(apex),
                  {{-u.y - low * u.x, u.x - low * u.y}, {u.y + high * u.x, high * u.y - u.x}}};
     return true;
@@ -138,18 +149,19 @@ INLINE unsigned answer_rays(const tree *t, const rays *r, segdist_point apex,
             slots[lane] = found[lane] != NO_SLOT ? (uint32_t)found[lane] : (uint32_t)found[lowest_bit(hits)];
         const wide_ends wall = gather_ends(t, slots);
         const ray_crossing c = cross_with_ray(wall, (wide_ends){point_splat(apex), r->to});
-        const wide_point point = point_along(wall, wide_select(c.crosses, c.t, wide_splat(0))),
-                         d = point_minus(wall.b, wall.a);
+        const wide_point point = point_along(wall, wide_select(c.crosses, c.t, wide_splat(0)));
+        const wide_point d = point_minus(wall.b, wall.a);
         const wide square = d.x * d.x + d.y * d.y;
         const wide_mask in_range = c.crosses & wide_less(wide_splat(LEAST_PRODUCT), square);
-        const wide length = wide_sqrt(wide_select(in_range, square, wide_splat(1))),
-                   signed_length = wide_select(c.from_left, length, -length);
+        const wide length = wide_sqrt(wide_select(in_range, square, wide_splat(1)));
+        const wide signed_length = wide_select(c.from_left, length, -length);
         double *rows[LANES];
         UNROLLED
         for (unsigned lane = 0; lane < LANES; lane++) {
             segdist_impact *impact = out[lane];
-            impact->fraction = wide_lane(c.fraction, lane), impact->t = wide_lane(c.t, lane);
-            impact->segment = tree_segment_number(t, slots[lane]),
+            impact->fraction = wide_lane(c.fraction, lane);
+            impact->t = wide_lane(c.t, lane);
+            impact->segment = tree_segment_number(t, slots[lane]);
             impact->line = tree_line_number(t, slots[lane]);
             rows[lane] = &impact->point.x;
         }

@@ -7,16 +7,17 @@
 #include "platform/options.h"
 #include "tree/tree.h"
 
-/* A segment that an earlier one covers is never the nearest. Such duplicates are kept in a tree of their own,
- * out of the way of all but the searches that report several. */
+/* A duplicate is a segment that an earlier one covers, so it is never the nearest. Duplicates have a tree
+ * of their own, which only the searches that report several segments, or that have a filter, need to read. */
 enum { PRIMARY, DUPLICATES, INDEX_TREES };
 
 struct segdist_index {
-    tree trees[INDEX_TREES]; /* in one block, which begins at the primary leaves */
-    struct editor
-        *editor; /* in that block too; NULL before the first edit, which leaves no duplicates apart */
+    tree trees[INDEX_TREES]; /* Both are in one block, which begins at the primary tree's leaves. */
+    /* The state for edits is in that block too. It is NULL until the first edit, which moves the duplicates
+     * into the primary tree. */
+    struct editor *editor;
     uint64_t block_size;
-    uint32_t count; /* of segments */
+    uint32_t count; /* How many segments the trees hold. */
     segdist_options options;
 };
 

@@ -1,4 +1,4 @@
-/* From a segment that a search found to what an index reports. */
+/* Turns a segment that a search has found into the hit that an index reports. */
 #ifndef SEGDIST_INDEX_HIT_TEMPLATE_H
 #define SEGDIST_INDEX_HIT_TEMPLATE_H
 
@@ -14,7 +14,8 @@ INLINE segdist_hit hit_of(const leaf *l, unsigned i, segdist_closest_point c) {
     return (segdist_hit){c.point, c.distance, c.t, l->segment[i], l->line[i]};
 }
 
-/* The hit on a slot, or no match for NO_SLOT and for one beyond max_distance. */
+/* Writes the hit on a slot's segment. It is no match if the slot is NO_SLOT, or the segment is beyond
+ * max_distance. */
 segdist_status SINGLE(hit_on)(const tree *t, uint32_t slot, segdist_point p, double max_distance,
                               segdist_hit *out);
 

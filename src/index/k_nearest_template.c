@@ -1,9 +1,11 @@
-/* The k nearest segments to a point. */
+/* Finds the k nearest segments to a point. For a small k the sketch gives a shortlist, which is then
+ * ranked exactly. Any other search walks in doubles. The ranked segments are kept in the caller's array,
+ * and turned into hits at the end. */
 #include "index/accept_filter_template.h"
 #include "index/hit_template.h"
+#include "search/sketch/shortlist_template.h"
 #include "search/walk/k_best_template.h"
 #include "search/walk/point_target_template.h"
-#include "search/sketch/shortlist_template.h"
 
 _Static_assert(sizeof(ranked_segment) <= sizeof(segdist_hit), "each hit lends its memory to the collector");
 
@@ -27,25 +29,29 @@ INLINE void turn_into_hits(const k_best *found, size_t first, wide_point p, segd
         const size_t i = first + (lane < count ? lane : count - 1);
         const ranked_segment *own = ranked_at(found, i);
         const segment_ends s = leaf_segment(own->leaf, own->slot);
-        ax[lane] = s.a.x, ay[lane] = s.a.y, bx[lane] = s.b.x, by[lane] = s.b.y;
-        segments[lane] = own->leaf->segment[own->slot], lines[lane] = own->line;
+        ax[lane] = s.a.x;
+        ay[lane] = s.a.y;
+        bx[lane] = s.b.x;
+        by[lane] = s.b.y;
+        segments[lane] = own->leaf->segment[own->slot];
+        lines[lane] = own->line;
         rows[lane] = &out[i].point.x;
     }
     const wide_closest closest =
         closest_to(p, segment_between((wide_point){wide_of_doubles(ax), wide_of_doubles(ay)},
                                       (wide_point){wide_of_doubles(bx), wide_of_doubles(by)}));
     wide_store_rows(rows, closest.point.x, closest.point.y, closest.distance, closest.t);
-    for (size_t lane = 0; lane < count; lane++)
-        out[first + lane].segment = segments[lane], out[first + lane].line = lines[lane];
+    for (size_t lane = 0; lane < count; lane++) {
+        out[first + lane].segment = segments[lane];
+        out[first + lane].line = lines[lane];
+    }
 }
 
 OUT_OF_LINE void offer_in_doubt(k_best *found, const target *from, ranked_segment next) {
     offer(found, *from, next, from->reach);
 }
 
-/* So few are mostly ties at shared vertices, which doubles would not separate either. */
-enum { FEW_OVERLAPS = 2 };
-
+/* How many of a shortlist's segments have bounds that overlap those of the one before. */
 INLINE unsigned count_overlaps(const shortlist *listed) {
     unsigned overlaps = 0;
     for (unsigned i = 1; i < listed->count; i++)
@@ -57,7 +63,8 @@ INLINE ranked_segment ranked_in(const tree *t, uint32_t slot, double lower, doub
     return ranked(&t->leaves[slot / LEAF_SIZE], slot % LEAF_SIZE, lower, upper);
 }
 
-/* Begins the list again. Doubles separate most of what floats cannot, as on a turned grid. */
+/* Ranks the whole shortlist again, by bounds in doubles. Those separate most of what floats cannot, as on
+ * a turned grid. */
 OUT_OF_LINE void rank_in_doubles(const tree *t, shortlist *listed, k_best *found, const target *from) {
     wide lower[LEAF_VECTORS], upper[LEAF_VECTORS];
     for (unsigned i = listed->count; i % LANES != 0; i++)
@@ -65,14 +72,15 @@ OUT_OF_LINE void rank_in_doubles(const tree *t, shortlist *listed, k_best *found
     found->count = 0;
     for (unsigned first = 0; first < listed->count; first += LANES) {
         const interval keys = bound_segments_from_point(from->self, gather_ends(t, listed->slots + first), 0);
-        lower[first / LANES] = keys.lower, upper[first / LANES] = keys.upper;
+        lower[first / LANES] = keys.lower;
+        upper[first / LANES] = keys.upper;
     }
     for (unsigned i = 0; i < listed->count; i++)
         offer(found, *from, ranked_in(t, listed->slots[i], key_at(lower, i), key_at(upper, i)), from->reach);
 }
 
-/* Ranks a tree's segments, if its sketch can narrow them down, and lowers the target's reach. Most of a
- * shortlist is surely in order and within the limit, and is only appended. */
+/* Ranks a tree's segments and lowers the target's reach, or returns false if the sketch cannot narrow them
+ * down. Most entries of a shortlist are certainly in order and within the limit, and are simply appended. */
 INLINE bool rank_by_sketch(const tree *t, segdist_point p, double max_distance, k_best *found, target *from) {
     const size_t k = found->capacity;
     shortlist listed;
@@ -80,7 +88,7 @@ INLINE bool rank_by_sketch(const tree *t, segdist_point p, double max_distance, 
         !WIDE(shortlist_nearest)(t, p, max_distance, k, &listed))
         return false;
     const double unit = 1 / (t->float_scale * t->float_scale), inside_limit = from->inside_limit;
-    k_best list = *found; /* a copy, which writing entries cannot change */
+    k_best list = *found; /* The compiler knows that writing entries does not change a local copy. */
     double farthest = -1;
     for (unsigned i = 0; i < listed.count; i++) {
         const ranked_segment next =

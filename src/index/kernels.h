@@ -1,5 +1,5 @@
-/* An index's queries. They trust their callers with pointers, views, limits and the range of a single query's
- * coordinates. */
+/* The kernels that answer an index's queries. Their callers have checked the pointers, views and limits,
+ * and the coordinates of a single query. */
 #ifndef SEGDIST_INDEX_KERNELS_H
 #define SEGDIST_INDEX_KERNELS_H
 
@@ -8,7 +8,7 @@
 #include "segment/blank.h"
 #include "shape/kernels.h"
 
-/* The caller's search, for one element of its batch. */
+/* The caller's search, and the position in its batch of the element that is being answered. */
 typedef struct element_search {
     const segdist_search *search;
     size_t position;
@@ -23,7 +23,7 @@ typedef size_t within_kernel(const segdist_index *index, segdist_point p, double
 typedef segdist_status nearest_to_segment_kernel(const segdist_index *index, segdist_point a, segdist_point b,
                                                  double max_distance, segdist_hit *out);
 
-/* Writes the hits that it counts, and no others. */
+/* Returns the number of hits, and writes only that many. */
 typedef size_t k_nearest_kernel(const segdist_index *index, segdist_point p, double max_distance, size_t k,
                                 const element_search *asked, segdist_hit *out);
 typedef segdist_status cast_kernel(const segdist_index *index, segment_ends move, double radius,
@@ -33,7 +33,7 @@ typedef segdist_status cast_kernel(const segdist_index *index, segment_ends move
 enum { MAX_FAN = 32 };
 typedef uint32_t fan_kernel(const segdist_index *index, segdist_point apex, const segdist_point ends[MAX_FAN],
                             unsigned count, segdist_impact *const out[MAX_FAN]);
-/* For one or more vertices in range, and an index that is not empty. */
+/* The polyline must have a vertex, all in range, and the index must not be empty. */
 typedef void farthest_kernel(const segdist_index *index, const segdist_points *polyline, double tolerance,
                              segdist_contact *out);
 /* `offset` is the position in the batch of the first origin of the run's view. */
@@ -54,7 +54,8 @@ typedef size_t select_kernel(const segdist_index *index, const segdist_shape *sh
     X(within_kernel, within)                                                                                 \
     X(nearest_to_segment_kernel, nearest_to_segment)
 
-/* These pass their status on, so that a function can end with them. */
+/* These write a blank result and return the status that they were given, so that a function can end with
+ * one. */
 INLINE segdist_status no_hit(segdist_status why, segdist_hit *out) {
     *out = (segdist_hit){NO_POINT, missing_distance(why), NOT_A_NUMBER, -1, -1};
     return why;

@@ -1,14 +1,15 @@
 /* The nearest segment to a point, and to each of a batch. */
+#include "search/nearest_template.h"
 #include "index/hit_template.h"
 #include "search/packet/packet_template.h"
-#include "search/walk/point_target_template.h"
 
 segdist_status WIDE(nearest)(const segdist_index *index, segdist_point p, double max_distance,
                              segdist_hit *out) {
     const tree *t = &index->trees[PRIMARY];
-    return SINGLE(hit_on)(t, WIDE(nearest_slot)(t, p, max_distance, NULL), p, max_distance, out);
+    return SINGLE(hit_on)(t, nearest_slot(t, p, max_distance, NULL), p, max_distance, out);
 }
 
+/* Writes the hits of the packet's vector of points that starts at `first`. */
 INLINE void answer_vector(packet *q, unsigned first, const tree *t, double max_distance, segdist_hit *out) {
     unsigned matched = lanes_with_slots(q, first);
     if (matched != 0) {
@@ -19,7 +20,8 @@ INLINE void answer_vector(packet *q, unsigned first, const tree *t, double max_d
         UNROLLED
         for (unsigned lane = 0; lane < LANES; lane++) {
             segdist_hit *hit = &out[q->positions[first + lane]];
-            hit->segment = tree_segment_number(t, slots[lane]), hit->line = tree_line_number(t, slots[lane]);
+            hit->segment = tree_segment_number(t, slots[lane]);
+            hit->line = tree_line_number(t, slots[lane]);
             answers[lane] = &hit->point.x;
         }
         wide_closest closest;
@@ -31,7 +33,8 @@ INLINE void answer_vector(packet *q, unsigned first, const tree *t, double max_d
 
 void WIDE(nearest_run)(const segdist_index *index, const query_run *run, double max_distance,
                        segdist_hit *out) {
-    const tree t = index->trees[PRIMARY]; /* copies, which writing answers cannot change */
+    /* With local copies, the compiler knows that writing answers does not change these. */
+    const tree t = index->trees[PRIMARY];
     const query_run own = *run;
     packet q;
     start_packets(&q, run);

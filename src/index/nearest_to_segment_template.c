@@ -1,10 +1,11 @@
-/* The nearest segment to an edge. */
+/* Finds the nearest segment to an edge, which is the query's own segment. */
 #include "index/hit_template.h"
+#include "search/nearest_template.h"
 #include "search/walk/best_template.h"
 #include "search/walk/edge_target_template.h"
-#include "search/walk/point_target_template.h"
 
-/* Whether the whole tree is behind the end `tip`, which is then the edge's nearest point to all of it. */
+/* Whether the whole tree lies beyond the edge's end `tip`. That end is then the edge's nearest point to
+ * every segment, and a search from a point will do. */
 INLINE bool is_behind(const tree *t, segdist_point tip, segdist_point tail) {
     const segdist_point w = minus(t->centre, tip);
     if (fabs(w.x) + fabs(w.y) <= t->radius)
@@ -15,10 +16,10 @@ INLINE bool is_behind(const tree *t, segdist_point tip, segdist_point tail) {
 
 INLINE uint32_t nearest_slot_to_edge(const tree *t, segment_ends ends, double max_distance) {
     if (same_point(ends.a, ends.b) || is_behind(t, ends.a, ends.b))
-        return WIDE(nearest_slot)(t, ends.a, max_distance, NULL);
+        return nearest_slot(t, ends.a, max_distance, NULL);
     if (is_behind(t, ends.b, ends.a))
-        return WIDE(nearest_slot)(t, ends.b, max_distance, NULL);
-    edge from;
+        return nearest_slot(t, ends.b, max_distance, NULL);
+    query_edge from;
     best_segment best = NO_BEST_SEGMENT;
     search(t, 1, edge_target(&from, t, ends, max_distance), NO_FILTER, best_collector(&best));
     return best.slot;

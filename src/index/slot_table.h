@@ -1,21 +1,23 @@
-/* From a segment's number to its slot: a hash table with linear probing. */
+/* The table that finds a segment's slot from its number, in an edited index. It is a hash table with
+ * linear probing. */
 #ifndef SEGDIST_INDEX_SLOT_TABLE_H
 #define SEGDIST_INDEX_SLOT_TABLE_H
 
 #include "tree/tree.h"
 
 typedef struct slot_entry {
-    int32_t segment; /* -1 if the entry is free */
+    int32_t segment; /* It is -1 if the entry is free. */
     uint32_t slot;
 } slot_entry;
 
-/* It must keep a free entry. */
+/* At least one entry must stay free, so that every probe ends. */
 typedef struct slot_table {
     slot_entry *entries;
     uint32_t size;
 } slot_table;
 
-/* Four consecutive numbers share a home, since an edit also looks up its neighbours. */
+/* The entry where a probe for a segment starts. Four consecutive numbers share one, since an edit also
+ * looks up its neighbours. */
 INLINE uint32_t home_of(const slot_table *table, int32_t segment) {
     uint64_t mixed = ((uint32_t)segment >> 2) * UINT64_C(0x9e3779b97f4a7c15);
     mixed = (mixed ^ mixed >> 29) * UINT64_C(0x9e3779b97f4a7c15);
@@ -32,13 +34,16 @@ INLINE slot_entry *entry_for(const slot_table *table, int32_t segment) {
     return &table->entries[i];
 }
 
-/* Moves back each later entry that the hole would cut off from its home. */
+/* Frees an entry. Each later entry that the hole would cut off from its home is moved back into the hole. */
 INLINE void free_entry(const slot_table *table, const slot_entry *entry) {
     uint32_t hole = (uint32_t)(entry - table->entries);
     for (uint32_t i = entry_after(table, hole); table->entries[i].segment >= 0; i = entry_after(table, i)) {
         const uint32_t home = home_of(table, table->entries[i].segment);
-        if (i - home >= i - hole) /* unsigned, so that both count back round the table's end */
-            table->entries[hole] = table->entries[i], hole = i;
+        /* The differences are unsigned, so both count backwards round the table's end. */
+        if (i - home >= i - hole) {
+            table->entries[hole] = table->entries[i];
+            hole = i;
+        }
     }
     table->entries[hole] = (slot_entry){-1, NO_SLOT};
 }

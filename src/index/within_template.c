@@ -1,4 +1,5 @@
-/* Every segment within a distance of a point. */
+/* Finds every segment within a distance of a point. The walk goes in stored order with a fixed reach, and
+ * the collector decides exactly about each vector of slots that has one within that reach. */
 #include "index/hit_template.h"
 #include "search/walk/point_target_template.h"
 

@@ -2,6 +2,7 @@
 #include "path/filter_template.h"
 #include "path/frenet_template.h"
 #include "search/packet/packet_template.h"
+#include "search/walk/tie_break_template.h"
 
 /* The winners of one vector, where some may be a bound of the window in place of a segment. The sets have a
  * bit a lane. */

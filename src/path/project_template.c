@@ -1,8 +1,8 @@
 /* Projecting one point on a path. */
 #include "path/filter_template.h"
 #include "path/frenet_template.h"
+#include "search/nearest_template.h"
 #include "search/walk/best_template.h"
-#include "search/walk/point_target_template.h"
 
 /* A cut brings no segment nearer, so the nearest whole segment wins if its match is in the window. Only
  * batches know the bounds, so the other case makes a batch of one. */
@@ -26,6 +26,5 @@ segdist_status WIDE(project)(const path_geometry *line, segdist_point p, const p
                              segdist_frenet *out) {
     if (narrows(kept))
         return project_narrowed(line, p, kept, out);
-    return SINGLE(frenet_on)(line, WIDE(nearest_slot)(&line->tree, p, kept->max_distance, NULL), p, kept,
-                             out);
+    return SINGLE(frenet_on)(line, nearest_slot(&line->tree, p, kept->max_distance, NULL), p, kept, out);
 }

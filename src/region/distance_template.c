@@ -1,7 +1,7 @@
 /* The signed distance: its size and direction from the outline, and its sign from the locator. */
 #include "region/locate_template.h"
+#include "search/nearest_template.h"
 #include "search/packet/packet_template.h"
-#include "search/walk/point_target_template.h"
 #include "segment/direction.h"
 
 _Static_assert((int)PACKET_SIZE <= (int)MAX_BLOCK, "a packet is located as one block");
@@ -65,7 +65,7 @@ segdist_status WIDE(signed_distance)(const segdist_region *region, segdist_point
     const tree *t = &region->outline->trees[PRIMARY];
     segdist_location at;
     WIDE(locate)(&region->locator, p, &at);
-    const uint32_t slot = WIDE(nearest_slot)(t, p, max_distance, NULL);
+    const uint32_t slot = nearest_slot(t, p, max_distance, NULL);
     if (slot != NO_SLOT) {
         const wide_ends s = ends_splat(tree_segment(t, slot));
         border_distances d;

@@ -1,4 +1,4 @@
-/* A part of a batch of searches. */
+/* The unit in which a batch is handed to a kernel: some of its queries, possibly in a sorted order. */
 #ifndef SEGDIST_SEARCH_QUERY_RUN_H
 #define SEGDIST_SEARCH_QUERY_RUN_H
 
@@ -6,19 +6,21 @@
 
 #include "platform/compiler.h"
 
-/* A query's place in its view, and the key that it is sorted by. */
+/* A query's position in its view, and its place along the curve that the batch is sorted on. */
 typedef struct sort_entry {
     uint32_t point, key;
 } sort_entry;
 
-/* Queries `first` to before `end` of the view, as listed in `order` if there is one. The answer to the view's
- * point i goes to out[i]. */
+/* The run has the queries numbered from `first` to before `end`. If `order` is not NULL those numbers
+ * count in it, and it gives the positions in the view. The answer to the view's point i always goes to
+ * out[i]. */
 typedef struct query_run {
     const segdist_points *points;
     const sort_entry *order;
     size_t first, end;
 } query_run;
 
+/* The position in the view of the run's query i. */
 INLINE size_t position_in(const query_run *run, size_t i) { return run->order ? run->order[i].point : i; }
 
 #endif

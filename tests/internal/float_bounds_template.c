@@ -37,16 +37,16 @@ void check_group_bounds(segdist_point p, segdist_point centre, segdist_point a, 
     for (uint32_t slot = 0; slot < LEAF_SIZE; slot++) {
         tree_put(&t, slot, (segment_ends){a, b}, 0, 0);
     }
-    outline o;
+    aligned_leaf o;
     row from_centre;
     const float doubt = doubt_for(
-        outline_leaf(&(measured_leaf){.tree = &t, .joined = 2}, point_splat(centre), &o, &from_centre));
+        align_leaf(&(measured_leaf){.tree = &t, .joined = 2}, point_splat(centre), &o, &from_centre));
     const truth is = truth_of(p, a, b);
     const double greatest = is.distance * (1 + 4 * u) + 12 * u * apart + (double)doubt / 2;
     for (unsigned joined = 0; joined < 2; joined++) {
         members own;
         start_members(&own, floats_splat((float)q.x), floats_splat((float)q.y), 1, INFINITY);
-        const ints key = estimate_outlined(&o, joined, own.x, own.y);
+        const ints key = estimate_aligned(&o, joined, own.x, own.y);
         lower_reach(&own, key, doubt);
         REQUIRE((joined && is.start_is_nearest) || root_of(key) <= greatest || greatest > 0x1p63);
         REQUIRE(root_of(own.reach) >= greatest);

@@ -1,40 +1,45 @@
-/* The target is the group's centre, with a reach that takes in every member's own. The collector scans each
- * leaf that some member can still gain from. */
+/* A group takes one walk in doubles, whose target is the group's centre: one of its points. The first leaf
+ * that the walk reaches shows how large leaves are there, and the points within a couple of leaves of the
+ * centre become the members.
+ *
+ * The walk's reach is the group's extent, the distance from the centre within which every member's nearest
+ * segment must lie. A box within that reach is entered only if it is within some member's own reach too. A
+ * leaf's segments are then measured in floats from each vector of members that it could matter to
+ * (scan_template.h), which lowers the members' reaches and so the extent. The keys are logged, and the
+ * winners are chosen from the log at the end, or when it is full (settle_template.h). */
 #include "search/packet/group_template.h"
 
-#include "search/walk/point_target_template.h"
 #include "search/packet/settle_template.h"
+#include "search/tuning.h"
+#include "search/walk/point_target_template.h"
 #include "tree/sketch.h"
 
-/* The first leaf that the walk reaches shows the scale of the tree there: the square of its diagonal, plus a
- * share of its squared distance, since far points see the same things from wider apart. Points more than two
- * diagonals from the centre are left for another group. If few are within one, sharing will not pay. */
-#define GROUP_SCALE 4.0
-#define DISTANCE_SHARE 0.25
-#define MOST_APART_SQUARED 0x1p100 /* which floats can hold, at their scale */
+/* A point whose scaled offset has a greater square than this cannot join, since floats could not hold its
+ * keys. */
+#define MOST_APART_SQUARED 0x1p100
 
-enum { BOX_WORK = 20, LEAF_WORK = 1200 / LANES + 200, SCAN_WORK = 32 / LANES + 8, TIE_WORK = 150 };
-
-/* Without a filter, lone points go in a wave, which takes a tighter group to beat: three quarters of the
- * points close, or this many. */
-enum { LEAST_CLOSE = 32, WAVE_WORK = SINGLE_WORK / 2 };
-
+/* The collector's state. Its lengths in floats are multiplied by `scale`. */
 typedef struct group {
     wide_point centre;
-    double scale, unit; /* the tree's float_scale, and its inverse */
+    double scale, unit; /* The tree's float_scale, and its inverse. */
     members vectors[GROUP_VECTORS];
     point_set *points;
-    float limit;        /* the key that every member starts with */
-    float centre_reach; /* at least the distance from the centre to its nearest segment */
-    float extent;       /* at least that from the centre to any member's */
-    float doubt;        /* of the outlines so far */
-    unsigned vector_count, least_close;
-    point_bits waiting, members; /* there are no members until the first leaf */
-    unsigned interested;         /* a bit for each vector that the last box was within reach of */
-    int work, single_work, budget;
+    float limit;        /* The key of the caller's max_distance. */
+    float centre_reach; /* An upper bound on the distance from the centre to its own nearest segment. */
+    float extent;       /* An upper bound on the distance from the centre to any member's nearest segment. */
+    float doubt;        /* The greatest error that aligning has added to a key's root. */
+    unsigned vector_count;
+    unsigned least_close; /* With fewer points than this close to the centre, the group gives up. */
+    point_bits waiting;   /* The points that may join. */
+    point_bits members;   /* Those that have joined. There are none until the first leaf. */
+    unsigned interested;  /* The set of vectors that had the last box within reach. */
+    int work, budget;
+    int single_work; /* An estimate of the work that one member would take without the group. */
     bool is_sparse, is_first_leaf;
 } group;
 
+/* The waiting points within the first distance of the centre become members. The group is sparse if few
+ * are within the second. */
 INLINE void form_group(group *g, wide near_squared, wide close_squared) {
     point_bits close = 0;
     near_squared = wide_min(near_squared, wide_splat(MOST_APART_SQUARED * g->unit * g->unit));
@@ -48,12 +53,13 @@ INLINE void form_group(group *g, wide near_squared, wide close_squared) {
             const wide_mask joins =
                 mask_of_bits((unsigned)(g->waiting >> first)) & wide_at_most(square, near_squared);
             const wide scale = wide_select(joins, wide_splat(g->scale), wide_splat(0));
-            x[k] = q.x * scale, y[k] = q.y * scale;
+            x[k] = q.x * scale;
+            y[k] = q.y * scale;
             g->members |= (point_bits)mask_bits(joins) << first;
             close |= (point_bits)mask_bits(wide_at_most(square, close_squared)) << first;
         }
-        start_members(&g->vectors[v], floats_of(x), floats_of(y), lanes_of(g->members, v), g->limit);
-        g->interested |= (unsigned)(lanes_of(g->members, v) != 0) << v;
+        start_members(&g->vectors[v], floats_of(x), floats_of(y), lanes_in_vector(g->members, v), g->limit);
+        g->interested |= (unsigned)(lanes_in_vector(g->members, v) != 0) << v;
     }
     g->is_sparse = bit_count(close & g->waiting) < g->least_close;
 }
@@ -62,27 +68,31 @@ INLINE floats offset_from(const group *g, wide centre, wide coordinate) {
     return floats_splat((float)((wide_lane(coordinate, 0) - wide_lane(centre, 0)) * g->scale));
 }
 
-/* The root of a box's key exceeds the true distance by less than a segment's can. */
+/* The set of vectors that have a member with the box within reach. The root of a box's key has less error
+ * than a segment's, so the same reach serves. */
 INLINE unsigned vectors_in_reach(const group *g, wide_box b) {
-    const floats low_x = offset_from(g, g->centre.x, b.low.x), low_y = offset_from(g, g->centre.y, b.low.y),
-                 high_x = offset_from(g, g->centre.x, b.high.x),
-                 high_y = offset_from(g, g->centre.y, b.high.y);
+    const floats low_x = offset_from(g, g->centre.x, b.low.x);
+    const floats low_y = offset_from(g, g->centre.y, b.low.y);
+    const floats high_x = offset_from(g, g->centre.x, b.high.x);
+    const floats high_y = offset_from(g, g->centre.y, b.high.y);
     unsigned vectors = 0;
     for (unsigned v = 0; v < g->vector_count; v++) {
         const members *own = &g->vectors[v];
         const floats key = sum_of_squares(gap_to(low_x, high_x, own->x), gap_to(low_y, high_y, own->y));
-        vectors |= (unsigned)((lanes_in_reach(own, (ints)key) & lanes_of(g->members, v)) != 0) << v;
+        vectors |= (unsigned)((lanes_in_reach(own, (ints)key) & lanes_in_vector(g->members, v)) != 0) << v;
     }
     return vectors;
 }
 
+/* Before the first leaf this forms the group. After it, it skips boxes that no member needs, and keeps
+ * account of the work. */
 INLINE box_choice choose_box(void *self, wide_box b, unsigned level) {
     group *g = self;
     const wide to_box = box_square_to(b, g->centre);
     if (g->members == 0) {
         if (level == 0) {
             const wide size = padded_square(point_minus(b.high, b.low)), away = DISTANCE_SHARE * to_box;
-            form_group(g, GROUP_SCALE * size + away, size + away);
+            form_group(g, GROUP_DIAGONALS * GROUP_DIAGONALS * size + away, size + away);
         }
         return g->is_sparse ? GIVE_UP : ENTER;
     }
@@ -96,6 +106,7 @@ INLINE box_choice choose_box(void *self, wide_box b, unsigned level) {
     return g->interested != 0 ? ENTER : SKIP;
 }
 
+/* Inverting the bits reverses the order of the keys, so the least of the inverted ones is the greatest. */
 INLINE float greatest_extent(const group *g) {
     ints extent = {0};
     for (unsigned v = 0; v < g->vector_count; v++)
@@ -103,23 +114,25 @@ INLINE float greatest_extent(const group *g) {
     return ((floats)~ints_least(~extent))[0];
 }
 
-/* Covers the roundings of a few sums, or of the centre's own key. */
+/* Raises a distance to cover the roundings of a few sums, or those of the centre's own key. */
 INLINE float with_doubt(const group *g, float distance) { return distance * (1 + 8 * FLOAT_U) + g->doubt; }
 
-/* Outlines a leaf, and keeps the slots that are within the group's extent. */
-INLINE void outline_for_group(group *g, const measured_leaf *m, outline *o) {
+/* Aligns a leaf's segments, and selects those that are within the group's extent. */
+INLINE void align_for_group(group *g, const measured_leaf *m, aligned_leaf *o) {
     row keys;
-    g->doubt = greater_float(g->doubt, doubt_for(outline_leaf(m, g->centre, o, &keys)));
+    g->doubt = greater_float(g->doubt, doubt_for(align_leaf(m, g->centre, o, &keys)));
     g->centre_reach =
         lesser_float(g->centre_reach, root_bound(least_among(keys, m->kept), (floats){0}, g->doubt)[0]);
-    if (g->is_first_leaf) /* a member's nearest is no farther from it than the centre's is */
+    /* A member that is r from the centre has a segment within r + centre_reach of itself, and so within
+     * 2 r + centre_reach of the centre. Before the first scan, each member's `extent` is its r. */
+    if (g->is_first_leaf)
         g->extent = with_doubt(g, g->centre_reach + 2 * greatest_extent(g));
     g->is_first_leaf = false;
     const float root = with_doubt(g, g->extent);
     o->slots = keys_below(keys, (ints)floats_splat(root * root) + 1) & m->kept;
 }
 
-/* For the vectors that have a bit. */
+/* Settles a set of vectors, and charges the group for the exact comparisons. */
 INLINE void settle_vectors(group *g, const tree *t, unsigned vectors) {
     g->work += (int)settle(t, g->points, g->vectors, vectors, g->members) * TIE_WORK;
 }
@@ -130,10 +143,10 @@ INLINE walk_step take_for_group(void *self, target from, const measured_leaf *m,
     g->work += LEAF_WORK;
     if (m->kept == 0)
         return GO_ON;
-    if (g->members == 0) /* a tree without boxes */
+    if (g->members == 0) /* A tree with no nodes has not called choose_box. */
         form_group(g, wide_splat(UNBOUNDED), wide_splat(UNBOUNDED));
-    outline o;
-    outline_for_group(g, m, &o);
+    aligned_leaf o;
+    align_for_group(g, m, &o);
     const unsigned slots = bit_count(o.slots);
     if (slots == 0)
         return GO_ON;
@@ -150,9 +163,11 @@ INLINE walk_step take_for_group(void *self, target from, const measured_leaf *m,
     return GO_ON;
 }
 
-/* The outline bounds the segments. Nothing reads these. */
+/* The collector bounds the segments itself, in floats, so the walk's own bounds are never read. */
 INLINE interval leave_unmeasured(const void *p, wide_ends s, unsigned joined) {
-    (void)p, (void)s, (void)joined;
+    (void)p;
+    (void)s;
+    (void)joined;
     return (interval){wide_splat(0), wide_splat(0)};
 }
 
@@ -161,15 +176,23 @@ group_outcome WIDE(search_group)(const tree *t, point_set *points, point_bits wa
     ASSERT(waiting >> centre & 1);
     group g;
     g.centre = point_splat((segdist_point){points->x[centre], points->y[centre]});
-    g.points = points, g.vector_count = (points->count + FLOAT_LANES - 1) / FLOAT_LANES;
-    g.scale = t->float_scale, g.unit = 1 / g.scale;
+    g.points = points;
+    g.vector_count = (points->count + FLOAT_LANES - 1) / FLOAT_LANES;
+    g.scale = t->float_scale;
+    g.unit = 1 / g.scale;
     const double limit = max_distance * g.scale;
-    g.limit = (float)(limit * limit), g.doubt = 0;
-    g.waiting = waiting, g.members = g.interested = 0, g.work = SINGLE_WORK / 2, g.budget = budget;
-    g.centre_reach = g.extent = INFINITY, g.single_work = keep || !has_sketch(t) ? SINGLE_WORK : WAVE_WORK;
+    g.limit = (float)(limit * limit);
+    g.doubt = 0;
+    g.waiting = waiting;
+    g.members = g.interested = 0;
+    g.work = SINGLE_WORK / 2;
+    g.budget = budget;
+    g.centre_reach = g.extent = INFINITY;
+    g.single_work = keep || !has_sketch(t) ? SINGLE_WORK : WAVE_WORK;
     const unsigned most = bit_count(waiting) * 3 / 4;
     g.least_close = keep || most < MIN_GROUP ? MIN_GROUP : most < LEAST_CLOSE ? most : LEAST_CLOSE;
-    g.is_sparse = false, g.is_first_leaf = true;
+    g.is_sparse = false;
+    g.is_first_leaf = true;
     const target from = {.self = &g.centre,
                          .bound_boxes = bound_boxes_from_point,
                          .bound_segments = leave_unmeasured,
@@ -177,7 +200,7 @@ group_outcome WIDE(search_group)(const tree *t, point_set *points, point_bits wa
     if (search(t, 1, from, keep ? *keep : NO_FILTER,
                (collector){&g, take_for_group, NEAREST_FIRST, true, choose_box}) == STOP)
         return (group_outcome){g.is_sparse ? 0 : g.members, false, -g.work};
-    if (g.members == 0) /* the filter keeps nothing */
+    if (g.members == 0) /* The filter has kept nothing, so no leaf was reached. */
         form_group(&g, wide_splat(UNBOUNDED), wide_splat(UNBOUNDED));
     settle_vectors(&g, t, (1U << g.vector_count) - 1);
     return (group_outcome){g.members, true, (int)bit_count(g.members) * g.single_work - g.work};

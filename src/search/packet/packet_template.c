@@ -1,19 +1,15 @@
-/* Loading a packet, and choosing which of its points search together. */
+/* Loads a packet, and chooses which of its points are searched as a group, which in a wave and which
+ * singly. */
 #include "search/packet/packet_template.h"
 
-#include "search/walk/point_target_template.h"
+#include "search/nearest_template.h"
+#include "search/packet/group_template.h"
 #include "search/packet/wave_template.h"
 #include "segment/load_template.h"
 #include "simd/floats.h"
 #include "tree/sketch.h"
 
-enum {
-    MIN_WAVE = 4,
-    LONGEST_PAUSE = 8,
-    CREDIT_A_POINT = SINGLE_WORK / 8 /* so that groups are tried again, however often they fail */
-};
-
-/* Of floats, which are the wider. */
+/* Rounds a count up to whole float vectors. They have more lanes than doubles, so this pads both. */
 INLINE unsigned whole_vectors(unsigned count) {
     return (count + FLOAT_LANES - 1) / FLOAT_LANES * FLOAT_LANES;
 }
@@ -23,12 +19,13 @@ INLINE void load_packet(packet *q, const query_run *run) {
     const sort_entry *order = run->order;
     const size_t first = q->end;
     const unsigned count = run->end - first < PACKET_SIZE ? (unsigned)(run->end - first) : PACKET_SIZE;
-    q->points.count = count, q->end = first + count;
+    q->points.count = count;
+    q->end = first + count;
     for (size_t i = 0; i < count; i++)
         q->positions[i] = order ? order[first + i].point : first + i;
     for (unsigned i = count; i < whole_vectors(count); i++)
         q->positions[i] = q->positions[count - 1];
-    memset(q->points.slots, 0xff, sizeof q->points.slots);
+    memset(q->points.slots, 0xff, sizeof q->points.slots); /* This makes each one NO_SLOT. */
 
     const wide limit = wide_splat(MAX_COORDINATE), zero = wide_splat(0);
     const layout kind = order ? SCATTERED : layout_of(&view);
@@ -45,9 +42,9 @@ INLINE void load_packet(packet *q, const query_run *run) {
     q->good = good;
 }
 
-/* A group that succeeds earns the work that it saved, and one that fails wastes no more than was earned. So a
- * batch is never much slower than a loop, whatever the map. Returns the points that it has dealt with, and
- * adds to `lone` those of them that are still to be searched. */
+/* Tries a group round the middle one of the `waiting` points, if the account allows. Returns the points
+ * that need no further try, and adds to `lone` those of them that have no answer yet. If no group forms,
+ * that is the half of the packet that holds the middle point, so that the other half still gets its try. */
 INLINE point_bits search_some(packet *q, point_bits waiting, const tree *t, double max_distance,
                               const filter *keep, point_bits *lone) {
     point_set *points = &q->points;
@@ -62,16 +59,22 @@ INLINE point_bits search_some(packet *q, point_bits waiting, const tree *t, doub
             WIDE(search_group)(t, points, waiting, centre, max_distance, keep, budget);
         q->credit += group.saved;
         q->credit = q->credit < MOST_CREDIT ? q->credit : MOST_CREDIT;
-        if (group.saved < 0)
-            q->pause = q->misses / 2, q->misses += q->misses < 2 * LONGEST_PAUSE;
-        else
+        /* Each miss lengthens the pause before the next try, and each success halves it. */
+        if (group.saved < 0) {
+            q->pause = q->misses / 2;
+            q->misses += q->misses < 2 * LONGEST_PAUSE;
+        } else
             q->misses /= 2;
         if (group.found)
             return group.members;
-        FOR_EACH_POINT (i, group.members) /* forget what it had settled */
+        /* The group gave up, so the winners that it had settled so far mean nothing. */
+        FOR_EACH_POINT (i, group.members)
             points->slots[i] = NO_SLOT;
-        if (group.members != 0) /* it may only have lacked the budget */
-            alone = group.members, q->least_credit = PACKET_SIZE * SINGLE_WORK;
+        /* It may only have run out of budget, so the next try waits until there is more. */
+        if (group.members != 0) {
+            alone = group.members;
+            q->least_credit = PACKET_SIZE * SINGLE_WORK;
+        }
     }
     *lone |= alone;
     q->credit += q->credit < MOST_CREDIT ? (int)bit_count(alone) * CREDIT_A_POINT : 0;
@@ -84,8 +87,7 @@ INLINE void search_lone(point_set *points, point_bits lone, const tree *t, doubl
     if (!keep && has_sketch(t) && bit_count(lone) >= MIN_WAVE)
         left = WIDE(search_in_wave)(t, points, lone, max_distance);
     FOR_EACH_POINT (i, left)
-        points->slots[i] =
-            WIDE(nearest_slot)(t, (segdist_point){points->x[i], points->y[i]}, max_distance, keep);
+        points->slots[i] = nearest_slot(t, (segdist_point){points->x[i], points->y[i]}, max_distance, keep);
 }
 
 bool WIDE(next_packet)(packet *q, const query_run *run, const tree *t, double max_distance,

@@ -1,37 +1,57 @@
-/* A packet: consecutive points of a batch, which are loaded, searched and answered together. */
-#ifndef SEGDIST_SEARCH_PACKET_TEMPLATE_H
-#define SEGDIST_SEARCH_PACKET_TEMPLATE_H
+/* The engine for a batch of nearest-segment queries. The batch arrives in an order that keeps neighbours
+ * together (batch/driver.h), and is taken in packets of 64 consecutive points, which are loaded, searched
+ * and answered together.
+ *
+ * A packet's points are searched in one of two ways. Points that lie within a leaf or two of each other
+ * form a group, which shares one walk and measures each segment from a vector of points at once
+ * (group_template.c). The rest go in a wave, where each point has its own walk of the sketch but all
+ * advance in step, so that none waits for memory (wave_walk_template.c). Both narrow in floats and leave
+ * ties to an exact comparison (challenge_template.c), and any point that they give up on is searched
+ * singly.
+ *
+ * Whether groups pay depends on the map, so a run keeps an account of credit. A group that succeeds earns
+ * the work that it saved, and one that fails may waste no more than was earned. A batch is therefore never
+ * much slower than a loop. */
+#ifndef SEGDIST_SEARCH_PACKET_PACKET_TEMPLATE_H
+#define SEGDIST_SEARCH_PACKET_PACKET_TEMPLATE_H
 
 #include "platform/options.h"
-#include "search/packet/group_template.h"
+#include "search/packet/point_set_template.h"
 #include "search/query_run.h"
+#include "search/tuning.h"
+#include "search/walk/query_template.h"
 #include "segment/closest_template.h"
 
-enum { PACKET_SIZE = MAX_GROUP, MOST_CREDIT = 4 * PACKET_SIZE * SINGLE_WORK };
-
-/* The last vector is filled up with the last point. A bad point is replaced by the origin. */
+/* The packet in hand, and the account that is carried from one packet to the next. The last vector is filled
+ * up with copies of the last point, and a bad point is replaced by the origin. */
 typedef struct packet {
     point_set points;
-    size_t positions[PACKET_SIZE]; /* in the run's view */
-    point_bits good;               /* a bit for each point that is in range */
-    size_t end;                    /* in the run */
-    int credit;                    /* the work that groups which fail may yet waste */
-    int least_credit;              /* that a group is tried with */
-    unsigned misses, pause;        /* recent groups that did not pay; packets until the next try */
+    size_t positions[PACKET_SIZE]; /* Where each point is in the run's view. */
+    point_bits good;               /* The set of points whose coordinates are in range. */
+    size_t end;                    /* Where in the run the next packet starts. */
+    int credit;                    /* The work that groups which fail may still waste. */
+    int least_credit;              /* No group is tried with less credit than this. */
+    unsigned misses;               /* How many recent groups did not pay. */
+    unsigned pause;                /* How many packets must pass before a group is tried again. */
 } packet;
 
-/* A run may lose a fifth of a loop's time at once. */
+/* A run starts with credit for a fifth of the work that a loop of single queries would take. */
 INLINE void start_packets(packet *q, const query_run *run) {
     const size_t count = run->end - run->first, share = SINGLE_WORK / 5;
-    q->end = run->first, q->least_credit = 3 * SINGLE_WORK, q->misses = q->pause = 0;
+    q->end = run->first;
+    q->least_credit = 3 * SINGLE_WORK;
+    q->misses = q->pause = 0;
     q->credit = count < MOST_CREDIT / share ? (int)(count * share) : MOST_CREDIT;
 }
 
-/* Loads and searches the run's next packet. False if none is left. `keep` may be NULL. */
+/* Loads the run's next packet and finds its points' slots. Returns false if none is left. `keep` may be
+ * NULL. */
 bool WIDE(next_packet)(packet *q, const query_run *run, const tree *t, double max_distance,
                        const filter *keep);
 
-/* The lanes of a vector whose point is good and has a segment. The others get slot 0, which may be read. */
+/* The set of lanes, in the vector that starts at point `first`, whose point is good and has a segment. A
+ * lane with no segment gets slot 0, so that the caller can read a whole vector of segments. NO_SLOT has
+ * every bit set, so it shows in the `or` of all the slots. */
 INLINE unsigned lanes_with_slots(packet *q, unsigned first) {
     uint32_t any = 0;
     UNROLLED
@@ -41,7 +61,7 @@ INLINE unsigned lanes_with_slots(packet *q, unsigned first) {
     for (unsigned lane = 0; UNLIKELY(any == NO_SLOT) && lane < LANES; lane++) {
         const bool missing = q->points.slots[first + lane] == NO_SLOT;
         lanes &= ~((unsigned)missing << lane);
-        q->points.slots[first + lane] &= missing - 1U;
+        q->points.slots[first + lane] &= all_bits_if(!missing);
     }
     return lanes;
 }
@@ -60,8 +80,8 @@ INLINE void prefetch_point(const segdist_points *view, size_t position) {
     PREFETCH((const char *)view->y + (ptrdiff_t)position * view->stride);
 }
 
-/* Fetches the next packet's points and the places of its answers while one vector of this one is answered.
- * Asking for a packet's all at once would stall. */
+/* While one vector of this packet is answered, prefetches the points and the answers of the same vector of
+ * the next. Prefetching a whole packet at once would fill the processor's queue and stall it. */
 INLINE void prefetch_next(const packet *q, const query_run *run, unsigned first, const void *out,
                           size_t answer_size) {
     const size_t later = q->end + first;
@@ -70,14 +90,16 @@ INLINE void prefetch_next(const packet *q, const query_run *run, unsigned first,
     if (!run->order) {
         for (size_t offset = 0; offset < LANES * answer_size; offset += CACHE_LINE)
             PREFETCH_TO_WRITE((const char *)out + later * answer_size + offset);
-        prefetch_point(run->points, later), prefetch_point(run->points, later + LANES / 2);
+        prefetch_point(run->points, later);
+        prefetch_point(run->points, later + LANES / 2);
         return;
     }
     UNROLLED
     for (unsigned lane = 0; lane < LANES; lane++) {
         const size_t position = run->order[later + lane].point;
         const char *answer = (const char *)out + position * answer_size;
-        PREFETCH_TO_WRITE(answer), PREFETCH_TO_WRITE(answer + answer_size - 1);
+        PREFETCH_TO_WRITE(answer);
+        PREFETCH_TO_WRITE(answer + answer_size - 1);
         prefetch_point(run->points, position);
     }
 }

@@ -1,20 +1,27 @@
-/* A walk of the sketch for each point, all taken a level at a time. Each step is a loop over a list of nodes
- * or leaves, whose turns wait neither for each other nor for memory, and have no branch to mispredict. Sets
- * have a bit for each entry of a list, or for each point. */
+/* A wave gives each point its own walk of the sketch, but takes up to 32 of them in step. A single walk
+ * spends most of its time waiting: for a node to arrive from memory, and for the least key that says where
+ * to go next. Here each step is a loop over a list of nodes, one for each point, whose turns do not depend
+ * on each other, so the processor overlaps them.
+ *
+ * enter_nodes measures a list of nodes. Every entry then enters its nearest child, and those children form
+ * the list for the level below. When that returns, each point has a reach, and the entries go on to their
+ * other children that are within it. At the leaves, enter_leaves records which segments may be nearest. A
+ * set of a list's entries is a uint32_t with a bit for each. */
 #include "search/packet/wave_walk_template.h"
 
 #include "platform/options.h"
 #include "search/sketch/bounds_template.h"
+#include "search/walk/distance_bounds_template.h"
 
 enum {
-    /* What the stack can afford. An entry needs one for each level, so a tall tree halves the width. */
+    /* Each entry of a list keeps a row for each level, and the stack has room for this many. A tree with more
+     * than four levels halves the width of the wave. */
     MAX_ROWS = 4 * WAVE_WIDTH,
-    LEAST_FETCHED = 4096, /* a level with fewer segments or boxes stays in cache */
-    ALL_CHILDREN = (1 << FANOUT) - 1,
-    LEAVES_A_POINT = 24 /* points that need more are left to single queries */
+    ALL_CHILDREN = (1 << FANOUT) - 1
 };
 
-/* Nodes or leaves of one level, by their places in their parents, and the point that enters each. */
+/* A list of nodes or leaves of one level, and the point that enters each. A place is the parent's number
+ * times FANOUT, plus the child's. */
 typedef struct list {
     uint32_t places[WAVE_WIDTH], points[WAVE_WIDTH];
     unsigned count;
@@ -22,11 +29,11 @@ typedef struct list {
 
 typedef struct wave {
     const tree *tree;
-    findings *found;
-    float x[MAX_GROUP], y[MAX_GROUP], lost_x[MAX_GROUP], lost_y[MAX_GROUP];
+    wave_finds *found;
+    float x[PACKET_SIZE], y[PACKET_SIZE], lost_x[PACKET_SIZE], lost_y[PACKET_SIZE];
     row rows[MAX_ROWS];
-    unsigned width; /* the most entries in a list */
-    int budget;     /* of leaves; the wave has failed once it is negative */
+    unsigned width; /* The most entries that a list may have. */
+    int budget;     /* How many more leaves may be entered. The wave has failed once this is negative. */
 } wave;
 
 /* A number for each entry of a list. */
@@ -41,12 +48,14 @@ INLINE sketch_point point_in(const wave *w, unsigned i) {
                           floats_repeat(w->lost_y + i)};
 }
 
+/* The number of the node or leaf at a place on a level. They are equal unless the tree has been edited. */
 INLINE uint32_t number_at(const tree *t, unsigned level, uint32_t place) {
     return UNLIKELY(t->links) && level < t->height ? child_of(t, level, place / FANOUT, place % FANOUT)
                                                    : place;
 }
 
-/* Pads the rows to whole vectors. */
+/* Finds the least key of each row, a vector of rows at a time. It first pads the rows to a whole number of
+ * vectors. */
 INLINE void least_of_rows(row *rows, unsigned count, column *least) {
     for (unsigned j = count; j % FLOAT_LANES != 0; j++)
         rows[j] = rows[0];
@@ -78,15 +87,20 @@ OUT_OF_LINE void enter_leaves(wave *w, const list *in) {
         numbers[j] = v.number;
         rows[j] = estimate_segments(t, v, t->flags[v.number].joined, &p);
         girth.sizes[j] = girth_of(v);
-        if (t->count >= LEAST_FETCHED) /* for the answer, while there is arithmetic to hide it */
+        /* An answer will need the leaf's doubles, and this loop has the arithmetic to hide their fetch. */
+        if (t->count >= LEAST_FETCHED)
             fetch_for_later(&t->leaves[numbers[j]], sizeof(leaf));
     }
     least_of_rows(rows, count, &least);
     for (unsigned v = 0; v * FLOAT_LANES < count; v++) {
         const leaf_bounds bounds = bounds_of_leaf(least.vectors[v], (floats)girth.vectors[v]);
-        lower.vectors[v] = bounds.lower, reach.vectors[v] = bounds.reach, rival.vectors[v] = bounds.rival;
+        lower.vectors[v] = bounds.lower;
+        reach.vectors[v] = bounds.reach;
+        rival.vectors[v] = bounds.rival;
     }
-    findings *f = w->found;
+    wave_finds *f = w->found;
+    /* The set of entries whose leaf is within their point's reach. Doubling shifts the earlier bits up, so
+     * the loop runs backwards. */
     uint32_t contend = 0;
     for (size_t j = count; j-- > 0;) {
         int32_t *own = &f->reach[in->points[j]];
@@ -103,7 +117,8 @@ OUT_OF_LINE void enter_leaves(wave *w, const list *in) {
 
 static void enter_nodes(wave *w, unsigned level, const list *in, unsigned children);
 
-/* Enters a list of children of the level's nodes. */
+/* Enters a list of `count` children of the nodes on a level, after prefetching them all if the level is
+ * large. */
 // NOLINTNEXTLINE(misc-no-recursion): at most MAX_HEIGHT deep
 INLINE void enter_children(wave *w, unsigned level, list *children, unsigned count) {
     _Static_assert(sizeof(sketch_leaf) == sizeof(sketch_node), "either is fetched alike");
@@ -123,18 +138,19 @@ INLINE void enter_children(wave *w, unsigned level, list *children, unsigned cou
         enter_nodes(w, level - 1, children, ALL_CHILDREN);
 }
 
-/* A list of nodes, once they are measured. */
+/* A list of nodes whose children's keys are known. */
 typedef struct parents {
     const uint32_t *points;
     row *rows;
-    uint32_t firsts[WAVE_WIDTH];  /* the place of each one's first child */
-    unsigned waiting[WAVE_WIDTH]; /* a bit for each child that may yet be entered */
-    column nearest;               /* the key of the nearest of those */
+    uint32_t firsts[WAVE_WIDTH];  /* The place of each node's first child. */
+    unsigned waiting[WAVE_WIDTH]; /* For each node, the set of children that may still be entered. */
+    column nearest;               /* For each node, the least key of those. */
     unsigned level;
 } parents;
 
-/* The `crowded` entries enter their nearest children one by one, until few are left within reach. Returns
- * those that have any left. */
+/* Each `crowded` entry enters its children one by one, nearest first, until few are left within reach.
+ * Returns the entries that have any left. `set ^= condition << j` removes entry j from a set without a
+ * branch. */
 // NOLINTNEXTLINE(misc-no-recursion): at most MAX_HEIGHT deep
 INLINE uint32_t enter_nearest(wave *w, parents *from, uint32_t crowded, list *next) {
     const unsigned few = from->level > 0 ? FEW_NODES : FEW_LEAVES;
@@ -160,13 +176,15 @@ INLINE uint32_t enter_nearest(wave *w, parents *from, uint32_t crowded, list *ne
     return active;
 }
 
-/* The `active` entries enter all their waiting children. */
+/* The `active` entries enter all their waiting children, without looking at the reach again. */
 // NOLINTNEXTLINE(misc-no-recursion): at most MAX_HEIGHT deep
 INLINE void enter_rest(wave *w, parents *from, uint32_t active, list *next) {
     unsigned listed = 0;
     while (active != 0) {
-        if (listed + bit_count(active) > w->width)
-            enter_children(w, from->level, next, listed), listed = 0;
+        if (listed + bit_count(active) > w->width) {
+            enter_children(w, from->level, next, listed);
+            listed = 0;
+        }
         FOR_EACH_BIT (j, active) {
             next->places[listed] = from->firsts[j] + lowest_bit(from->waiting[j]);
             next->points[listed++] = from->points[j];
@@ -177,6 +195,7 @@ INLINE void enter_rest(wave *w, parents *from, uint32_t active, list *next) {
     enter_children(w, from->level, next, listed);
 }
 
+/* Searches below a list of nodes, but only in the given set of each one's children. */
 // NOLINTNEXTLINE(misc-no-recursion): at most MAX_HEIGHT deep
 static void enter_nodes(wave *w, unsigned level, const list *in, unsigned children) {
     const tree *t = w->tree;
@@ -184,15 +203,18 @@ static void enter_nodes(wave *w, unsigned level, const list *in, unsigned childr
     const sketch_node *nodes = t->sketch.levels[level];
     row *rows = w->rows + (size_t)level * w->width;
     parents from;
-    from.points = in->points, from.rows = rows, from.level = level;
+    from.points = in->points;
+    from.rows = rows;
+    from.level = level;
     for (size_t j = 0; j < count; j++) {
         const uint32_t number = number_at(t, level + 1, in->places[j]);
         const sketch_point p = point_in(w, in->points[j]);
         rows[j] = bound_children(&nodes[number], &p);
-        from.firsts[j] = number * FANOUT, from.waiting[j] = children;
+        from.firsts[j] = number * FANOUT;
+        from.waiting[j] = children;
     }
     for (size_t j = 0; children != ALL_CHILDREN && j < count; j++)
-        rows[j] = only(rows[j], children);
+        rows[j] = only_keys(rows[j], children);
     least_of_rows(rows, count, &from.nearest);
     uint32_t in_reach = 0;
     for (size_t j = count; j-- > 0;)
@@ -201,19 +223,23 @@ static void enter_nodes(wave *w, unsigned level, const list *in, unsigned childr
     enter_rest(w, &from, enter_nearest(w, &from, in_reach, &next), &next);
 }
 
-/* Takes the listed points from the root. As long as the box around them meets only one child, they go down
- * together, and on the way back one test usually rules out the other children for all. */
+/* Searches the whole tree for the listed points. They are usually neighbours, so near the root the box
+ * round them all stands in for them: while it meets only one child, they go down to that child without
+ * being measured singly. On the way back, they are measured against a node's other children only if the
+ * box is within the greatest reach of one. */
 INLINE void enter_root(wave *w, list *in) {
     const tree *t = w->tree;
     float low_x = INFINITY, low_y = INFINITY, high_x = -INFINITY, high_y = -INFINITY;
     for (size_t j = 0; j < in->count; j++) {
         const float x = w->x[in->points[j]], y = w->y[in->points[j]];
-        low_x = lesser_float(low_x, x), high_x = greater_float(high_x, x);
-        low_y = lesser_float(low_y, y), high_y = greater_float(high_y, y);
+        low_x = lesser_float(low_x, x);
+        high_x = greater_float(high_x, x);
+        low_y = lesser_float(low_y, y);
+        high_y = greater_float(high_y, y);
     }
-    const sketch_point low = {.x = floats_splat(low_x), .y = floats_splat(low_y)},
-                       high = {.x = floats_splat(high_x), .y = floats_splat(high_y)};
-    int32_t others[MAX_HEIGHT]; /* the least key of the children that were passed by */
+    const sketch_point low = {.x = floats_splat(low_x), .y = floats_splat(low_y)};
+    const sketch_point high = {.x = floats_splat(high_x), .y = floats_splat(high_y)};
+    int32_t others[MAX_HEIGHT]; /* For each level, the least key of the children that were passed by. */
     uint32_t place = 0, places[MAX_HEIGHT];
     unsigned level = t->height - 1;
     for (;; level--) {
@@ -224,7 +250,7 @@ INLINE void enter_root(wave *w, list *in) {
         const row r = bound_children_from_box(&t->sketch.levels[level][number], &low, &high);
         const unsigned child = child_in(least_in_row(r)[0]);
         others[level] = least_among(r, ~(1U << child))[0];
-        if (others[level] < FANOUT)
+        if (others[level] < FANOUT) /* The key is 0 but for its tag, so the box meets a second child. */
             break;
         place = number * FANOUT + child;
     }
@@ -241,7 +267,8 @@ INLINE void enter_root(wave *w, list *in) {
     }
 }
 
-/* As in_sketch, and returns the points that are on it. */
+/* Converts the points to the sketch's coordinates, as sketch_point_of does one. Returns the set of those
+ * that the sketch serves. */
 INLINE point_bits load_wave(wave *w, const point_set *points) {
     const sketch *s = &w->tree->sketch;
     point_bits served = 0;
@@ -254,27 +281,32 @@ INLINE point_bits load_wave(wave *w, const point_set *points) {
                           wide_less(wide_max(wide_abs(v.x), wide_abs(v.y)), wide_splat(s->radius)))
                       << (first + k * LANES);
             v = in_axes(point_times(v, wide_splat(s->frame.scale)), point_splat(s->frame.axis));
-            x[k] = v.x, y[k] = v.y;
+            x[k] = v.x;
+            y[k] = v.y;
         }
-        floats_store(w->x + first, floats_of(x)), floats_store(w->y + first, floats_of(y));
+        floats_store(w->x + first, floats_of(x));
+        floats_store(w->y + first, floats_of(y));
         UNROLLED
         for (unsigned k = 0; k < FLOAT_PARTS; k++) {
             x[k] -= wide_load_floats(&w->x[first + k * LANES]);
             y[k] -= wide_load_floats(&w->y[first + k * LANES]);
         }
-        floats_store(w->lost_x + first, floats_of(x)), floats_store(w->lost_y + first, floats_of(y));
+        floats_store(w->lost_x + first, floats_of(x));
+        floats_store(w->lost_y + first, floats_of(y));
     }
     return served;
 }
 
 point_bits WIDE(walk_in_wave)(const tree *t, const point_set *points, point_bits waiting, double max_distance,
-                              findings *found) {
+                              wave_finds *found) {
     const int32_t limit = reach_of_limit(t, max_distance)[0];
-    for (unsigned i = 0; i < MAX_GROUP; i++)
+    for (unsigned i = 0; i < PACKET_SIZE; i++)
         found->reach[i] = limit;
     found->count = 0;
     wave w;
-    w.tree = t, w.found = found, w.width = WAVE_WIDTH >> (t->height * WAVE_WIDTH > MAX_ROWS);
+    w.tree = t;
+    w.found = found;
+    w.width = WAVE_WIDTH >> (t->height * WAVE_WIDTH > MAX_ROWS);
     waiting &= load_wave(&w, points);
     w.budget = (int)bit_count(waiting) * LEAVES_A_POINT;
     for (point_bits left = waiting; left != 0;) {

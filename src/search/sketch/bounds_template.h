@@ -1,16 +1,13 @@
-/* Bounds on distances from a point, by a tree's sketch. Here u is FLOAT_U. A key is a squared distance in the
- * sketch's units, and is compared by its bits. */
+/* Bounds on the distance from a point to the boxes and segments of a tree's sketch. A key is a squared
+ * distance in the sketch's units. In the derivations, u is a float's rounding, FLOAT_U. */
 #ifndef SEGDIST_SEARCH_SKETCH_BOUNDS_TEMPLATE_H
 #define SEGDIST_SEARCH_SKETCH_BOUNDS_TEMPLATE_H
 
 #include "search/sketch/row_template.h"
 #include "tree/sketch.h"
 
-/* Up to this many children are entered together, which is quicker than waiting to see if one rules out
- * another. */
-enum { FEW_LEAVES = 4, FEW_NODES = 1 };
-
-/* A point in every lane, rounded, and what that lost. */
+/* A point in the sketch's coordinates, in every lane. Adding `lost` to the rounded coordinates restores their
+ * precision, once a nearby corner has been subtracted from them. */
 typedef struct sketch_point {
     floats x, y, lost_x, lost_y;
 } sketch_point;
@@ -25,8 +22,9 @@ INLINE sketch_point sketch_point_of(const tree *t, segdist_point p) {
 /* The last bits of a child's key say which child it is. */
 INLINE unsigned child_in(int32_t key) { return (unsigned)key % FANOUT; }
 
-/* From anywhere between two corners. Without those bits, the root of a key exceeds the true distance by less
- * than 4u of it. */
+/* Bounds the keys of a node's children, for any point of the box from `low` to `high`. Each key's last
+ * four bits are replaced by its child's number. Without those bits, the key's root exceeds the true
+ * distance by less than 4u of it. */
 INLINE row bound_children_from_box(const sketch_node *n, const sketch_point *low, const sketch_point *high) {
     COUNT(nodes, 1);
     row r;
@@ -45,33 +43,36 @@ INLINE row bound_children(const sketch_node *n, const sketch_point *p) {
     return bound_children_from_box(n, p, p);
 }
 
-/* A leaf, and where its box is. */
+/* A leaf that is being entered: the node and the child that hold its box, and its own number. */
 typedef struct sketch_visit {
     const sketch_node *parent;
     unsigned child;
     uint32_t number;
 } sketch_visit;
 
-/* The width of a leaf's box plus its height. */
+/* A leaf's girth is the width of its box plus its height. The errors of its keys grow with that. */
 INLINE float girth_of(sketch_visit v) {
     return (v.parent->max_x[v.child] - v.parent->min_x[v.child]) +
            (v.parent->max_y[v.child] - v.parent->min_y[v.child]);
 }
 
-/* With w = p - a: how far p is beside a segment, and beyond its ends, each times its length. A joined one
- * drops the sign of `along`, as with fold_of. */
+/* Estimates the keys of a leaf's segments. With w = p - a and d = b - a, `left` is how far p is beside the
+ * segment's line, and `along - foot` how far it is beyond an end, each times the length. For a joined
+ * segment the sign bit of `along` is cleared before it is clamped, which has the effect that fold_of
+ * describes. */
 INLINE row estimate_segments(const tree *t, sketch_visit at, unsigned joined, const sketch_point *p) {
     COUNT(leaves, 1);
     const sketch_leaf *l = &t->sketch.leaves[at.number];
-    const floats x = (p->x - floats_repeat(&at.parent->min_x[at.child])) + p->lost_x,
-                 y = (p->y - floats_repeat(&at.parent->min_y[at.child])) + p->lost_y;
+    const floats x = (p->x - floats_repeat(&at.parent->min_x[at.child])) + p->lost_x;
+    const floats y = (p->y - floats_repeat(&at.parent->min_y[at.child])) + p->lost_y;
     row r;
     UNROLLED
     for (unsigned v = 0; v < ROW_VECTORS; v++) {
         const unsigned i = v * FLOAT_LANES;
         const floats wx = x - floats_load(l->x + i), wy = y - floats_load(l->y + i);
-        const floats dx = floats_load(l->dx + i), dy = floats_load(l->dy + i),
-                     square = sum_of_squares(dx, dy);
+        const floats dx = floats_load(l->dx + i);
+        const floats dy = floats_load(l->dy + i);
+        const floats square = sum_of_squares(dx, dy);
         const floats along = floats_mul_add(wx, dx, wy * dy), left = floats_mul_add(wy, dx, -(wx * dy));
         const ints folded = (ints)along & (ints)floats_by_bits(joined >> i, (floats)ints_splat(INT32_MAX),
                                                                (floats)ints_splat(-1));
@@ -81,42 +82,47 @@ INLINE row estimate_segments(const tree *t, sketch_visit at, unsigned joined, co
     return r;
 }
 
-/* What the least key of a leaf says. */
+/* Three bounds that follow from the least key of a leaf. */
 typedef struct leaf_bounds {
-    ints lower; /* than the square of the distance to any of its segments that can win */
-    ints reach; /* above that of its nearest, and above the key of any box that is as near */
-    ints rival; /* above the key of any of its segments that can win */
+    ints lower; /* No segment of the leaf that can win has a true squared distance under this. */
+    ints reach; /* The true squared distance of the leaf's nearest is under this, as is its box's key. */
+    ints rival; /* A segment whose key is not under this is certainly farther than the one with the least. */
 } leaf_bounds;
 
-/* The shares are in units of u. */
+/* Adds an error to a key's root: `share` roundings of the root, and `girth_share` roundings of the girth. */
 INLINE floats with_error(floats root, float share, floats girth, float girth_share) {
     return floats_mul_add(root, floats_splat(1 + share * FLOAT_U), girth * (girth_share * FLOAT_U));
 }
 
+/* Raises a bound so that it stays above a key when a child's number replaces that key's last bits. */
 INLINE ints above_tags(floats square) { return (ints)square + FANOUT; }
 
-/* Let D be the true distance and S the girth, which is at least a segment's length, and 8u of the leaf's
- * coordinates. Rounding the start, `lost` and the three sums puts w within 3u D + 5u S, and d is within 2u S.
- * The dot and cross products add 2.5u (D + S), the distance past the end u D + 2u S, and the last steps 3u D.
- * So the root of a key is within 9.5u D + 12u S of D. Just after the start of a joined segment, the fold can
- * double the error along it, which adds 20u S to the root; its part in D is square to D, and so of second
- * order. Before that start the root is only no less. Each bound has 2.5u D + u S more for its own roundings,
- * and the reach has a box's 4u D too. */
+/* Let D be the true distance and S the girth, which is at least any segment's length, and at least 8u of
+ * the leaf's coordinates. Rounding the start, `lost` and the three sums puts w within 3u D + 5u S, and d
+ * is within 2u S. The dot and cross products add 2.5u (D + S), the distance past the end u D + 2u S, and
+ * the last steps 3u D. So the root of a key is within 9.5u D + 12u S of D.
+ *
+ * Just after the start of a joined segment, the fold can double the error along the segment. That adds 20u
+ * S to the root; its part in D is at right angles to the distance, and so of second order. Before that
+ * start, the root is only known to be no less than D.
+ *
+ * Each bound has 2.5u D + u S more for its own roundings, and the reach also has the 4u D of a box's key. */
 INLINE leaf_bounds bounds_of_leaf(ints least, floats girth) {
     const floats root = floats_sqrt((floats)least);
-    const floats lower = (floats)ints_max((ints)with_error(root, -12, girth, -33), (ints){0}),
-                 upper = with_error(root, 16, girth, 13), rival = with_error(root, 22, girth, 45);
+    const floats lower = (floats)ints_max((ints)with_error(root, -12, girth, -33), (ints){0});
+    const floats upper = with_error(root, 16, girth, 13);
+    const floats rival = with_error(root, 22, girth, 45);
     return (leaf_bounds){(ints)(lower * lower), above_tags(upper * upper), (ints)(rival * rival)};
 }
 
-/* A looser reach, which need not wait for a root: (D + e)^2 <= (1 + b) D^2 + (1 + 1/b) e^2, with b = 2^-14.
- */
+/* A reach that is looser than that of bounds_of_leaf, but is ready sooner because it takes no root. It
+ * uses (D + e)^2 <= (1 + b) D^2 + (1 + 1/b) e^2, with b = 2^-14. */
 INLINE ints rough_reach(ints least, float girth) {
     return (ints)floats_mul_add((floats)least, floats_splat(1 + 0x1p-13F),
                                 floats_splat(girth * girth * 0x1p-26F));
 }
 
-/* The reach before any leaf. */
+/* The reach that a search starts with, which comes from the caller's limit. */
 INLINE ints reach_of_limit(const tree *t, double max_distance) {
     const double limit = lesser(max_distance * t->sketch.frame.scale, 4 * SKETCH_RANGE);
     return above_tags(floats_splat((float)(limit * limit * (1 + 0x1p-20) + 0x1p-100)));

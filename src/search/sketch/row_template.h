@@ -1,6 +1,8 @@
-/* The keys, in floats, of a node's children or of a leaf's segments. None is negative. */
-#ifndef SEGDIST_SEARCH_ROW_TEMPLATE_H
-#define SEGDIST_SEARCH_ROW_TEMPLATE_H
+/* A row holds sixteen keys in floats: those of a node's children, or of a leaf's segments. No key is
+ * negative, so their bits order them as integers do, and processors compare integers sooner. For the same
+ * reason, the sign bit of the integer difference of two keys says which is less. */
+#ifndef SEGDIST_SEARCH_SKETCH_ROW_TEMPLATE_H
+#define SEGDIST_SEARCH_SKETCH_ROW_TEMPLATE_H
 
 #include "simd/floats.h"
 #include "tree/tree.h"
@@ -11,7 +13,7 @@ typedef struct row {
     ints keys[ROW_VECTORS];
 } row;
 
-/* Lane by lane. */
+/* In each lane, the least key that any of the row's vectors has there. */
 INLINE ints least_in_lanes(row r) {
     UNROLLED
     for (unsigned half = ROW_VECTORS / 2; half > 0; half /= 2)
@@ -20,20 +22,20 @@ INLINE ints least_in_lanes(row r) {
     return r.keys[0];
 }
 
-/* In every lane. */
+/* The row's least key, in every lane. */
 INLINE ints least_in_row(row r) { return ints_least(least_in_lanes(r)); }
 
-/* Makes infinite the keys whose bit is not set. */
-INLINE row only(row r, unsigned bits) {
+/* Keeps the keys whose bit is set, and makes the others infinite. */
+INLINE row only_keys(row r, unsigned bits) {
     UNROLLED
     for (unsigned v = 0; v < ROW_VECTORS; v++)
         r.keys[v] = (ints)floats_by_bits(bits >> v * FLOAT_LANES, (floats)r.keys[v], floats_splat(INFINITY));
     return r;
 }
 
-INLINE ints least_among(row r, unsigned bits) { return least_in_row(only(r, bits)); }
+INLINE ints least_among(row r, unsigned bits) { return least_in_row(only_keys(r, bits)); }
 
-/* A bit for each key that is less than the bound. */
+/* The set of keys that are less than the bound, with a bit for each. */
 INLINE unsigned keys_below(row r, ints bound) {
     unsigned bits = 0;
     UNROLLED
@@ -42,7 +44,7 @@ INLINE unsigned keys_below(row r, ints bound) {
     return bits;
 }
 
-/* Of one row, or of an array of them. */
+/* Reads key i of a row, or of an array of rows. */
 INLINE int32_t key_in(const row *rows, size_t i) {
     int32_t key;
     memcpy(&key, (const char *)rows + i * sizeof key, sizeof key);

@@ -1,21 +1,23 @@
-/* Finding, by the sketch, the few segments that may be among the k nearest to a point. */
-#ifndef SEGDIST_SEARCH_SHORTLIST_TEMPLATE_H
-#define SEGDIST_SEARCH_SHORTLIST_TEMPLATE_H
+/* Narrows a search for the k nearest segments to a shortlist of candidates, by a walk of the sketch. */
+#ifndef SEGDIST_SEARCH_SKETCH_SHORTLIST_TEMPLATE_H
+#define SEGDIST_SEARCH_SKETCH_SHORTLIST_TEMPLATE_H
 
+#include "search/tuning.h"
 #include "simd/wide.h"
 #include "tree/sketch.h"
 
-/* With more wanted, a list would have no room for ties. */
-enum { MAX_SHORTLISTED = LEAF_SIZE, MAX_WANTED = 12 };
+enum { MAX_SHORTLISTED = LEAF_SIZE };
 
-/* Nearly in order, with bounds on their squared distances in the sketch's units. */
+/* Every segment that may be among the k nearest, with bounds on its squared distance in the sketch's
+ * units. They are in order of distance, except where those bounds overlap. */
 typedef struct shortlist {
     uint32_t slots[MAX_SHORTLISTED];
     float lower[MAX_SHORTLISTED], upper[MAX_SHORTLISTED];
     unsigned count;
 } shortlist;
 
-/* For a point on the sketch. False if floats leave too many in doubt. */
+/* The point must be on the sketch, and k at most MAX_WANTED. Returns false if floats leave too many
+ * segments in doubt. */
 bool WIDE(shortlist_nearest)(const tree *t, segdist_point p, double max_distance, size_t k, shortlist *out);
 
 #endif

@@ -1,10 +1,11 @@
-/* Sorting a row by Batcher's bitonic network, which has no branch. */
-#ifndef SEGDIST_SEARCH_SORT_ROW_TEMPLATE_H
-#define SEGDIST_SEARCH_SORT_ROW_TEMPLATE_H
+/* Sorts a row by Batcher's bitonic network. That is a fixed series of steps, each of which puts eight
+ * pairs of keys in order at once, so it has no branch to mispredict. */
+#ifndef SEGDIST_SEARCH_SKETCH_SORT_ROW_TEMPLATE_H
+#define SEGDIST_SEARCH_SKETCH_SORT_ROW_TEMPLATE_H
 
 #include "search/sketch/row_template.h"
 
-/* Each place i gets the key at i ^ flip. */
+/* Exchanges the keys of each pair of places i and i ^ flip. */
 INLINE row flipped(row r, unsigned flip) {
     row other;
     UNROLLED
@@ -13,7 +14,7 @@ INLINE row flipped(row r, unsigned flip) {
     return other;
 }
 
-/* Puts the keys of each such pair in order. */
+/* Gives the lower place of each such pair the lesser key. */
 INLINE row ordered(row r, unsigned flip) {
     const row other = flipped(r, flip);
     UNROLLED
@@ -25,7 +26,7 @@ INLINE row ordered(row r, unsigned flip) {
     return r;
 }
 
-/* Sorts each run of `size` keys that rises and then falls, or the reverse. */
+/* Sorts each run of `size` keys, given that it rises and then falls, or falls and then rises. */
 INLINE row merged(row r, unsigned size) {
     UNROLLED
     for (unsigned flip = FANOUT / 2; flip > 0; flip /= 2)
@@ -33,6 +34,7 @@ INLINE row merged(row r, unsigned size) {
     return r;
 }
 
+/* Each round joins sorted runs in pairs, into sorted runs that are twice as long. */
 INLINE row sorted(row r) {
     UNROLLED
     for (unsigned bits = 1; bits <= FANOUT_BITS; bits++)
@@ -40,7 +42,8 @@ INLINE row sorted(row r) {
     return r;
 }
 
-/* Of two sorted rows, and sorted. */
+/* The sixteen least keys of two sorted rows, in order. With one row reversed, the lesser key at each place
+ * is one of those, and they rise and then fall. */
 INLINE row least_of_both(row r, row other) {
     other = flipped(other, FANOUT - 1);
     UNROLLED

@@ -1,27 +1,31 @@
-/* The collector of the one nearest segment. */
-#ifndef SEGDIST_SEARCH_BEST_TEMPLATE_H
-#define SEGDIST_SEARCH_BEST_TEMPLATE_H
+/* The collector that keeps the one nearest segment. Nearly always the bounds single out a leaf's nearest,
+ * and settle whether it beats the best so far. Only where bounds overlap are segments compared exactly. */
+#ifndef SEGDIST_SEARCH_WALK_BEST_TEMPLATE_H
+#define SEGDIST_SEARCH_WALK_BEST_TEMPLATE_H
 
 #include "search/walk/tie_break_template.h"
 
-/* Exactly the winner among the segments that were ever within reach. It may be a little beyond the limit. */
+/* The winner among the segments that were ever within reach. It may be a little beyond the caller's limit. */
 typedef struct best_segment {
     const tree *tree;
-    uint32_t slot; /* NO_SLOT if there was none */
-    double lower;  /* a lower bound on its key */
+    uint32_t slot; /* It is NO_SLOT until there is a winner. */
+    double lower;  /* A lower bound on the winner's key. */
 } best_segment;
 
 #define NO_BEST_SEGMENT ((best_segment){NULL, NO_SLOT, UNBOUNDED})
 
-/* Each round leaves only those that are nearer than the best so far, and promotes the middle one, so that a
- * sorted run does not take a round each. Returns NO_SLOT if the best of another leaf stays. */
+/* Chooses exactly among a leaf's contenders and the best so far, which is slot `best` of `best_leaf`
+ * unless that is NULL. Each round promotes one of those that are nearer than the best, and compares the
+ * rest with it. It promotes the middle one, so that segments which are stored in order of distance take
+ * only a few rounds. Returns the winner's slot in the leaf, or NO_SLOT if the best so far stays. */
 OUT_OF_LINE uint32_t break_ties(target from, const leaf *l, leaf_bits contenders, const leaf *best_leaf,
                                 unsigned best) {
     comparison order =
         best_leaf ? compare_in_leaf(from, l, contenders, best_leaf, best) : (comparison){contenders.kept, 0};
     uint32_t winner = NO_SLOT;
     while (order.less != 0) {
-        winner = best = middle_bit(order.less), best_leaf = l;
+        winner = best = middle_bit(order.less);
+        best_leaf = l;
         order = compare_in_leaf(from, l, (leaf_bits){order.less & ~(1U << best), contenders.joined}, l, best);
     }
     if (order.equal == 0)
@@ -38,7 +42,7 @@ INLINE walk_step take_best(void *self, target from, const measured_leaf *m, wide
         return GO_ON;
     uint32_t winner = lowest_bit(contenders);
     const bool contested = best->lower <= wide_lane(*reach, 0);
-    if (UNLIKELY(contested || (contenders & (contenders - 1)) != 0)) {
+    if (UNLIKELY(contested || has_several_bits(contenders))) {
         winner = break_ties(from, leaf_of(m), (leaf_bits){contenders, m->joined},
                             contested ? &best->tree->leaves[best->slot / LEAF_SIZE] : NULL,
                             best->slot % LEAF_SIZE);

@@ -1,32 +1,36 @@
-/* Searching from an edge. The keys are squared distances, at a scale that suits the edge and the tree. */
-#ifndef SEGDIST_SEARCH_EDGE_TARGET_TEMPLATE_H
-#define SEGDIST_SEARCH_EDGE_TARGET_TEMPLATE_H
+/* The target of a search from an edge, which is the query's own segment. Its keys are squared distances,
+ * at a scale that keeps both the edge and the tree in range. */
+#ifndef SEGDIST_SEARCH_WALK_EDGE_TARGET_TEMPLATE_H
+#define SEGDIST_SEARCH_WALK_EDGE_TARGET_TEMPLATE_H
 
 #include "exact/sign_template.h"
 #include "search/walk/walk_template.h"
 #include "segment/direction.h"
 
-typedef struct edge {
+typedef struct query_edge {
     segment_ends ends;
-    wide_point start, axis; /* the axis is the edge's direction, times the scale */
-    wide length;            /* at that scale */
-    /* In the tree's frame. */
+    wide_point start, axis; /* The axis is the edge's unit direction, times the scale. */
+    wide length;            /* It is at that scale too. */
+    /* The rest is in the tree's frame, for measuring boxes. */
     wide_point start_in_frame, normal_in_frame;
     wide_box box_in_frame;
-    wide box_scale, margin; /* the scale over the frame's; what rounding may have moved the edge by */
-} edge;
+    wide box_scale; /* It takes the tree's boxes from the frame's scale to the edge's. */
+    wide margin;    /* Rounding into the frame may have moved the edge this far. */
+} query_edge;
 
-/* As box_square_to, from the point of one box that is nearest to the other. */
+/* The squared distance between two boxes, from the point of v that is nearest to u. */
 INLINE wide square_between_boxes(wide_box u, wide_box v) { return box_square_to(u, point_clamp(u.low, v)); }
 
-/* A box is no nearer than it is to the edge's own box, nor than it is to the edge's line, which is what
- * prunes for a long diagonal. Each term of an offset n . (corner - a) is within 12u, 9u of that from the
- * normal, so taking off 32u of the terms' sizes leaves a lower bound. */
+/* The bound is the greater of two distances from the box: to the edge's own box, and to the edge's line.
+ * The second is what prunes for a long diagonal edge. It is the least offset n . (corner - a) of the box's
+ * corners. Each term of that is within 12u, 9u of which comes from the normal, so taking off 32u of the
+ * terms' sizes leaves a lower bound. */
 INLINE wide bound_boxes_from_edge(const void *self, wide_box given) {
-    const edge *e = self;
+    const query_edge *e = self;
     const wide_box boxes = {point_times(given.low, e->box_scale), point_times(given.high, e->box_scale)};
-    const wide_point low = point_minus(boxes.low, e->start_in_frame),
-                     high = point_minus(boxes.high, e->start_in_frame), n = e->normal_in_frame;
+    const wide_point low = point_minus(boxes.low, e->start_in_frame);
+    const wide_point high = point_minus(boxes.high, e->start_in_frame);
+    const wide_point n = e->normal_in_frame;
     const wide_box terms = box_around((wide_ends){{low.x * n.x, low.y * n.y}, {high.x * n.x, high.y * n.y}});
     const wide size = wide_max(high.x, -low.x) + wide_max(high.y, -low.y);
     wide offset = wide_max(terms.low.x + terms.low.y, -(terms.high.x + terms.high.y));
@@ -34,35 +38,41 @@ INLINE wide bound_boxes_from_edge(const void *self, wide_box given) {
     return unless_missing(given, wide_max(offset * offset, square_between_boxes(boxes, e->box_in_frame)));
 }
 
-INLINE wide square_to_edge(const edge *e, wide_point p) {
+/* The squared distance to the edge from a point that is given in the edge's axes. */
+INLINE wide square_to_edge(const query_edge *e, wide_point p) {
     return padded_square((wide_point){p.x - wide_clamp(p.x, wide_splat(0), e->length), p.y});
 }
 
-/* The clamp formula from each end, or 0 if the segment crosses the edge, all in the edge's axes. With S^2 the
- * sum of the squares of the segment's length and of its distance from the edge's start, the root is within
- * 32u D + 64u S of D. For the square that is 128u (D^2 + D S), and D S is at most either (D^2 + S^2) / 2 or
- * 2^25 D^2 + S^2 / 2^27. The second is the tighter where the edge starts very far away, and is too tight for
- * a rough quotient. */
+/* Two segments are at distance 0 if they cross, and otherwise nearest at one of their four ends. All is
+ * computed in the edge's axes, where the edge runs from (0, 0) to (length, 0).
+ *
+ * Let D be the true distance, and S^2 the sum of the squares of the segment's length and of its distance
+ * from the edge's start. The estimate's root is within 32u D + 64u S of D, so the estimate is within 128u
+ * (D^2 + D S) of D^2. D S is at most (D^2 + S^2) / 2, and also at most 2^25 D^2 + S^2 / 2^27, and the
+ * slack is the lesser of the two. The second is tighter where the edge starts very far away. It leaves no
+ * room for a rough quotient, so this divides properly. */
 INLINE interval bound_segments_from_edge(const void *self, wide_ends s, unsigned joined) {
-    const edge *e = self;
+    const query_edge *e = self;
     const wide zero = wide_splat(0);
-    const wide_point a = in_axes(point_minus(s.a, e->start), e->axis),
-                     b = in_axes(point_minus(s.b, e->start), e->axis), d = point_minus(b, a);
+    const wide_point a = in_axes(point_minus(s.a, e->start), e->axis);
+    const wide_point b = in_axes(point_minus(s.b, e->start), e->axis);
+    const wide_point d = point_minus(b, a);
     const wide length_squared = padded_square(d), inverse = 1.0 / length_squared;
     const wide_point to_start = {-a.x, -a.y}, to_end = {e->length - a.x, -a.y};
     const wide across = to_start.y * d.y;
-    const wide from_start = residual_square(to_start, d, wide_mul_add(to_start.x, d.x, across) * inverse,
-                                            fold_of(joined)),
-               from_end =
-                   residual_square(to_end, d, wide_mul_add(to_end.x, d.x, across) * inverse, fold_of(joined));
+    const wide from_start =
+        residual_square(to_start, d, wide_mul_add(to_start.x, d.x, across) * inverse, fold_of(joined));
+    const wide from_end =
+        residual_square(to_end, d, wide_mul_add(to_end.x, d.x, across) * inverse, fold_of(joined));
     const wide size = length_squared + padded_square(a), from_a = square_to_edge(e, a);
-    /* A joined start counts only if it is so near that a crossing could have been missed. */
+    /* The start of a joined segment is left out, unless it is so near the edge that rounding could have
+     * hidden a crossing. */
     const wide_mask gives_up_a = mask_of_bits(joined) & wide_less(slack_for(size), from_a);
     wide square = wide_min(square_to_edge(e, b), wide_min(from_start, from_end));
     square = wide_select(gives_up_a, square, wide_min(square, from_a));
 
-    /* It meets the edge's line at the mean of a.x and b.x, weighted by |b.y| and |a.y|. Should those products
-     * underflow, an end is nearer to the edge than the floor. */
+    /* The segment meets the edge's line at the mean of a.x and b.x, weighted by |b.y| and |a.y|. If those
+     * products underflow, an end is nearer to the edge than ESTIMATE_FLOOR, so the bound holds anyway. */
     const wide above = wide_abs(a.y), below = wide_abs(b.y), along = wide_mul_add(a.x, below, b.x * above);
     const wide_mask crosses = (wide_less(a.y, zero) ^ wide_less(b.y, zero)) & wide_less(zero, along) &
                               wide_less(along, e->length * (above + below));
@@ -72,14 +82,17 @@ INLINE interval bound_segments_from_edge(const void *self, wide_ends s, unsigned
                                     wide_mul_add(square, wide_splat(0x1p-20), slack_for(size * 0x1p-26))));
 }
 
-/* In which of the `lanes` the ends of s are strictly on either side of the line of r. */
+/* Those of the `lanes` in which the ends of s are strictly on opposite sides of the line of r, exactly. */
 INLINE wide_mask straddles(wide_ends s, wide_ends r, wide_mask lanes) {
-    const wide zero = wide_splat(0), a = robust_cross_in(lanes, r.a, r.b, r.a, s.a),
-               b = robust_cross_in(lanes, r.a, r.b, r.a, s.b);
+    const wide zero = wide_splat(0);
+    const wide a = robust_cross_in(lanes, r.a, r.b, r.a, s.a);
+    const wide b = robust_cross_in(lanes, r.a, r.b, r.a, s.b);
     return lanes & wide_less(wide_min(a, b), zero) & wide_less(zero, wide_max(a, b));
 }
 
-/* A segment's distance is the least of those from each end to the other segment, or 0 where they cross. */
+/* Compares a vector of segments s with the rival's distance. A segment is nearer if it crosses the edge e
+ * and the rival does not, or if any of the four ends is nearer to the other segment. The loop takes the
+ * ends s.a, s.b, e.a and e.b, and skips those that a bound rules out. */
 INLINE comparison compare_lanes_from_edge(wide_ends e, wide_ends s, const wide_point_and_segment *rival,
                                           wide rival_upper, unsigned lanes, unsigned joined) {
     comparison least = {0, 0};
@@ -105,7 +118,7 @@ INLINE comparison compare_lanes_from_edge(wide_ends e, wide_ends s, const wide_p
 
 OUT_OF_LINE comparison compare_from_edge(const void *self, const leaf *l, leaf_bits slots,
                                          const segment_ends *rival) {
-    const edge *e = self;
+    const query_edge *e = self;
     comparison all = {0, 0};
     if (slots.kept == 0)
         return all;
@@ -124,34 +137,37 @@ OUT_OF_LINE comparison compare_from_edge(const void *self, const leaf *l, leaf_b
     return all;
 }
 
-/* For ends that differ. */
-INLINE target edge_target(edge *e, const tree *t, segment_ends ends, double max_distance) {
+/* The ends must differ. */
+INLINE target edge_target(query_edge *e, const tree *t, segment_ends ends, double max_distance) {
     const tree_frame *frame = &t->frame;
     if (distance_from_centre(t, ends.a) >
-        2 * (t->radius + distance_from_centre(t, ends.b))) /* errors grow from the start */
+        /* Errors grow with the distance from the edge's start, so the end that is much nearer to the tree
+         * becomes the start. */
+        2 * (t->radius + distance_from_centre(t, ends.b)))
         ends = (segment_ends){ends.b, ends.a};
     double scale = frame->scale;
-    if (scale > 1) { /* the edge too must stay in range */
+    if (scale > 1) { /* A magnified tree's scale could make the edge overflow. */
         const double extent = greater(distance_from_centre(t, ends.a), distance_from_centre(t, ends.b));
         scale = lesser(scale, ldexp(1, (int)clamped(300 - logb(greater(extent, 0x1p-1000)), 0, 1000)));
     }
     const segdist_point u = segdist__direction(ends.a, ends.b), d = minus(ends.b, ends.a);
-    const segdist_point axis = {u.x * scale, u.y * scale}, a = in_frame(frame, ends.a, scale),
-                        b = in_frame(frame, ends.b, scale);
+    const segdist_point axis = {u.x * scale, u.y * scale};
+    const segdist_point a = in_frame(frame, ends.a, scale);
+    const segdist_point b = in_frame(frame, ends.b, scale);
     const double length = d.x * axis.x + d.y * axis.y;
     const wide margin =
         wide_splat(is_plain(frame) ? 0 : (fabs(a.x) + fabs(a.y) + fabs(b.x) + fabs(b.y)) * FRAME_ERROR);
     const wide_box around = box_around(ends_splat((segment_ends){a, b}));
-    *e = (edge){.ends = ends,
-                .start = point_splat(ends.a),
-                .axis = point_splat(axis),
-                .length = wide_splat(length),
-                .start_in_frame = point_splat(a),
-                .normal_in_frame = point_splat(quarter_turn(turned_into(frame, u))),
-                .box_in_frame = {{around.low.x - margin, around.low.y - margin},
-                                 {around.high.x + margin, around.high.y + margin}},
-                .box_scale = wide_splat(scale / frame->scale),
-                .margin = margin};
+    *e = (query_edge){.ends = ends,
+                      .start = point_splat(ends.a),
+                      .axis = point_splat(axis),
+                      .length = wide_splat(length),
+                      .start_in_frame = point_splat(a),
+                      .normal_in_frame = point_splat(quarter_turn(turned_into(frame, u))),
+                      .box_in_frame = {{around.low.x - margin, around.low.y - margin},
+                                       {around.high.x + margin, around.high.y + margin}},
+                      .box_scale = wide_splat(scale / frame->scale),
+                      .margin = margin};
     return (target){e,
                     bound_boxes_from_edge,
                     bound_segments_from_edge,

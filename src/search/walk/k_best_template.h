@@ -1,17 +1,20 @@
-/* The collector of the k nearest segments, in memory that the caller lends. A few are kept as a sorted list,
- * and many as a heap with the farthest at its root. */
-#ifndef SEGDIST_SEARCH_K_BEST_TEMPLATE_H
-#define SEGDIST_SEARCH_K_BEST_TEMPLATE_H
+/* The collector that keeps the k nearest segments. A single query may not allocate, so it keeps them in
+ * the caller's array of results. For a small k they are a sorted list, and for a large k a heap with the
+ * farthest at its root. */
+#ifndef SEGDIST_SEARCH_WALK_K_BEST_TEMPLATE_H
+#define SEGDIST_SEARCH_WALK_K_BEST_TEMPLATE_H
 
+#include "search/tuning.h"
 #include "search/walk/tie_break_template.h"
 
-/* The memory lent is an array of the caller's results, which have another type. */
+/* One of the k. It is stored over a result of another type, so it must be allowed to alias. */
 typedef struct MAY_ALIAS ranked_segment {
-    double lower, upper; /* bounds on its key */
+    double lower, upper; /* These bound its key. */
     const leaf *leaf;
-    unsigned slot; /* in the leaf */
+    unsigned slot;
     int32_t line;
-    int32_t tied_with; /* the number of a segment that is known to be as near, at first its own */
+    /* The number of a segment that is known to be exactly as near. At first it is the segment's own. */
+    int32_t tied_with;
 } ranked_segment;
 
 INLINE ranked_segment ranked(const leaf *l, unsigned slot, double lower, double upper) {
@@ -31,11 +34,10 @@ INLINE ranked_segment *ranked_at(const k_best *found, size_t i) {
     return (void *)(found->memory + i * found->stride);
 }
 
-enum { MAX_LISTED = 64 };
-
 INLINE bool is_heap(const k_best *found) { return found->capacity > MAX_LISTED && !found->one_for_each_line; }
 
-/* Remembers a tie, so that one comparison places a segment among all that share it. */
+/* Whether x wins against y, decided exactly. After a tie both have the same `tied_with`, so that x ties
+ * with all the others that share it without another comparison. */
 OUT_OF_LINE bool wins_near_tie(target from, ranked_segment *x, const ranked_segment *y) {
     comparison order = {0, 1};
     if (x->tied_with != y->tied_with)
@@ -44,13 +46,14 @@ OUT_OF_LINE bool wins_near_tie(target from, ranked_segment *x, const ranked_segm
     return is_winner(order, x->leaf->segment[x->slot], y->leaf->segment[y->slot]);
 }
 
+/* Whether x wins against y. The bounds settle it unless they overlap. */
 INLINE bool ranks_before(target from, ranked_segment *x, const ranked_segment *y) {
     if (LIKELY(greater(x->lower, y->lower) > lesser(x->upper, y->upper)))
         return x->lower < y->lower;
     return wins_near_tie(from, x, y);
 }
 
-/* Replaces the root of the first `count`. */
+/* Replaces the root of a heap of `count` entries with `next`, and sifts that down to its place. */
 OUT_OF_LINE void sink(const k_best *found, target from, size_t count, ranked_segment next) {
     size_t hole = 0;
     for (size_t child = 1; child < count; child = 2 * hole + 1) {
@@ -75,7 +78,7 @@ OUT_OF_LINE void offer_to_heap(k_best *found, target from, ranked_segment next) 
     }
 }
 
-/* The count, if the line is not listed. */
+/* The position of a line's entry in the list, or the count if it has none. */
 INLINE size_t place_of_line(const k_best *found, int32_t line) {
     size_t place = found->count;
     for (size_t i = 0; i < found->count; i++)
@@ -83,7 +86,8 @@ INLINE size_t place_of_line(const k_best *found, int32_t line) {
     return place;
 }
 
-/* The newcomer takes the place of its own line's segment, or else a new place, or else the last. */
+/* Inserts a segment in order. It competes for the entry of its own line, if lines are distinct and that
+ * has one. Otherwise it gets a new entry, or in a full list competes for the last. */
 INLINE void offer_to_list(k_best *found, target from, ranked_segment *next) {
     size_t hole = found->one_for_each_line ? place_of_line(found, next->line) : found->count;
     hole -= hole == found->capacity;
@@ -96,8 +100,9 @@ INLINE void offer_to_list(k_best *found, target from, ranked_segment *next) {
     *ranked_at(found, hole) = *next;
 }
 
-/* Lists some of a leaf's slots by their upper bounds, and returns their count. Counting each one's rank takes
- * no branch that could be mispredicted. */
+/* Writes some of a leaf's slots to `order`, sorted by their upper bounds, and returns their count. A
+ * slot's rank is the count of keys below its own, which takes no branch that could be mispredicted. The
+ * tags make all keys differ. */
 INLINE unsigned order_slots(const measured_leaf *m, unsigned slots, uint8_t order[LEAF_SIZE]) {
     wide keys[LEAF_VECTORS];
     wide_bits ranks[LEAF_VECTORS];
@@ -121,7 +126,8 @@ INLINE unsigned order_slots(const measured_leaf *m, unsigned slots, uint8_t orde
     return count;
 }
 
-/* Drops the slots that are certainly farther than another of their line, in the leaf or in the list. */
+/* Removes the slots that are certainly farther than another segment of their line, in the leaf or in the
+ * list. */
 INLINE unsigned nearest_of_each_line(const k_best *found, const measured_leaf *m, unsigned slots) {
     const int32_t *lines = leaf_of(m)->line;
     unsigned nearest = 0;
@@ -143,17 +149,19 @@ INLINE unsigned nearest_of_each_line(const k_best *found, const measured_leaf *m
     return nearest;
 }
 
+/* Once there are k, nothing beyond the farthest of them matters. */
 INLINE double reach_of_k_best(const k_best *found, double reach) {
     if (found->count < found->capacity)
         return reach;
     return lesser(reach, ranked_at(found, is_heap(found) ? 0 : found->count - 1)->upper);
 }
 
-/* Returns the new reach. */
+/* Keeps a segment if it is within the limit and among the k best so far. Returns the new reach. */
 INLINE double offer(k_best *found, target from, ranked_segment next, double reach) {
     if (from.measure && UNLIKELY(next.lower < next.upper / 2)) {
         const interval key = from.measure(from.self, leaf_segment(next.leaf, next.slot));
-        next.lower = wide_lane(key.lower, 0), next.upper = wide_lane(key.upper, 0);
+        next.lower = wide_lane(key.lower, 0);
+        next.upper = wide_lane(key.upper, 0);
     }
     if (next.lower > reach || (next.upper > from.inside_limit &&
                                !found->is_within_limit(found->context, leaf_segment(next.leaf, next.slot))))
@@ -165,7 +173,7 @@ INLINE double offer(k_best *found, target from, ranked_segment next, double reac
     return reach_of_k_best(found, reach);
 }
 
-/* Taken nearest first, most segments go at the end of the list or nowhere. */
+/* Offers a leaf's segments nearest first, so that most go at the end of the list or are rejected at once. */
 INLINE walk_step take_k_best(void *self, target from, const measured_leaf *m, wide *reach) {
     k_best *found = self;
     uint8_t order[LEAF_SIZE];
@@ -188,7 +196,7 @@ INLINE collector k_best_collector(k_best *found) {
     return (collector){found, take_k_best, NEAREST_FIRST, false, NULL};
 }
 
-/* Leaves a list, nearest first. */
+/* Turns a heap into a sorted list, nearest first. A list is sorted already. */
 INLINE void sort_k_best(const k_best *found, target from) {
     for (size_t last = found->count; is_heap(found) && last-- > 1;) {
         const ranked_segment farthest = *ranked_at(found, 0);

@@ -1,4 +1,5 @@
-/* The point targets for a tree that has a frame, and for a point far from a tree. */
+/* The two point targets that are seldom needed, and so are not inlined: one for a tree whose boxes are in
+ * a turned or magnified frame, and one for a point that is very far from the tree. */
 #include "search/walk/point_target_template.h"
 
 #include "segment/direction.h"
@@ -18,7 +19,7 @@ comparison WIDE(compare_from_point)(const void *p, const leaf *l, leaf_bits slot
     return all;
 }
 
-/* The keys are squared distances at the frame's scale. */
+/* The target for a tree that has a frame. Its keys are squared distances at the frame's scale. */
 typedef struct framed_point {
     wide_point p, in_frame;
     wide scale;
@@ -52,16 +53,20 @@ static target framed_target(framed_point *from, const tree_frame *frame, segdist
                     square_bound(max_distance * frame->scale)};
 }
 
-/* From far away all squared distances are nearly that to the tree's centre o, so that part is left out. With
- * p = o + G n and q = o + v, the key of q is (|p - q|^2 - G^2) / 2G = v . (v / 2G - n), at the frame's scale.
- *   As |v| is at most the tree's radius R, and G over a thousand times that, a key is about R at most. The
- * roundings of n, v, the key and a tag, and those in choosing the nearest point, come to under 64u R. */
+/* The target for a distant point. All its squared distances are nearly that to the tree's centre o, so
+ * rounding would hide their differences, and the key leaves the common part out. Write the point as p = o
+ * + G n, with n a unit vector, and a point of the tree as q = o + v. The key of q is then (|p - q|^2 -
+ * G^2) / 2G = v . (v / 2G - n), at the frame's scale.
+ *
+ * As |v| is at most the tree's radius R, and G is over a thousand times that, a key is about R at most.
+ * The roundings of n, v, the key and a tag, and those in choosing the nearest point, come to under 64u R. */
 #define FAR_DOUBT 0x1p-46
 
 typedef struct far_point {
     wide_point p, centre, direction;
     wide_point centre_in_frame, direction_in_frame;
-    wide scale, distance, curvature, doubt; /* G, and 1 / 2G */
+    /* `distance` is G, `curvature` is 1 / 2G, and `doubt` is R times FAR_DOUBT. */
+    wide scale, distance, curvature, doubt;
 } far_point;
 
 INLINE wide far_key(const far_point *from, wide_point direction, wide_point v) {
@@ -69,7 +74,7 @@ INLINE wide far_key(const far_point *from, wide_point direction, wide_point v) {
                         v.y * wide_mul_add(v.y, from->curvature, -direction.y));
 }
 
-/* Adding twice the radius makes every key a normal number. */
+/* Puts the error bound round a key. It first adds 2 R, so that every key is a positive normal number. */
 INLINE interval far_interval(const far_point *from, wide key) {
     key = wide_mul_add(from->doubt, wide_splat(2 / FAR_DOUBT), key);
     return (interval){key - from->doubt, key + from->doubt};
@@ -83,13 +88,13 @@ static wide bound_boxes_from_afar(const void *self, wide_box boxes) {
     return unless_missing(boxes, far_interval(from, far_key(from, from->direction_in_frame, v)).lower);
 }
 
-/* The key along a segment is a parabola in t, and least where its slope is 0 or at an end. The padding moves
- * that point by what is worth less than a rounding of R. */
+/* Along a segment the key is a parabola in t, which is least at t = fall / rise, or at an end. `rise` is
+ * padded so that it is never 0, which changes the least key by less than a rounding of R. */
 static interval bound_segments_from_afar(const void *self, wide_ends s, unsigned joined) {
     (void)joined;
     const far_point *from = self;
-    const wide_point a = point_times(point_minus(s.a, from->centre), from->scale),
-                     d = point_times(point_minus(s.b, s.a), from->scale);
+    const wide_point a = point_times(point_minus(s.a, from->centre), from->scale);
+    const wide_point d = point_times(point_minus(s.b, s.a), from->scale);
     const wide bend = from->curvature + from->curvature;
     const wide fall = d.x * (from->direction.x - bend * a.x) + d.y * (from->direction.y - bend * a.y);
     const wide rise = d.x * (bend * d.x) + d.y * (bend * d.y) + from->doubt * 0x1p-8;
@@ -101,7 +106,7 @@ static interval bound_segments_from_afar(const void *self, wide_ends s, unsigned
 static target far_target(far_point *from, const tree *t, segdist_point p, double max_distance) {
     const double scale = t->frame.scale, radius = t->radius * scale;
     const segdist_point w = minus(p, t->centre), n = segdist__direction(t->centre, p);
-    /* Beyond this distance the curvature is far below a rounding. */
+    /* G is capped so that it cannot overflow. At the cap, the curvature's term is far below a rounding. */
     const double distance = lesser(hypot(w.x * scale, w.y * scale), 1e140);
     *from = (far_point){.p = point_splat(p),
                         .centre = point_splat(t->centre),
@@ -112,10 +117,11 @@ static target far_target(far_point *from, const tree *t, segdist_point p, double
                         .distance = wide_splat(distance),
                         .curvature = wide_splat(0.5 / distance),
                         .doubt = wide_splat(radius * FAR_DOUBT)};
-    /* A distance of G + x has the key x + x^2 / 2G, where only |x| <= R matters. */
+    /* The limit is G + x for some x, whose key is x + x^2 / 2G. Only |x| <= R matters, so the second term
+     * is under R / FAR_RADII. */
     const double to_centre = hypot(w.x, w.y), doubt = to_centre * FAR_DOUBT + 0x1p-1070;
-    const double least = clamped((max_distance - to_centre - doubt) * scale, -2 * radius, 2 * radius),
-                 most = clamped((max_distance - to_centre + doubt) * scale, -2 * radius, 2 * radius);
+    const double least = clamped((max_distance - to_centre - doubt) * scale, -2 * radius, 2 * radius);
+    const double most = clamped((max_distance - to_centre + doubt) * scale, -2 * radius, 2 * radius);
     return (target){from,
                     bound_boxes_from_afar,
                     bound_segments_from_afar,

@@ -1,6 +1,6 @@
-/* Searching from a point. The keys are squared distances. */
-#ifndef SEGDIST_SEARCH_POINT_TARGET_TEMPLATE_H
-#define SEGDIST_SEARCH_POINT_TARGET_TEMPLATE_H
+/* The target of a search from a point. Its keys are squared distances. */
+#ifndef SEGDIST_SEARCH_WALK_POINT_TARGET_TEMPLATE_H
+#define SEGDIST_SEARCH_WALK_POINT_TARGET_TEMPLATE_H
 
 #include "search/walk/walk_template.h"
 
@@ -13,6 +13,7 @@ INLINE interval bound_segments_from_point(const void *self, wide_ends s, unsigne
     return estimate_from(point_minus(*p, s.a), point_minus(s.b, s.a), fold_of(joined));
 }
 
+/* Bounds a key by the accurate distance. `step` allows for that distance's error where it is subnormal. */
 INLINE interval square_of_distance(const wide_point *p, segment_ends s, double scale) {
     const double distance = SINGLE(distance)(point_lane(*p, 0), s.a, s.b), step = 0x1p-1072;
     return (interval){wide_splat(square_floor(greater(distance - step, 0) * scale)),
@@ -21,10 +22,10 @@ INLINE interval square_of_distance(const wide_point *p, segment_ends s, double s
 
 INLINE interval measure_from_point(const void *p, segment_ends s) { return square_of_distance(p, s, 1); }
 
-/* For any target that begins with its wide_point. */
+/* The `compare` of any target whose state begins with its wide_point. */
 comparison WIDE(compare_from_point)(const void *p, const leaf *l, leaf_bits slots, const segment_ends *rival);
 
-/* For a point that is_plain_query accepts. */
+/* The usual target. The point must be one for which is_plain_query holds. */
 INLINE target point_target(const wide_point *p, double max_distance) {
     return (target){p,
                     bound_boxes_from_point,
@@ -35,7 +36,7 @@ INLINE target point_target(const wide_point *p, double max_distance) {
                     square_bound(max_distance)};
 }
 
-/* For any other: the tree has a frame, or the point is far from it. */
+/* Searches from any other point: the tree has a frame, or the point is far from it. */
 void WIDE(search_from_any_point)(const tree *trees, unsigned tree_count, segdist_point p, double max_distance,
                                  filter keep, collector into);
 
@@ -48,8 +49,8 @@ INLINE void search_from_point(const tree *trees, unsigned tree_count, segdist_po
         WIDE(search_from_any_point)(trees, tree_count, p, max_distance, keep, into);
 }
 
-/* The slot of the nearest segment that the filter keeps. If none is within max_distance, it is NO_SLOT or any
- * that is beyond it too. `keep` may be NULL. */
-uint32_t WIDE(nearest_slot)(const tree *t, segdist_point p, double max_distance, const filter *keep);
+/* The slot of the nearest segment that the filter keeps, or NO_SLOT. The segment may be a little beyond
+ * max_distance. `keep` may be NULL. */
+uint32_t WIDE(nearest_in_doubles)(const tree *t, segdist_point p, double max_distance, const filter *keep);
 
 #endif
