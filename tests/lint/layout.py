@@ -11,13 +11,13 @@ SOURCE = Path(__file__).resolve().parents[2] / "src"
 LAYERS = "api frame region path index shape batch search tree segment exact simd platform".split()
 SYSTEM_LAYERS = ("simd", "platform")
 
-INCLUDE = re.compile(r'#include "((\w+)/[\w.]+)"')
+INCLUDE = re.compile(r'#include "((\w+)/[\w./]+)"')
 # A test of one of our own SEGDIST_ macros asks about the build, not about the system.
 SYSTEM_CODE = re.compile(r"__builtin_|__attribute__|__asm__|_Pragma|^#\s*(el)?if(n?def)?\b(?!.*SEGDIST_)")
 
 
 def faults_in(path: Path) -> Iterator[tuple[int, str]]:
-    layer = path.parent.name
+    layer = path.relative_to(SOURCE).parts[0]
     if layer not in LAYERS:
         yield 1, "its directory is not a layer"
         return

@@ -1,14 +1,7 @@
 #include "search/packet/challenge_template.h"
 
+#include "platform/branchless.h"
 #include "search/walk/tie_break_template.h"
-
-INLINE wide_candidate gather_candidates(const tree *t, const uint32_t slots[LANES]) {
-    double numbers[LANES];
-    UNROLLED
-    for (unsigned lane = 0; lane < LANES; lane++)
-        numbers[lane] = tree_segment_number(t, slots[lane]);
-    return (wide_candidate){gather_ends(t, slots), wide_of_doubles(numbers)};
-}
 
 unsigned WIDE(challenge)(const tree *t, point_set *points, const uint32_t challengers[PACKET_SIZE],
                          point_bits open) {
