@@ -1,22 +1,36 @@
-/* Bounding each block's clearance. A foot at distance r is the nearest point if the curve stays out of the
- * disc of radius r that touches it there. Two facts show that:
- *   - A curve whose curvature is at most k stays out of its tangent discs of radius 1 / k for an arc of
- *     pi / k each way. That covers a run of pieces around the block.
- *   - The disc is within 2r of the foot. That covers the rest, if it is farther than that from the block. */
+/* Computing each block's clearance: a distance within which a foot on the block is certain to be the nearest
+ * point of the whole curve. Most projections then need no search beyond their first foot.
+ *
+ * A foot at distance r from a query is the nearest point if the curve stays out of the disc of radius r round
+ * the query, which is tangent to the curve at the foot. Two facts show that it does:
+ *   - A curve whose curvature is at most k stays out of its tangent discs of radius 1 / k for an arc length
+ *     of pi / k in each direction. That accounts for a run of blocks on each side of this one.
+ *   - The whole disc is within 2r of the foot. That accounts for the rest of the curve, if the rest is more
+ *     than 2r from the block. A search of the tree bounds that gap.
+ * So the clearance is the lesser of 1 / k and half the gap. It is 0 or negative if nothing can be shown. It
+ * affects only speed, and never an answer. */
 #include "frame/piece_template.h"
 #include "path/filter_template.h"
 #include "search/walk/point_target_template.h"
 
-/* A run has at most MAX_RUN blocks to each side. A block with more than MAX_LEAVES near it gets no clearance,
- * so that laps and spirals are built in linear time. */
-enum { MAX_RUN = 32, MAX_LEAVES = 12 };
+enum {
+    /* A run has at most this many blocks on each side, which bounds the work of extending it on a straight. A
+     * longer run puts the rest of the curve farther away, and so allows a larger clearance. Counted on Suzuka
+     * and an Andorran road, 8 and 128 give projections the same work as 32. */
+    MAX_RUN_BLOCKS = 32,
+    /* A block gets no clearance if the search for its gap meets more leaves than this, so that a curve of
+     * many laps or a spiral is built in linear time. Counted on Suzuka, 4 makes projections enter about 5%
+     * more leaves, and 48 saves none. */
+    MAX_NEAR_LEAVES = 12
+};
 
-/* Leaves room for every rounding. */
+/* The bounds are reduced by 1%, which is far more than all their rounding errors. */
 #define SAFE_SHARE 0.99
 #define MOST_TURN (3.14 * SAFE_SHARE)
 
 static slot_range block_at(const curve *line, uint32_t number) {
-    const uint32_t first = number * BLOCK_SIZE, count = piece_count(line);
+    const uint32_t first = number * BLOCK_SIZE;
+    const uint32_t count = piece_count(line);
     return (slot_range){first, count - first < BLOCK_SIZE ? count : first + BLOCK_SIZE};
 }
 
@@ -24,11 +38,13 @@ static double length_of(const curve *line, slot_range pieces) {
     return line->chords.arc[pieces.end] - line->chords.arc[pieces.first];
 }
 
-/* Takes blocks to one side of a block for as long as the first fact covers them, but no more than `most`.
- * Returns how many, and raises the curvature to theirs. */
+/* Extends the run from block `number` in one direction, by at most `most` blocks, for as long as its length
+ * times its greatest curvature stays under pi. Returns the number of blocks added, and raises *curvature to
+ * the greatest in the run. */
 INLINE uint32_t extend_run(const curve *line, uint32_t blocks, uint32_t number, bool onwards, uint32_t most,
                            double *curvature) {
-    double length = length_of(line, block_at(line, number)), bend = line->block_curvature[number];
+    double length = length_of(line, block_at(line, number));
+    double bend = line->block_curvature[number];
     uint32_t taken = 0;
     for (; taken < most; taken++) {
         number = onwards ? number + 1 : number - 1;
@@ -44,7 +60,8 @@ INLINE uint32_t extend_run(const curve *line, uint32_t blocks, uint32_t number, 
     return taken;
 }
 
-/* A lower bound on the distance from a point to some pieces, at the scale of the tree's frame. */
+/* The collector that finds a lower bound on the distance from a point to some pieces: the least distance to a
+ * chord, less that piece's stray. `gap` is at the scale of the tree's frame. */
 typedef struct gap_search {
     const curve *line;
     double gap;
@@ -54,8 +71,9 @@ typedef struct gap_search {
 INLINE walk_step take_gap(void *self, target from, const measured_leaf *m, wide *reach) {
     (void)from;
     gap_search *own = self;
-    const double *stray = own->line->stray + slot_of(m, 0), scale = m->tree->frame.scale;
-    wide gap = wide_splat(++own->leaves > MAX_LEAVES ? 0 : own->gap);
+    const double *stray = own->line->stray + slot_of(m, 0);
+    const double scale = m->tree->frame.scale;
+    wide gap = wide_splat(++own->leaves > MAX_NEAR_LEAVES ? 0 : own->gap);
     UNROLLED_BY_4
     for (unsigned i = 0; i < LEAF_SIZE; i += LANES) {
         const wide to_piece =
@@ -67,7 +85,7 @@ INLINE walk_step take_gap(void *self, target from, const measured_leaf *m, wide 
     return own->gap > 0 ? GO_ON : STOP;
 }
 
-/* The distance from a point of the curve to the pieces in two ranges, or `most` if that is less. */
+/* Returns a lower bound on the distance from p to the pieces in two ranges, or `most` if that is less. */
 static double gap_from(const curve *line, segdist_point p, slot_range first, slot_range second, double most) {
     const tree *t = &line->chords.tree;
     path_part part;
@@ -79,7 +97,7 @@ static double gap_from(const curve *line, segdist_point p, slot_range first, slo
     return own.gap / t->frame.scale;
 }
 
-static uint32_t at_most(uint32_t x, uint32_t limit) { return x < limit ? x : limit; }
+static uint32_t capped(uint32_t x, uint32_t limit) { return x < limit ? x : limit; }
 
 static double clearance_of(const curve *line, uint32_t blocks, uint32_t number) {
     const slot_range own = block_at(line, number);
@@ -87,17 +105,22 @@ static double clearance_of(const curve *line, uint32_t blocks, uint32_t number) 
     double curvature = 0;
     const uint32_t after =
         extend_run(line, blocks, number, true,
-                   at_most(closed ? (blocks - 1) / 2 : blocks - 1 - number, MAX_RUN), &curvature);
-    const uint32_t before = extend_run(line, blocks, number, false,
-                                       at_most(closed ? blocks - 1 - after : number, MAX_RUN), &curvature);
+                   capped(closed ? (blocks - 1) / 2 : blocks - 1 - number, MAX_RUN_BLOCKS), &curvature);
+    const uint32_t before =
+        extend_run(line, blocks, number, false, capped(closed ? blocks - 1 - after : number, MAX_RUN_BLOCKS),
+                   &curvature);
     if (length_of(line, own) * curvature > MOST_TURN)
         return 0;
     const double radius = 1 / greater(curvature, 0x1p-400);
     if (before + 1 + after == blocks)
         return radius * SAFE_SHARE;
 
-    const uint32_t first = block_at(line, (number + blocks - before) % blocks).first,
-                   end = block_at(line, (number + after) % blocks).end, middle = (own.first + own.end) / 2;
+    /* The gap is measured from the knot in the middle of the block, and every point of the block is within
+     * `reach` of that knot. Limiting the search to reach + 2 radius also limits the clearance to the
+     * radius. */
+    const uint32_t first = block_at(line, (number + blocks - before) % blocks).first;
+    const uint32_t end = block_at(line, (number + after) % blocks).end;
+    const uint32_t middle = (own.first + own.end) / 2;
     const double reach = greater(length_of(line, (slot_range){own.first, middle}),
                                  length_of(line, (slot_range){middle, own.end}));
     const bool wraps = end <= first;

@@ -1,3 +1,5 @@
+/* Building a curve from a solved spline: its layout in memory, its pieces with their bounds, and its arc
+ * lengths. */
 #include "frame/curve.h"
 
 #include <float.h>
@@ -7,13 +9,14 @@
 #include "segment/arc_length.h"
 
 _Static_assert(sizeof(piece) == 4 * (size_t)CACHE_LINE,
-               "what frame_at reads of a piece is three cache lines");
+               "a piece is four cache lines, of which frame_at reads three");
 
 static uint64_t whole_lines(uint64_t size) { return (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE; }
 static uint64_t bucket_count(uint32_t count) { return (uint64_t)count * BUCKETS_PER_PIECE; }
 
 uint64_t segdist__curve_size(uint32_t vertex_count) {
-    const uint64_t count = vertex_count, padded = (uint64_t)leaves_for(vertex_count) * LEAF_SIZE;
+    const uint64_t count = vertex_count;
+    const uint64_t padded = (uint64_t)leaves_for(vertex_count) * LEAF_SIZE;
     return whole_lines(segdist__geometry_size(vertex_count)) + (count + 1) * sizeof(piece) +
            whole_lines((padded + count + 2 * (uint64_t)blocks_for(vertex_count)) * sizeof(double) +
                        (bucket_count(vertex_count) + 2) * sizeof(uint32_t));
@@ -29,22 +32,27 @@ static void lay_out(curve *line, uint32_t vertex_count) {
     line->buckets = (void *)(line->clearance + blocks_for(vertex_count));
 }
 
-/* In chords. The piece is u (1 - u) (c + d + u d) from the chord's point at u. The margin covers the
- * roundings of any distance that is measured to it. */
+/* An upper bound, in chords, on how far a piece is from its chord. At u, the piece is u (1 - u) (c + d + u d)
+ * away from the chord's point at u. The first factor is at most 1 / 4, and the second is longest at an end.
+ * The margin covers the roundings of any distance that is measured to the piece. */
 static double most_stray(cubic q) {
-    const segdist_point at_start = moved(q.c, 1, q.d), at_end = moved(q.c, 2, q.d);
+    const segdist_point at_start = moved(q.c, 1, q.d);
+    const segdist_point at_end = moved(q.c, 2, q.d);
     return sqrt(greater(dot(at_start, at_start), dot(at_end, at_end))) / 4 + 0x1p-40;
 }
 
-/* In chords. Velocity x acceleration is 2 b x c + 6 u b x d + 6 u^2 c x d, bounded by its control points. */
+/* An upper bound on the magnitude of a piece's curvature |v x a| / |v|^3, in chords. The numerator is the
+ * quadratic 2 b x c + 6 u b x d + 6 u^2 c x d, which is bounded by its three control points. */
 static double most_curvature(cubic q) {
-    const double first = 2 * cross(q.b, q.c), rise = 3 * cross(q.b, q.d);
-    const double last = first + 2 * rise + 6 * cross(q.c, q.d),
-                 speed = greater(least_advance(q), LEAST_SPEED);
+    const double first = 2 * cross(q.b, q.c);
+    const double rise = 3 * cross(q.b, q.d);
+    const double last = first + 2 * rise + 6 * cross(q.c, q.d);
+    const double speed = greater(least_advance(q), LEAST_SPEED);
     return greater(greater(fabs(first), fabs(first + rise)), fabs(last)) / (speed * speed * speed);
 }
 
-/* Widens each leaf's box by its pieces' stray, and by the rounding of that. */
+/* Makes the tree's boxes hold the pieces as well as their chords. Each leaf's box is widened by the greatest
+ * stray of its pieces, plus a margin for rounding the sum, and the boxes above are then recomputed. */
 static void enclose_pieces(tree *t, const double *stray) {
     if (t->height == 0)
         return;
@@ -69,7 +77,8 @@ static void enclose_pieces(tree *t, const double *stray) {
 
 void segdist__curve_trace(curve *line, const spline *solved) {
     const knot *k = solved->knots;
-    const uint32_t count = solved->piece_count, vertex_count = count + !solved->closed;
+    const uint32_t count = solved->piece_count;
+    const uint32_t vertex_count = count + !solved->closed;
     segdist__geometry_trace(
         &line->chords, &(segdist_points){&k->point.x, &k->point.y, vertex_count, sizeof *k, SEGDIST_F64, 0});
     ASSERT(piece_count(line) == count);
@@ -79,10 +88,15 @@ void segdist__curve_trace(curve *line, const spline *solved) {
     for (uint32_t i = 0; i < count; i++) {
         piece *p = &line->pieces[i];
         const cubic q = cubic_from(&k[i]);
-        p->a = k[i].point, p->b = q.b, p->c = q.c, p->d = q.d, p->segment = k[i].name;
+        p->a = k[i].point;
+        p->b = q.b;
+        p->c = q.c;
+        p->d = q.d;
+        p->segment = k[i].name;
         const double step = magnified_length(minus(k[i + 1].point, k[i].point));
         p->chord = step * (1 / MAGNIFIED);
-        line->chords.length = add_step(&chords, step); /* which the fits' tolerances need */
+        /* The chords' total stands in for the length until segdist__curve_measure, as fit_arcs needs one. */
+        line->chords.length = add_step(&chords, step);
         p->inverse_chord = 1 / greater(p->chord, 0x1p-1023);
         line->stray[i] = most_stray(q) * p->chord + 4 * DBL_TRUE_MIN;
         line->most_stray = greater(line->most_stray, line->stray[i]);
@@ -105,10 +119,11 @@ void segdist__curve_measure(curve *line) {
     arc_length so_far = {0, 0, 0};
     for (uint32_t i = 0; i < count; i++) {
         piece *p = &line->pieces[i];
-        /* Only subnormal lengths can round to the same sum. */
+        /* s must strictly increase. Only a subnormal length could leave the rounded sum unchanged. */
         arc[i + 1] = greater(add_step(&so_far, magnified_length((segdist_point){p->length * p->chord, 0})),
                              arc[i] + DBL_TRUE_MIN);
-        p->start = arc[i], p->length = arc[i + 1] - arc[i];
+        p->start = arc[i];
+        p->length = arc[i + 1] - arc[i];
     }
     line->chords.length = arc[count];
 

@@ -1,4 +1,13 @@
-/* A frame's geometry: the pieces of its spline, and a path along their chords. */
+/* A frame's geometry: the pieces of its spline, and a path along their chords.
+ *
+ * A piece is the cubic between two consecutive vertices, and its chord is the segment between them. Three
+ * numbers name a place on the curve: s is the arc length from the curve's start, u is a piece's parameter in
+ * [0, 1], and t is the share of that piece's arc length. A length "in chords" is divided by the length of the
+ * piece's chord, so that the arithmetic is the same at every scale.
+ *
+ * The chords form an ordinary path, whose tree finds the pieces near a point and applies windows and
+ * headings. Arc length has no closed form, so building a curve prepares each piece's conversion between u and
+ * t. */
 #ifndef SEGDIST_FRAME_CURVE_H
 #define SEGDIST_FRAME_CURVE_H
 
@@ -6,47 +15,69 @@
 
 #include "path/geometry.h"
 
-enum { INVERSE_TERMS = 8, FORWARD_TERMS = 11, TABLE_STEPS = 16, BLOCK_SIZE = 4, BUCKETS_PER_PIECE = 2 };
+/* The terms of a piece's two polynomials, and the steps of its table. More terms would let more pieces be
+ * fitted, but these fill the piece's four cache lines exactly. Changing them changes the answers' last
+ * bits. */
+enum { INVERSE_TERMS = 8, FORWARD_TERMS = 11, TABLE_STEPS = 16 };
 
-/* How a piece converts between u and t, its share of arc length. Each way is for those that the one before is
- * not accurate enough for. */
+/* This many consecutive pieces form a block, and share one clearance. Larger blocks need fewer searches to
+ * build, but their clearances are smaller, so more projections need a search. Counted on Suzuka's centre
+ * line, for points within 5 m: blocks of 2 make the build enter 85% more leaves and save a projection 4%, and
+ * blocks of 8 save the build 46% and cost a projection 41% more. */
+enum { BLOCK_SIZE = 4 };
+
+/* A bucket takes 4 bytes, and more of them make slot_at's binary search rarer. That search is needed only if
+ * two pieces start in one bucket. With 2, that takes a piece shorter than half the mean. */
+enum { BUCKETS_PER_PIECE = 2 };
+
+/* How a piece converts between u and t. The ways are in order of cost, and a piece uses the first that is
+ * accurate enough for it. */
 enum {
-    FITTED, /* t = u forward(u), and u = t + t (1 - t) inverse(t) */
-    TABLED, /* by one panel of quadrature from the nearest of the `arcs` */
-    SHARP   /* by as many panels as it takes */
+    FITTED, /* by polynomials: t = u forward(u), and u = t + t (1 - t) inverse(t) */
+    TABLED, /* by one panel of quadrature from the nearest of the stored `arcs` */
+    SHARP   /* by as many panels as it takes, for a piece whose speed comes close to 0 */
 };
 
-/* The curve a + chord (b u + c u^2 + d u^3) for u in [0, 1]. Measured in chords, every piece has coefficients
- * of about 1 at most. The fields are in rows of four, which is how vectors load them. */
+/* The cubic a + chord (b u + c u^2 + d u^3) for u in [0, 1]. Because b, c and d are in chords, they are at
+ * most about 1 for every piece. The fields are in rows of four doubles, which is how vectors load them. */
 typedef struct piece {
     segdist_point a, b;
     segdist_point c, d;
-    double chord, inverse_chord, start, length;
-    int32_t segment;
-    uint32_t kind;
+    double chord, inverse_chord;
+    double start, length; /* the s at u = 0, and the piece's arc length */
+    int32_t segment;      /* the number that a station reports */
+    uint32_t kind;        /* FITTED, TABLED or SHARP */
     union {
         struct {
             double inverse[INVERSE_TERMS], forward[FORWARD_TERMS];
         };
-        double arcs[INVERSE_TERMS + FORWARD_TERMS]; /* in chords, up to u = k / TABLE_STEPS; then zeros */
+        /* Entry k is the arc length in chords up to u = k / TABLE_STEPS. Zeros fill the rest, because a
+         * vector evaluates the polynomials in all its lanes, whatever their kinds. */
+        double arcs[INVERSE_TERMS + FORWARD_TERMS];
     };
 } piece;
 
-/* The least speed, in chords, that any piece has. */
+/* No piece's speed, in chords per unit of u, is ever below this. Such a spline is refused as degenerate. */
 #define LEAST_SPEED 0.025
 
 typedef struct curve {
-    /* A slot for each piece. Its arc lengths are the spline's, and its boxes hold the pieces. */
+    /* The path has a slot for each piece. Its arc lengths are those of the spline, and its boxes are widened
+     * to hold the pieces. */
     path_geometry chords;
-    /* One more than the slots. The last has the a and b of the curve's end. */
+    /* There is one more piece than there are slots. The extra one has only an `a` and a `b`, which are the
+     * position and the velocity at the curve's end. */
     piece *pieces;
-    double *stray;                       /* how far each piece may be from its chord; in whole leaves */
-    double *curvature, *block_curvature; /* bounds on its size, for each piece and each block of them */
-    /* For each block: a foot on it that is nearer than this is the nearest point of the curve. */
+    double *stray;           /* how far each piece may be from its chord, padded with 0 to whole leaves */
+    double *curvature;       /* an upper bound on the magnitude of each piece's curvature */
+    double *block_curvature; /* the same for each block */
+    /* If a point has a foot on a block, and is nearer to it than the block's clearance, then that foot is its
+     * nearest point on the whole curve. clearance_template.c says why. */
     double *clearance;
-    /* Equal lengths of s. Each has the last piece that starts before it, or the first. */
+    /* The buckets divide s into equal lengths, to find a piece quickly. Each holds the slot of the last piece
+     * that starts in an earlier bucket, or 0 if none does. */
     uint32_t *buckets;
-    double buckets_per_length, most_stray;
+    double buckets_per_length;
+    double most_stray; /* the greatest of `stray` */
 } curve;
 
 INLINE uint32_t piece_count(const curve *line) { return line->chords.tree.count; }
@@ -57,7 +88,8 @@ INLINE size_t bucket_of(const curve *line, double s) {
     return (size_t)(int64_t)(s * line->buckets_per_length);
 }
 
-/* The piece with an s in [0, length). */
+/* Returns the slot of the piece that holds an s in [0, length). It is nearly always the bucket's piece or the
+ * next. Otherwise a binary search runs up to the next bucket's piece. */
 INLINE uint32_t slot_at(const curve *line, double s) {
     const double *arc = line->chords.arc;
     const uint32_t *bucket = &line->buckets[bucket_of(line, s)];
@@ -70,16 +102,18 @@ INLINE uint32_t slot_at(const curve *line, double s) {
     return slot;
 }
 
-/* The bytes for a curve of up to `vertex_count` vertices. */
+/* Returns the bytes of memory that a curve of up to `vertex_count` vertices needs. */
 uint64_t segdist__curve_size(uint32_t vertex_count);
 
 struct spline;
 
-/* A curve is built in the memory at line->chords.tree.leaves: by this, by the kernel fit_arcs, by
- * segdist__curve_measure, and by the kernels bound_headings and bound_clearance. */
+/* Lays out the pieces of a solved spline in the memory at line->chords.tree.leaves. This is the first step of
+ * building a curve. The others, in order, are the kernel fit_arcs, segdist__curve_measure, and the kernels
+ * bound_headings and bound_clearance. */
 void segdist__curve_trace(curve *line, const struct spline *solved);
 
-/* Sums the lengths, which fit_arcs left in chords, and fills the buckets. */
+/* Converts the pieces' lengths from chords, as fit_arcs left them, sums them into s, and fills the
+ * buckets. */
 void segdist__curve_measure(curve *line);
 
 #endif

@@ -1,4 +1,5 @@
-/* A frame's kernels. They trust their callers with pointers, views and the range of a single query. */
+/* The kernels of a frame. They do not check pointers, views or the range of a single query: their callers in
+ * api/ have done so. */
 #ifndef SEGDIST_FRAME_KERNELS_H
 #define SEGDIST_FRAME_KERNELS_H
 
@@ -18,7 +19,7 @@ typedef void curve_kernel(curve *line);
 typedef void frame_at_kernel(const curve *line, double s, double l, segdist_station *out);
 typedef void frame_at_run_kernel(const curve *line, const segdist_points *sl, size_t first, size_t end,
                                  segdist_station *out);
-/* Without a match, `nearest` means nothing. */
+/* *nearest is the point that was projected on. It is unspecified unless the status is SEGDIST_OK. */
 typedef segdist_status frame_project_kernel(const curve *line, segdist_point p, const path_filter *kept,
                                             curve_point *nearest, segdist_station *out);
 typedef void frame_project_run_kernel(const curve *line, const query_run *run, const path_filter *kept,
@@ -35,10 +36,12 @@ typedef void frame_extent_kernel(const curve *line, const segdist_shape *shape, 
     X(frame_project_kernel, frame_project)                                                                   \
     X(frame_project_run_kernel, frame_project_run)
 
+/* The extent where nothing matched, and the extent of a bad placement. */
 #define NO_EXTENT ((segdist_extent){UNBOUNDED, -UNBOUNDED, UNBOUNDED, -UNBOUNDED, 0, 0})
 #define BLANK_EXTENT ((segdist_extent){NOT_A_NUMBER, NOT_A_NUMBER, NOT_A_NUMBER, NOT_A_NUMBER, 0, 0})
 
-/* Passes its status on, so that a function can end with it. */
+/* Writes the station for no match or for bad input. It returns `why`, so that a caller can return its
+ * result. */
 INLINE segdist_status no_station(segdist_status why, segdist_station *out) {
     *out = (segdist_station){NO_POINT,     NO_POINT,     NO_POINT,     NOT_A_NUMBER, missing_distance(why),
                              NOT_A_NUMBER, NOT_A_NUMBER, NOT_A_NUMBER, -1,           0};

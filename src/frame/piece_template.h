@@ -1,4 +1,5 @@
-/* A piece in each lane: its points, its derivatives and its arc length. */
+/* Evaluating pieces, one in each lane: their points and derivatives, and the conversion between the parameter
+ * u and the share t of arc length. curve.h defines these terms. */
 #ifndef SEGDIST_FRAME_PIECE_TEMPLATE_H
 #define SEGDIST_FRAME_PIECE_TEMPLATE_H
 
@@ -13,7 +14,7 @@ typedef struct wide_piece {
     wide chord, inverse_chord, start, length;
 } wide_piece;
 
-/* Four doubles from an offset in each lane's piece. */
+/* Loads four consecutive doubles at a byte offset in each lane's piece, as four vectors. */
 INLINE void load_row(const piece *const pieces[LANES], size_t offset, wide columns[4]) {
     const double *rows[LANES];
     UNROLLED
@@ -22,7 +23,7 @@ INLINE void load_row(const piece *const pieces[LANES], size_t offset, wide colum
     wide_load_rows(rows, columns);
 }
 
-/* Loads that are not used cost nothing. */
+/* Loads every field. The compiler removes the loads of any row that the caller does not use. */
 INLINE wide_piece load_pieces(const piece *const pieces[LANES]) {
     wide ab[4], cd[4], sizes[4];
     load_row(pieces, offsetof(piece, a), ab);
@@ -40,12 +41,13 @@ INLINE wide_piece piece_splat(const piece *p) {
 
 INLINE wide point_cross(wide_point u, wide_point v) { return wide_fma(u.x, v.y, -(u.y * v.x)); }
 
-/* p + k v. */
+/* Returns p + k v. */
 INLINE wide_point point_moved(wide_point p, wide k, wide_point v) {
     return (wide_point){wide_fma(k, v.x, p.x), wide_fma(k, v.y, p.y)};
 }
 
-/* These three are in chords, and the first is from a. */
+/* The position relative to the piece's start, the first derivative by u, and half the second, all in
+ * chords. */
 INLINE wide_point offset_at(const wide_piece *q, wide u) {
     return point_times(point_moved(q->b, u, point_moved(q->c, u, q->d)), u);
 }
@@ -63,20 +65,23 @@ INLINE wide speed_at(const wide_piece *q, wide u) {
     return wide_sqrt(point_dot(v, v));
 }
 
-/* p - a in chords. A point beyond 2^100 of them is brought that near, which moves no foot by a rounding. */
+/* Returns p - a in chords, and sets *unit to the length that it divided by. To avoid overflow, a point more
+ * than 2^100 chords away is brought in to that distance, in the same direction. That moves its feet by less
+ * than a rounding. */
 INLINE wide_point in_chords(const wide_piece *q, wide_point p, wide *unit) {
     const wide_point w = point_minus(p, q->a);
     *unit = wide_max(q->chord, (wide_abs(w.x) + wide_abs(w.y)) * 0x1p-100);
     return (wide_point){w.x / *unit, w.y / *unit};
 }
 
-/* The slope of the distance from p as the curve passes a piece's start, times something positive. Both pieces
- * at a knot use this, so they agree on which side of it a foot is. */
+/* Returns a positive multiple of the slope of the distance from p, at a piece's start. Both pieces that meet
+ * at a knot take the slope there from this function, so they agree on which side of the knot a foot is. */
 INLINE wide slope_at_start(const wide_piece *q, wide_point p) {
     return point_dot(point_minus(q->a, p), q->b);
 }
 
-/* Even and odd terms are summed apart, which halves the chain of dependent steps. */
+/* Evaluates a polynomial by Horner's rule in x^2. Summing the even and the odd terms separately halves the
+ * chain of dependent operations. */
 INLINE wide polynomial_at(const wide *terms, unsigned count, wide x) {
     const wide square = x * x;
     wide sums[2];
@@ -86,20 +91,25 @@ INLINE wide polynomial_at(const wide *terms, unsigned count, wide x) {
     return wide_fma(sums[1], x, sums[0]);
 }
 
+/* Clamps a u or a t to [0, 1]. Adding 0 turns -0 into +0. */
 INLINE wide within_piece(wide x) { return wide_clamp(x, wide_splat(0), wide_splat(1)) + 0.0; }
 
+/* The u of a fitted piece at t. The form is exact at 0 and 1. */
 INLINE wide inverse_at(const wide terms[INVERSE_TERMS], wide t) {
     return wide_fma(t * (1.0 - t), polynomial_at(terms, INVERSE_TERMS, t), t);
 }
 
+/* The t of a fitted piece at u. */
 INLINE wide forward_at(const wide terms[FORWARD_TERMS], wide u) {
     return u * polynomial_at(terms, FORWARD_TERMS, u);
 }
 
-/* These replace the lanes of `fitted` whose piece is not. */
+/* These convert t to u, and u to t, in the lanes whose piece is tabled or sharp. The other lanes keep the
+ * values in `fitted`. */
 wide WIDE(tabled_parameter)(const piece *const pieces[LANES], wide t, wide fitted);
 wide WIDE(tabled_share)(const piece *const pieces[LANES], wide u, wide fitted);
 
+/* FITTED is 0, so the bitwise or of the kinds is FITTED only if they all are. */
 INLINE bool are_fitted(const piece *const pieces[LANES]) {
     uint32_t kinds = FITTED;
     UNROLLED
@@ -108,7 +118,7 @@ INLINE bool are_fitted(const piece *const pieces[LANES]) {
     return kinds == FITTED;
 }
 
-/* The u at a share of the arc length. It keeps 0 and 1. */
+/* Returns the u at a share t of the arc length. The ends, 0 and 1, map exactly to themselves. */
 INLINE wide parameter_at(const piece *const pieces[LANES], wide t) {
     wide terms[INVERSE_TERMS];
     load_row(pieces, offsetof(piece, inverse), terms);
@@ -117,7 +127,7 @@ INLINE wide parameter_at(const piece *const pieces[LANES], wide t) {
     return within_piece(LIKELY(are_fitted(pieces)) ? u : WIDE(tabled_parameter)(pieces, t, u));
 }
 
-/* The share of the arc length at u. */
+/* Returns the share t of the arc length at u. */
 INLINE wide share_at(const piece *const pieces[LANES], wide u) {
     wide terms[FORWARD_TERMS];
     load_row(pieces, offsetof(piece, forward), terms);

@@ -1,3 +1,10 @@
+/* Solving for the cubic spline through a frame's vertices, with the chords' lengths as its parameter.
+ *
+ * Vertices that nearly repeat are dropped first. The second derivatives at the remaining knots, called
+ * moments, then satisfy a tridiagonal system, which Gaussian elimination solves in linear time. A closed
+ * spline's system is cyclic, so the moment at its seam is carried along as an unknown and found last. Finally
+ * the spline is refused if its speed comes close to zero anywhere, as its tangent would be undefined
+ * there. */
 #include "frame/spline.h"
 
 #include "frame/curve.h"
@@ -5,10 +12,11 @@
 #include "segment/direction.h"
 #include "segment/view.h"
 
-/* A vertex is dropped within this share of the mean chord of another. */
+/* A vertex is dropped if its distance from the last one kept is less than this share of the mean chord. */
 #define LEAST_CHORD 1e-3
 
-/* Lengths here are all MAGNIFIED. */
+/* The distance between two points, times MAGNIFIED. Every length is at that scale until it is divided by the
+ * mean chord. */
 static double chord_between(segdist_point a, segdist_point b) { return magnified_length(minus(b, a)); }
 
 static double mean_chord(const segdist_points *vertices, bool closed) {
@@ -17,16 +25,21 @@ static double mean_chord(const segdist_points *vertices, bool closed) {
     double sum = 0;
     for (size_t i = 0; i < count; i++) {
         const segdist_point p = view_point(vertices, i);
-        sum += chord_between(previous, p), previous = p;
+        sum += chord_between(previous, p);
+        previous = p;
     }
     return sum > 0 ? sum / (double)(count - !closed) : 0;
 }
 
-/* Sets the points, names and chords of the knots, and the count of pieces. The ends of the longest chord
- * cannot both be near the first vertex, which stops the loops that go backwards. */
+/* Drops the vertices that are within `least` of the last one kept, and on a closed spline those at the end
+ * that are that near to the first. Sets the knots' points, names and chords, and the count of pieces. The
+ * loops that run backwards must stop, because the two ends of the longest chord cannot both be near the first
+ * vertex. */
 static void keep_vertices(spline *s, const segdist_points *vertices, double least) {
-    knot *const first = s->knots, *last = first;
-    first->point = view_point(vertices, 0), first->name = 0;
+    knot *const first = s->knots;
+    knot *last = first;
+    first->point = view_point(vertices, 0);
+    first->name = 0;
     size_t end = vertices->count;
     while (s->closed && chord_between(view_point(vertices, end - 1), first->point) < least)
         end--;
@@ -46,21 +59,24 @@ static void keep_vertices(spline *s, const segdist_points *vertices, double leas
     s->piece_count = (uint32_t)(last - first);
 }
 
-/* A bend's influence falls at least by half at each knot. Along a straight it would pass through the
- * subnormal numbers, which are slow. */
+/* Rounds tiny values to 0. A bend's influence on the moments falls by at least half at each knot, so along a
+ * straight it would otherwise decay through the subnormal numbers, whose arithmetic is slow. */
 static double flushed(double x) { return fabs(x) < 0x1p-100 ? 0 : x; }
 static segdist_point flushed_point(segdist_point p) { return (segdist_point){flushed(p.x), flushed(p.y)}; }
 
-/* With h the chords, e their directions and m the moments, the first derivative is continuous at knot i if
+/* Let h be the chords' lengths, e their directions and m the moments. The first derivative is continuous at
+ * knot i if
  *     h[i-1] m[i-1] + 2 (h[i-1] + h[i]) m[i] + h[i] m[i+1] = 6 (e[i] - e[i-1]).
- * The diagonal dominates, so elimination needs no pivoting. This solves the inner knots' rows in terms of z,
- * the moment at both ends: m[i] = moment - corner z. */
+ * The system is diagonally dominant, so elimination needs no pivoting. This solves the equations of the inner
+ * knots in terms of z, the moment at both ends. It leaves m[i] = k[i].moment - k[i].corner z. */
 static void solve_inner_knots(knot *k, uint32_t count) {
     k[0].moment = k[count].moment = (segdist_point){0, 0};
-    k[0].upper = 0, k[0].corner = k[count].corner = -1;
+    k[0].upper = 0;
+    k[0].corner = k[count].corner = -1;
     for (uint32_t i = 1; i < count; i++) {
         const knot *before = &k[i - 1];
-        const double h = before->chord, scale = 1 / (2 * (h + k[i].chord) - h * before->upper);
+        const double h = before->chord;
+        const double scale = 1 / (2 * (h + k[i].chord) - h * before->upper);
         const segdist_point turn = times(minus(k[i].direction, before->direction), 6);
         k[i].upper = k[i].chord * scale;
         k[i].corner = flushed(-h * before->corner * scale);
@@ -72,9 +88,11 @@ static void solve_inner_knots(knot *k, uint32_t count) {
     }
 }
 
-/* A natural spline has z = 0. A periodic one takes it from the first knot's row. */
+/* Finds a closed spline's z from the first knot's equation, and substitutes it. An open spline is natural,
+ * which means that z = 0, so it needs no such step. */
 static void close_seam(knot *k, uint32_t count) {
-    const knot *before = &k[count - 1], *after = &k[1];
+    const knot *before = &k[count - 1];
+    const knot *after = &k[1];
     const segdist_point turn = times(minus(k->direction, before->direction), 6);
     const segdist_point z =
         times(moved(moved(turn, -before->chord, before->moment), -k->chord, after->moment),
@@ -83,9 +101,9 @@ static void close_seam(knot *k, uint32_t count) {
         k[i].moment = flushed_point(moved(k[i].moment, -k[i].corner, z));
 }
 
-/* False only if the speed is somewhere under twice LEAST_SPEED, and true only if it is nowhere under
- * LEAST_SPEED. No step lets it fall by more than half. The acceleration is at most 24, so they are bounded.
- */
+/* Whether a piece's speed stays away from zero. It returns false only if the speed is somewhere under twice
+ * LEAST_SPEED, and true only if it is nowhere under LEAST_SPEED. It samples the speed in steps that are too
+ * short for the speed to halve. The acceleration is at most 24, which bounds the number of steps. */
 static bool keeps_moving(cubic q) {
     if (LIKELY(least_advance(q) > 2 * LEAST_SPEED))
         return true;

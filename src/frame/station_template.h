@@ -1,4 +1,4 @@
-/* From a place on a piece to what a frame reports. */
+/* Computing a station, which is what a frame reports, from a place on a piece. */
 #ifndef SEGDIST_FRAME_STATION_TEMPLATE_H
 #define SEGDIST_FRAME_STATION_TEMPLATE_H
 
@@ -10,17 +10,22 @@ typedef struct wide_station {
     wide_mask folded;
 } wide_station;
 
+/* The reciprocal of the speed, so that one division serves all of a station. */
 INLINE wide slowness_at(const wide_piece *q, wide u) { return 1.0 / speed_at(q, u); }
 
-INLINE wide share_of(const wide_piece *q, wide s) { return (s - q->start) / q->length; }
+/* The share t of a piece's arc length at an s. */
+INLINE wide share_at_length(const wide_piece *q, wide s) { return (s - q->start) / q->length; }
 
-/* Sets the point, the tangent, the curvature and its rate. With T the tangent and v,
- * a and j the derivatives, the curvature is T x a / |v|^2, and its rate (T x j - 3 (T x a) (T . a) / |v|) /
- * |v|^3. Returns the curvature in chords, which cannot overflow. */
+/* Sets a station's point, tangent, curvature and rate of curvature. Let T be the unit tangent, and v, a and j
+ * the first three derivatives by u. The curvature is T x a / |v|^2, and its derivative by arc length is
+ *     (T x j - 3 (T x a) (T . a) / |v|) / |v|^3.
+ * Returns the curvature in chords, which cannot overflow as the true curvature of a tiny piece can. */
 INLINE wide evaluate(const wide_piece *q, wide u, wide slowness, wide_station *at) {
     const wide square = slowness * slowness;
-    const wide_point tangent = point_times(velocity_at(q, u), slowness), half = half_acceleration_at(q, u);
-    const wide half_turn = point_cross(tangent, half), curvature = (half_turn + half_turn) * square;
+    const wide_point tangent = point_times(velocity_at(q, u), slowness);
+    const wide_point half = half_acceleration_at(q, u);
+    const wide half_turn = point_cross(tangent, half);
+    const wide curvature = (half_turn + half_turn) * square;
     const wide rate =
         wide_fma(-(half_turn + half_turn) * slowness, point_dot(tangent, half), point_cross(tangent, q->d)) *
         (6.0 * slowness * square);
@@ -31,19 +36,22 @@ INLINE wide evaluate(const wide_piece *q, wide u, wide slowness, wide_station *a
     return curvature;
 }
 
+/* Sets a station's l, and whether the frame is folded there, which is when curvature * l >= 1. */
 INLINE void set_offset(wide_station *at, const wide_piece *q, wide curvature_in_chords, wide l) {
     at->l = l;
     at->folded = wide_at_most(q->chord, curvature_in_chords * l);
 }
 
-/* p less the curve's point at u, without the rounding of that point. */
-INLINE wide_point gap_to(const wide_piece *q, wide u, wide_point p) {
+/* Returns the vector from the curve's point at u to p. It subtracts the piece's start first, so that large
+ * coordinates do not round the curve's point. */
+INLINE wide_point vector_from_curve(const wide_piece *q, wide u, wide_point p) {
     return point_moved(point_minus(p, q->a), -q->chord, offset_at(q, u));
 }
 
 _Static_assert(sizeof(segdist_station) == 12 * sizeof(double), "a station is three rows");
 
-/* Adding 0 makes every zero +0. */
+/* Writes each lane's station as three rows of four doubles. The last double is where `segment` and `flags`
+ * are, so it clears them before they are set. Adding 0 turns -0 into +0. */
 INLINE void store_stations(const wide_station *at, const piece *const pieces[LANES],
                            segdist_station *const out[LANES]) {
     double *rows[3][LANES];
@@ -66,7 +74,8 @@ INLINE wide_point position_of(const wide_station *at) {
     return (wide_point){p.x + 0.0, p.y + 0.0};
 }
 
-/* The station l to the left of the point at u, whose s and t are set. */
+/* Completes and writes the stations that are l to the left of the points at u. The caller has set their s and
+ * t. */
 INLINE void store_stations_at(const piece *const pieces[LANES], wide u, wide slowness, wide l,
                               wide_station *at, segdist_station *const out[LANES]) {
     const wide_piece q = load_pieces(pieces);
@@ -75,8 +84,9 @@ INLINE void store_stations_at(const piece *const pieces[LANES], wide u, wide slo
     store_stations(at, pieces, out);
 }
 
-/* The station for p at a point that a search chose, whose s is given. Its l is on the straight where p is
- * beyond an open end, and the signed distance where the search was `cut` short. */
+/* Writes the station for a query p at the curve point f that a search chose, whose arc length is s. If p is
+ * beyond an open end, s and l are measured on the straight extension. If a filter `cut` the search short, l
+ * is the signed distance to f. */
 void SINGLE(station_for)(const curve *line, segdist_point p, curve_point f, double s, bool cut,
                          segdist_station *out);
 

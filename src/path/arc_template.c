@@ -1,11 +1,13 @@
-/* The arc lengths along a path. */
+/* Computing a path's arc lengths, as a compensated running sum of its segments' lengths. */
 #include "path/kernels.h"
 #include "search/walk/query_template.h"
 #include "segment/arc_length.h"
 
 PATH_KERNELS(DECLARE_WIDE)
 
-/* As magnified_length, whose root would take most of the time of tracing a path. */
+/* Computes magnified_length for each segment of a leaf, with the same bits. It uses vectors because the
+ * square roots, taken one at a time, would be most of the time of building a path. A segment so short that
+ * its square may have underflowed is measured again singly. */
 INLINE void measure_leaf(const leaf *l, double steps[LEAF_SIZE]) {
     unsigned tiny = 0;
     UNROLLED_BY_4

@@ -1,3 +1,4 @@
+/* Building a path's tree from its vertices, and finding the point at a given arc length. */
 #include "path/geometry.h"
 
 #include "segment/direction.h"
@@ -10,28 +11,33 @@ uint64_t segdist__geometry_size(uint32_t vertex_count) {
            ((uint64_t)vertex_count + 1) * (sizeof(double) + sizeof(uint8_t));
 }
 
-/* Whether u . v is positive beyond doubt: the margin is far above any rounding or underflow. */
+/* Whether u . v is certainly positive, so that the turn from u to v is less than a right angle. The margin is
+ * far above any rounding or underflow. A false "no" only costs a call of amend_at_vertex. */
 static bool is_shallow_turn(segdist_point u, segdist_point v) {
-    double x = u.x * v.x, y = u.y * v.y;
+    double x = u.x * v.x;
+    double y = u.y * v.y;
     return x + y > fabs(y) * 0x1p-40 + 0x1p-900;
 }
 
-/* A path's runs of 2^shift slots. */
-typedef struct runs {
+/* A path's slots, taken in runs of 2^shift. */
+typedef struct slot_runs {
     const tree *tree;
     unsigned shift;
-} runs;
+} slot_runs;
 
 static segment_ends chord_of_run(const void *context, uint32_t position) {
-    const runs *r = context;
+    const slot_runs *r = context;
     return (segment_ends){tree_segment(r->tree, position << r->shift).a,
                           tree_segment(r->tree, ((position + 1) << r->shift) - 1).b};
 }
 
-/* Each box holds a run, so short segments can make long slanted boxes too, as in the rows of a field. */
+/* Chooses the frame in which the tree's boxes are aligned. A box holds a run of consecutive segments, so even
+ * short segments can make long slanting boxes, as in the rows of a field. So this tries the segments first,
+ * then the chords of runs that are FANOUT times longer at each step, until some length calls for a turned
+ * frame. */
 static tree_frame frame_for(const tree *t) {
     tree_frame frame = PLAIN_FRAME;
-    for (runs r = {t, 0}; t->count >> r.shift > FANOUT && is_plain(&frame); r.shift += FANOUT_BITS)
+    for (slot_runs r = {t, 0}; t->count >> r.shift > FANOUT && is_plain(&frame); r.shift += FANOUT_BITS)
         frame = segdist__choose_frame(chord_of_run, &r, t->count >> r.shift);
     return frame;
 }
@@ -39,7 +45,8 @@ static tree_frame frame_for(const tree *t) {
 void segdist__geometry_trace(path_geometry *line, const segdist_points *vertices) {
     const segdist_points view = *vertices;
     const tree t = line->tree;
-    const uint32_t vertex_count = (uint32_t)view.count, end = vertex_count + line->closed;
+    const uint32_t vertex_count = (uint32_t)view.count;
+    const uint32_t end = vertex_count + line->closed;
     char *sketch_memory = (char *)t.leaves + segdist__tree_size(vertex_count);
     line->headings = (void *)(sketch_memory + segdist__sketch_size(vertex_count));
     double *arc = line->arc = (void *)(line->headings + most_nodes_for(vertex_count));
@@ -62,6 +69,8 @@ void segdist__geometry_trace(path_geometry *line, const segdist_points *vertices
         tree_put(&t, count++, (segment_ends){view_point(&view, 0), view_point(&view, 0)}, 0, 0);
     shallow_turn[0] = shallow_turn[count] = false;
     segdist__tree_lay_out(&line->tree, count);
+    /* Every segment starts where the one before it ends, so all are joined but the first, which is bit 0 of
+     * leaf 0. */
     for (uint32_t number = 0; number < leaves_for(count); number++)
         line->tree.flags[number].joined = number > 0 ? UINT16_MAX : UINT16_MAX - 1;
     line->tree.frame = frame_for(&line->tree);
@@ -85,28 +94,32 @@ double segdist__geometry_wrap(const path_geometry *line, double s) {
     return s < line->length ? s + 0.0 : 0;
 }
 
-/* The slope comes first, which makes it exact along an axis. */
-static double interpolate(double a, double b, double along, double length) {
+/* Returns the coordinate at the distance `along` on a segment from a to b. Dividing first makes the slope
+ * exactly 1 or -1 for a segment along an axis whose length is exact, so that only the sum rounds. */
+static double coordinate_along(double a, double b, double along, double length) {
     return clamped(a + along * ((b - a) / length), lesser(a, b), greater(a, b)) + 0.0;
 }
 
 segdist_point segdist__geometry_point_at(const path_geometry *line, uint32_t slot, double s, double *t) {
     segment_ends ends = tree_segment(&line->tree, slot);
-    double start = line->arc[slot], end = line->arc[slot + 1];
+    double start = line->arc[slot];
+    double end = line->arc[slot + 1];
     if (s <= start || s >= end) {
         bool at_end = s >= end && line->length > 0;
         *t = at_end;
         return at_end ? ends.b : ends.a;
     }
     *t = (s - start) / (end - start);
-    return (segdist_point){interpolate(ends.a.x, ends.b.x, s - start, end - start),
-                           interpolate(ends.a.y, ends.b.y, s - start, end - start)};
+    return (segdist_point){coordinate_along(ends.a.x, ends.b.x, s - start, end - start),
+                           coordinate_along(ends.a.y, ends.b.y, s - start, end - start)};
 }
 
 segdist_pose segdist__geometry_pose_at(const path_geometry *line, double s, double l) {
     if (line->closed && line->length > 0)
         s = segdist__geometry_wrap(line, s);
-    double on_path = clamped(s, 0, line->length), beyond = line->extended ? s - on_path : 0, t;
+    double on_path = clamped(s, 0, line->length);
+    double beyond = line->extended ? s - on_path : 0;
+    double t;
     uint32_t slot = segdist__geometry_slot_at(line, s);
     segment_ends ends = tree_segment(&line->tree, slot);
     segdist_point base = segdist__geometry_point_at(line, slot, on_path, &t);

@@ -1,5 +1,5 @@
-/* A path's queries. They trust their callers with pointers, views and the range of a single query's
- * coordinates. */
+/* The kernels of a path. They do not check pointers, views or the range of a single query's coordinates:
+ * their callers in api/ have done so. */
 #ifndef SEGDIST_PATH_KERNELS_H
 #define SEGDIST_PATH_KERNELS_H
 
@@ -12,10 +12,10 @@ typedef segdist_status project_kernel(const path_geometry *line, segdist_point p
 typedef void project_run_kernel(const path_geometry *line, const query_run *run, const path_filter *kept,
                                 segdist_frenet *out);
 
-/* Sets the arc lengths and the length of a path that was just traced. */
+/* Sets the arc lengths and the total length of a path, after segdist__geometry_trace. */
 typedef void path_arcs_kernel(path_geometry *line);
 
-/* Fills one node_headings for each node of a path that was just traced. */
+/* Fills in one node_headings for each node of a path's tree, after segdist__geometry_trace. */
 typedef void headings_kernel(const tree *t, node_headings *nodes);
 
 #define PATH_KERNELS(X)                                                                                      \
@@ -24,7 +24,8 @@ typedef void headings_kernel(const tree *t, node_headings *nodes);
     X(project_kernel, project)                                                                               \
     X(project_run_kernel, project_run)
 
-/* Passes its status on, so that a function can end with it. */
+/* Writes the result for no match or for bad input. It returns `why`, so that a caller can return its
+ * result. */
 INLINE segdist_status no_frenet(segdist_status why, segdist_frenet *out) {
     *out = (segdist_frenet){NO_POINT, missing_distance(why), NOT_A_NUMBER, NOT_A_NUMBER, NOT_A_NUMBER, -1, 0};
     return why;

@@ -1,11 +1,13 @@
-/* Projecting one point on a path. */
+/* Projecting one point on a path: a search for the nearest segment, and then frenet_on for its s and l. */
 #include "path/filter_template.h"
 #include "path/frenet_template.h"
 #include "search/nearest_template.h"
 #include "search/walk/best_template.h"
 
-/* A cut brings no segment nearer, so the nearest whole segment wins if its match is in the window. Only
- * batches know the bounds, so the other case makes a batch of one. */
+/* Projects with a window or a heading. It searches the whole of every segment that meets the window. Cutting
+ * a segment cannot bring it nearer, so the winner is the answer if its closest point is in the window.
+ * Otherwise the window's bounds must compete, which only the batch's code does, so the point is answered as a
+ * batch of one. */
 OUT_OF_LINE segdist_status project_narrowed(const path_geometry *line, segdist_point p,
                                             const path_filter *kept, segdist_frenet *out) {
     path_part part;

@@ -1,3 +1,4 @@
+/* Building a region: the index of its outline, a copy of its rings, and the locator over that copy. */
 #include "region/build.h"
 
 #include <stdalign.h>
@@ -5,10 +6,15 @@
 #include "index/build.h"
 #include "region/locator_build.h"
 
-/* The locator may have what the outline and the vertices leave of this, and a small region a little more. */
+/* The budget of memory. A region may take BYTES_PER_EDGE for each edge. The locator gets what the outline's
+ * index and the vertices leave of that, but at least half, plus EXTRA_BYTES so that a region of a few edges
+ * can afford a grid. A larger budget gives hard maps smaller leaves. 192 is just under the 200 bytes a vertex
+ * that the suite `regions` sets as its target. Counted on the hard maps (see locator.h), 128 costs a query
+ * 47% more edges, and 384 saves it 7% for a third more memory. */
 enum { BYTES_PER_EDGE = 192, EXTRA_BYTES = 2048 };
 
-/* Copies the rings, closed, and lists their edges. Returns the count of vertices. */
+/* Copies the rings to the locator, closing each with its first vertex. Also records each ring's polygon, and
+ * lists every edge in `edges`. Returns the number of vertices written. */
 static uint32_t copy_rings(segdist_region *region, const region_input *input, kept_edge *edges) {
     const build_input *rings = &input->rings;
     segdist_point *vertices = region->locator.vertices;
@@ -17,7 +23,8 @@ static uint32_t copy_rings(segdist_region *region, const region_input *input, ke
         while ((size_t)input->polygon_offsets[polygon + 1] <= ring)
             polygon++;
         region->ring_polygons[ring - rings->first_line] = (int32_t)polygon;
-        const uint32_t first = count, in_ring = segments_in_line(rings, ring);
+        const uint32_t first = count;
+        const uint32_t in_ring = segments_in_line(rings, ring);
         for (uint32_t i = 0; i < in_ring; i++) {
             *edges++ = (kept_edge){count, (uint32_t)polygon, 0, 0, 0, 1};
             vertices[count++] = view_point(&rings->a, (size_t)rings->offsets[ring] + i);
@@ -28,6 +35,7 @@ static uint32_t copy_rings(segdist_region *region, const region_input *input, ke
     return count;
 }
 
+/* Returns false if the allocator refuses. Whatever was allocated is then left for segdist__region_release. */
 static bool build_locator(segdist_region *region, const region_input *input, side_kernel *side) {
     const build_input *rings = &input->rings;
     const uint32_t edge_count = region->outline->count;
@@ -48,7 +56,8 @@ static bool build_locator(segdist_region *region, const region_input *input, sid
 
     const uint64_t allowed = (uint64_t)edge_count * BYTES_PER_EDGE;
     const uint64_t spent = region->block_size + region->outline->block_size;
-    const uint64_t least = allowed / 2, budget = allowed > least + spent ? allowed - spent : least;
+    const uint64_t least = allowed / 2;
+    const uint64_t budget = allowed > least + spent ? allowed - spent : least;
     const bool built = segdist__locator_build(&region->locator, side, &edges, edge_count,
                                               budget + EXTRA_BYTES, &region->options);
     segdist__release(&region->options, edges.data, edges.capacity, CACHE_LINE);

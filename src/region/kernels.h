@@ -1,5 +1,5 @@
-/* A region's queries. They trust their callers with pointers, views, limits and the range of a single query's
- * coordinates. */
+/* The kernels of a region's queries. They do not check pointers, views, limits or the range of a single
+ * query's coordinates: their callers in api/ have done so. */
 #ifndef SEGDIST_REGION_KERNELS_H
 #define SEGDIST_REGION_KERNELS_H
 
@@ -8,10 +8,10 @@
 #include "segment/blank.h"
 
 typedef segdist_status locate_kernel(const locator *l, segdist_point p, segdist_location *out);
-/* Points `first` to before `end` of the view. */
+/* Locates the points of the view from `first` up to, but not including, `end`. */
 typedef void locate_range_kernel(const locator *l, const segdist_points *points, size_t first, size_t end,
                                  segdist_location *out);
-/* Returns the total. */
+/* Writes the `capacity` lowest-numbered polygons that hold p, and returns how many hold it in all. */
 typedef size_t locate_all_kernel(const locator *l, segdist_point p, size_t capacity, segdist_location *out);
 typedef segdist_status signed_distance_kernel(const segdist_region *region, segdist_point p,
                                               double max_distance, segdist_signed_distance *out);
@@ -25,6 +25,7 @@ typedef void signed_distance_run_kernel(const segdist_region *region, const quer
     X(signed_distance_kernel, signed_distance)                                                               \
     X(signed_distance_run_kernel, signed_distance_run)
 
+/* The results for bad input. */
 #define BLANK_LOCATION ((segdist_location){-1, -1})
 #define BLANK_SIGNED_DISTANCE ((segdist_signed_distance){NO_POINT, NOT_A_NUMBER, -1, -1, -1, -1})
 

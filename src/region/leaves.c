@@ -1,9 +1,11 @@
+/* Packing a cell's kept edges into the runs of a leaf, and its covering polygons into cover nodes. */
 #include "region/leaves.h"
 
-/* Rings are a vertex apart, so consecutive numbers are in one ring. */
+/* Counts the edges of the run that starts at `first`. A ring's closing vertex starts no edge, which leaves a
+ * gap in the numbers between rings. So edges with consecutive numbers are always in one ring. */
 static uint32_t run_length(edge_list list, uint32_t first) {
     uint32_t count = 1;
-    while (count < MAX_RUN && first + count < list.count &&
+    while (count < MAX_RUN_EDGES && first + count < list.count &&
            list.edges[first + count].edge == list.edges[first].edge + count)
         count++;
     return count;
@@ -16,10 +18,12 @@ uint32_t segdist__count_runs(edge_list list) {
     return runs;
 }
 
-/* A constant too large for one run is spread over its polygon's others. If some is still left over, their
- * edges cannot bring the winding number to 0 with it or without. */
+/* A run has 16 bits for its polygon's constant, so a larger constant is spread over the polygon's runs. If
+ * some is still left over it can be dropped: what was stored is already too large for those runs' edges to
+ * bring the winding number to 0. Under the even-odd rule the constant is only ever 0 or 1. */
 void segdist__write_leaf(edge_list list, cover covers, leaf_node *out) {
-    out->cover = covers, out->count = 0;
+    out->cover = covers;
+    out->count = 0;
     int32_t rest = 0;
     for (uint32_t i = 0, count; i < list.count; i += count) {
         const kept_edge *e = &list.edges[i];
@@ -33,28 +37,29 @@ void segdist__write_leaf(edge_list list, cover covers, leaf_node *out) {
                                (next != e->polygon ? LAST_OF_POLYGON : 0U) |
                                (next >= covers.lowest ? LAST_BELOW_COVER : 0U);
         out->runs[out->count++] =
-            (edge_run){e->edge, e->polygon, (int16_t)share, (uint8_t)((1U << count) - 1), (uint8_t)flags};
+            (leaf_run){e->edge, e->polygon, (int16_t)share, (uint8_t)((1U << count) - 1), (uint8_t)flags};
         rest -= share;
     }
 }
 
-static void add_item(uint32_t *items, uint32_t *count, uint32_t item) {
+static void add_cover_item(uint32_t *items, uint32_t *count, uint32_t item) {
     if (items)
         items[*count] = item;
     ++*count;
 }
 
-/* Writes the items, unless `items` is NULL, for `count` polygons that rise as they go back from `end`. A lone
- * cover of the whole cell is in no node yet, and joins them. */
+/* Writes the items of a cover node, or only counts them if `items` is NULL. The `count` polygons are listed
+ * backwards from `end`, in ascending order. Of a range of consecutive polygons only the first and the last
+ * are written. If a single polygon covered the larger cell it is in no node yet, so it is written too. */
 static uint32_t list_covers(cover before, const kept_edge *end, uint32_t count, uint32_t *items) {
     uint32_t listed = 0;
     if (before.all == 0 && before.lowest != NO_POLYGON)
-        add_item(items, &listed, before.lowest);
+        add_cover_item(items, &listed, before.lowest);
     for (const kept_edge *e = end - 1; e >= end - count; e--) {
         const bool follows = e + 1 < end && e[1].polygon + 1 == e->polygon;
         const bool is_followed = e > end - count && e[-1].polygon == e->polygon + 1;
         if (!follows || !is_followed)
-            add_item(items, &listed, e->polygon | (follows ? UP_TO : 0));
+            add_cover_item(items, &listed, e->polygon | (follows ? UP_TO : 0));
     }
     return listed;
 }
@@ -71,6 +76,7 @@ cover segdist__write_covers(cover before, const kept_edge *end, uint32_t count, 
     if (segdist__covers_size(before, end, count) == 0)
         return (cover){lowest, 0};
     cover_node *made = node_at(nodes, place);
-    made->next = before.all, made->count = list_covers(before, end, count, made->items);
+    made->next = before.all;
+    made->count = list_covers(before, end, count, made->items);
     return (cover){lowest, place};
 }

@@ -1,12 +1,15 @@
-/* Every polygon that holds a point. A cell's covers are in no order, so the caller's array is a heap of the
- * lowest until the end. */
+/* Finding every polygon that holds a point, in ascending order. A cell's covering polygons are not sorted,
+ * and there may be more than the caller has room for. So the caller's array serves as a max-heap of the
+ * lowest-numbered polygons found so far, and is heap-sorted at the end. Nothing is allocated. */
 #include "region/locate_template.h"
 
-typedef struct collector {
-    segdist_location *heap; /* once it is full, with the highest polygon first */
-    size_t capacity, total;
-} collector;
+typedef struct lowest_polygons {
+    segdist_location *heap; /* unordered until it is full; then a heap with the highest polygon first */
+    size_t capacity;
+    size_t total; /* the polygons found, including those that did not fit */
+} lowest_polygons;
 
+/* Puts `moved` into the heap at position i, or as far below it as the heap's order requires. */
 static void sift_down(segdist_location *heap, size_t count, size_t i, segdist_location moved) {
     for (size_t child; (child = 2 * i + 1) < count; i = child) {
         child += child + 1 < count && heap[child + 1].polygon > heap[child].polygon;
@@ -22,7 +25,7 @@ static void make_heap(segdist_location *heap, size_t count) {
         sift_down(heap, count, i, heap[i]);
 }
 
-static void collect(collector *c, segdist_location found) {
+static void collect(lowest_polygons *c, segdist_location found) {
     if (found.where == SEGDIST_OUTSIDE)
         return;
     if (c->total++ < c->capacity) {
@@ -34,8 +37,8 @@ static void collect(collector *c, segdist_location found) {
     }
 }
 
-/* Returns the place of the next. */
-static uint32_t collect_covers(collector *c, const cover_node *n) {
+/* Collects the polygons of one cover node, and returns the place of the next node, or 0. */
+static uint32_t collect_covers(lowest_polygons *c, const cover_node *n) {
     for (uint32_t i = 0; i < n->count; i++) {
         const uint32_t last = n->items[i] & ~UP_TO;
         for (uint32_t polygon = n->items[i] & UP_TO ? n->items[i - 1] + 1 : last; polygon <= last; polygon++)
@@ -44,7 +47,7 @@ static uint32_t collect_covers(collector *c, const cover_node *n) {
     return n->next;
 }
 
-static void sort_collected(const collector *c) {
+static void sort_collected(const lowest_polygons *c) {
     if (c->total < c->capacity)
         make_heap(c->heap, c->total);
     for (size_t count = c->total < c->capacity ? c->total : c->capacity; count > 1; count--) {
@@ -54,8 +57,9 @@ static void sort_collected(const collector *c) {
     }
 }
 
-/* Where p is in the polygon of the run at *next, which moves past that polygon's runs. */
-INLINE int32_t where_in_polygon(const locator *l, const edge_run **next, segdist_point p) {
+/* Returns whether p is outside, inside or on the boundary of the polygon of the run at *next. Advances *next
+ * past all of that polygon's runs. */
+INLINE int32_t where_in_polygon(const locator *l, const leaf_run **next, segdist_point p) {
     uint32_t winding = 0;
     unsigned on = 0;
     do
@@ -65,17 +69,19 @@ INLINE int32_t where_in_polygon(const locator *l, const edge_run **next, segdist
 }
 
 size_t WIDE(locate_all)(const locator *l, segdist_point p, size_t capacity, segdist_location *out) {
-    collector c = {out, capacity, 0};
-    const cell_ref ref = descend(l, l->root, p);
-    if (kind_of(ref) == SETTLED)
-        return collect(&c, inside_of(settled_polygon(ref))), c.total;
+    lowest_polygons c = {out, capacity, 0};
+    const cell_ref ref = find_cell(l, l->root, p);
+    if (kind_of(ref) == SETTLED) {
+        collect(&c, inside_of(settled_polygon(ref)));
+        return c.total;
+    }
 
     const leaf_node *n = node_of(l->nodes, ref);
     if (n->cover.all == 0)
         collect(&c, inside_of(n->cover.lowest));
     for (uint32_t place = n->cover.all; place != 0;)
         place = collect_covers(&c, node_at(l->nodes, place));
-    for (const edge_run *run = n->runs, *end = run + n->count; run < end;) {
+    for (const leaf_run *run = n->runs, *end = run + n->count; run < end;) {
         const int32_t polygon = (int32_t)run->polygon;
         collect(&c, (segdist_location){polygon, where_in_polygon(l, &run, p)});
     }

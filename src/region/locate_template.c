@@ -1,26 +1,39 @@
-/* The lowest polygon that holds a point, and each of a batch. */
+/* Finding the lowest-numbered polygon that holds a point, for one point or for a batch.
+ *
+ * A point descends to its cell. In a leaf, the runs are scanned in ascending order of polygon, until one
+ * polygon holds the point or no remaining polygon is lower than the leaf's cover. On a large map most of the
+ * time goes to cache misses. So a batch takes a block of points through each step together, and prefetches
+ * for all of them before it reads for any. */
 #include "region/locate_template.h"
 
 #include "segment/load_template.h"
 
-/* A point's way through the runs of a leaf. */
+/* The state of one point's scan of a leaf. */
 typedef struct leaf_scan {
-    const edge_run *run;
-    uint32_t winding, lowest;
+    const leaf_run *run; /* the next to read */
+    uint32_t winding;    /* the sum so far for that run's polygon */
+    uint32_t lowest; /* the lowest polygon that covers the leaf, which is the answer if no run gives one */
 } leaf_scan;
 
+/* Whether any of a leaf's runs belongs to a lower polygon than those that cover it. */
 INLINE bool needs_scan(const leaf_node *n) { return n->count > 0 && n->runs[0].polygon < n->cover.lowest; }
 
-/* Takes one run, and returns whether *found is final. Inside and outside are equally likely, so no branch
- * asks which. */
+/* Adds one run to a scan, and returns whether *found is now final. Inside and outside are about equally
+ * likely, so masks choose between them where a branch would often be mispredicted. */
 INLINE bool scan_run(const locator *l, leaf_scan *scan, segdist_point p, segdist_location *found) {
-    const edge_run *run = scan->run++;
+    const leaf_run *run = scan->run++;
     unsigned on = 0;
     const uint32_t winding = scan->winding + run_winding(l, run, p, &on);
-    if (UNLIKELY(on))
-        return *found = (segdist_location){(int32_t)run->polygon, SEGDIST_BOUNDARY}, true;
+    if (UNLIKELY(on)) {
+        *found = (segdist_location){(int32_t)run->polygon, SEGDIST_BOUNDARY};
+        return true;
+    }
+    /* Negating 0 or 1 gives a mask of no bits or all bits. `complete` is all ones if this is the polygon's
+     * last run, and `inside` is all ones if, in addition, the polygon holds p. */
     const uint32_t complete = -(uint32_t)(run->flags / LAST_OF_POLYGON & 1);
     const uint32_t inside = -(uint32_t)((winding & complete & l->fill_mask) != 0);
+    /* The sum starts again from 0 for the next polygon. The answer is this polygon if it holds p, and
+     * otherwise the cover. The scan ends if `inside` is set or the run has the flag LAST_BELOW_COVER. */
     scan->winding = winding & ~complete;
     *found = inside_of((run->polygon & inside) | (scan->lowest & ~inside));
     return (inside | run->flags) & LAST_BELOW_COVER;
@@ -30,24 +43,32 @@ INLINE segdist_status status_of(segdist_location found) {
     return found.where == SEGDIST_OUTSIDE ? SEGDIST_NO_MATCH : SEGDIST_OK;
 }
 
-/* The address may be outside the block, where no pointer may be formed. */
+/* Prefetches at an offset from a pointer. The address may be outside the allocation, where pointer arithmetic
+ * is undefined, so it is computed as an integer. */
 INLINE void prefetch_near(const void *known, int offset) {
     PREFETCH((const void *)((uintptr_t)known + (uintptr_t)offset)); // NOLINT(performance-no-int-to-ptr)
 }
 
-/* A grid below the top is usually small, with its leaves just behind it and its edges in one stretch. */
+/* How many cache lines prefetch_grid asks for on each side of the middle one. More lines hide more misses,
+ * and waste more bandwidth on lines that are not read. The break-even has not been measured. */
+enum { PREFETCH_LINES = 2 };
+
+/* Prefetches what a single query will need below a grid that is not the root. Such a grid is usually small,
+ * its leaves follow it in memory, and its edges are one stretch of a ring. */
 INLINE void prefetch_grid(const locator *l, const grid_node *grid) {
     UNROLLED
-    for (int line = -2; line <= 2; line++)
-        prefetch_near(grid, (line + 3) * CACHE_LINE),
-            prefetch_near(l->vertices + grid->middle_edge, line * CACHE_LINE);
+    for (int line = -PREFETCH_LINES; line <= PREFETCH_LINES; line++) {
+        prefetch_near(grid, (line + PREFETCH_LINES + 1) * CACHE_LINE);
+        prefetch_near(l->vertices + grid->middle_edge, line * CACHE_LINE);
+    }
 }
 
+/* Finishes a query that the root did not settle. It is out of line to keep the common case short. */
 OUT_OF_LINE segdist_status locate_below(const locator *l, cell_ref ref, segdist_point p,
                                         segdist_location *out) {
     if (kind_of(ref) == GRID)
         prefetch_grid(l, node_of(l->nodes, ref));
-    ref = descend(l, ref, p);
+    ref = find_cell(l, ref, p);
     if (kind_of(ref) == SETTLED)
         return status_of(*out = inside_of(settled_polygon(ref)));
     const leaf_node *n = node_of(l->nodes, ref);
@@ -64,56 +85,67 @@ segdist_status WIDE(locate)(const locator *l, segdist_point p, segdist_location 
                                    : locate_below(l, ref, p, out);
 }
 
-/* Some of a block's points, as bits. A list would be stored to at places that are known late, and some
- * processors hold up every load until then. */
-typedef uint64_t point_bits;
+/* A set of a block's points, with a bit for each. A list of indices would be written at addresses that are
+ * known only late, and some processors delay every later load until they know such an address. */
+typedef uint64_t block_bits;
 
-INLINE unsigned take_point(point_bits *points) {
+/* Removes the lowest point from a set that is not empty, and returns it. x & (x - 1) clears the lowest
+ * bit. */
+INLINE unsigned take_point(block_bits *points) {
     const unsigned i = lowest_bit(*points);
     *points &= *points - 1;
     return i;
 }
 
-INLINE void prefetch_run(const locator *l, const edge_run *run) {
-    PREFETCH(l->vertices + run->first), PREFETCH(l->vertices + run->first + MAX_RUN);
+INLINE void prefetch_run(const locator *l, const leaf_run *run) {
+    PREFETCH(l->vertices + run->first);
+    PREFETCH(l->vertices + run->first + MAX_RUN_EDGES);
 }
 
-/* Takes one run of each point's leaf in turn, after asking for the vertices of all. */
+/* Scans the leaves of the points `in_leaves`. Each round prefetches the vertices of every waiting point's
+ * next run, and then scans one run for each of them. */
 INLINE void scan_leaves(const locator *l, const double *x, const double *y, const cell_ref *refs,
-                        point_bits in_leaves, segdist_location *out) {
+                        block_bits in_leaves, segdist_location *out) {
     leaf_scan scans[MAX_BLOCK];
-    point_bits waiting = 0;
+    block_bits waiting = 0;
     while (in_leaves != 0) {
         const unsigned i = take_point(&in_leaves);
         const leaf_node *n = node_of(l->nodes, refs[i]);
         scans[i] = (leaf_scan){n->runs, 0, n->cover.lowest};
         out[i] = inside_of(n->cover.lowest);
-        if (needs_scan(n))
-            waiting |= (point_bits)1 << i, prefetch_run(l, n->runs);
+        if (needs_scan(n)) {
+            waiting |= (block_bits)1 << i;
+            prefetch_run(l, n->runs);
+        }
     }
     while (waiting != 0) {
-        point_bits round = waiting;
+        block_bits round = waiting;
         for (waiting = 0; round != 0;) {
             const unsigned i = take_point(&round);
-            waiting |= (point_bits)!scan_run(l, &scans[i], (segdist_point){x[i], y[i]}, &out[i]) << i;
+            waiting |= (block_bits)!scan_run(l, &scans[i], (segdist_point){x[i], y[i]}, &out[i]) << i;
         }
         for (round = waiting; round != 0;)
             prefetch_run(l, scans[take_point(&round)].run);
     }
 }
 
-/* Adding this rounds to a whole number, which the last bits then hold. */
+/* Adding this to a smaller number that is not negative rounds it to a whole number, and leaves that whole
+ * number in the low bits of the double. */
 #define WHOLE_NUMBERS 0x1p52
 
-/* band_of, but for its choice on a boundary, which both bands hold. */
+/* Computes band_of for a vector of coordinates, plus WHOLE_NUMBERS. It subtracts a half and rounds to
+ * nearest, so on a boundary it may choose the other band than band_of. Both bands' cells hold such a
+ * point. */
 INLINE wide biased_bands(const grid_axis *axis, const double *at) {
     const wide bands = (wide_load(at) - axis->origin) * axis->scale - 0.5;
     return wide_clamp(bands, wide_splat(0), wide_splat(axis->last)) + WHOLE_NUMBERS;
 }
 
+/* Computes grid_position for each point. A position is left in the low 32 bits of its double. */
 INLINE void find_positions(const grid_node *grid, const double *x, const double *y, unsigned count,
                            double *positions) {
-    const grid_axis across = grid->x, up = grid->y;
+    const grid_axis across = grid->x;
+    const grid_axis up = grid->y;
     const double columns = grid->columns;
     COUNT(cells, count);
     for (unsigned i = 0; i < count; i += LANES)
@@ -121,43 +153,53 @@ INLINE void find_positions(const grid_node *grid, const double *x, const double 
                    (biased_bands(&up, y + i) - WHOLE_NUMBERS) * columns + biased_bands(&across, x + i));
 }
 
-/* The points go down a level at a time, so that their cache misses overlap and no branch asks for a kind. */
+/* The points descend together, a level at a time, so that their cache misses overlap. They are sorted into
+ * sets by arithmetic on bits, so that no branch depends on the kind of a cell. Every step writes an answer as
+ * if the cell were settled, and a later step overwrites it if the cell was not. */
 void WIDE(locate_block)(const locator *region_locator, const double *x, const double *y, unsigned count,
                         segdist_location *out) {
-    const locator l = *region_locator; /* a copy, which writing answers cannot change */
+    /* This is copied, so that the compiler knows that writing answers does not change it. */
+    const locator l = *region_locator;
     const grid_node *top = kind_of(l.root) == GRID ? node_of(l.nodes, l.root) : NULL;
     double positions[MAX_BLOCK];
     cell_ref refs[MAX_BLOCK];
-    point_bits moving = 0, in_leaves = 0;
+    block_bits moving = 0, in_leaves = 0;
     if (top)
         find_positions(top, x, y, count, positions);
+    /* `moving` holds the points that are not settled. The loop runs backwards, so that doubling the set
+     * shifts each point's bit up to its place. */
     for (unsigned i = count; i-- > 0;) {
         const cell_ref ref = refs[i] = top ? top->cells[tag_of(positions[i], UINT64_C(1) << 32)] : l.root;
         out[i] = inside_of(settled_polygon(ref));
         moving = 2 * moving + (kind_of(ref) != SETTLED);
     }
     while (moving != 0) {
-        for (point_bits round = moving; round != 0;) {
+        for (block_bits round = moving; round != 0;) {
             const unsigned i = take_point(&round);
             const char *below = node_of(l.nodes, refs[i]);
-            PREFETCH(below), prefetch_near(below, sizeof(leaf_node) + 2 * sizeof(edge_run) - 1);
-            in_leaves |= (point_bits)(kind_of(refs[i]) == LEAF) << i;
+            /* This fetches the start of the node, and as far as the second run if it is a leaf. */
+            PREFETCH(below);
+            prefetch_near(below, sizeof(leaf_node) + 2 * sizeof(leaf_run) - 1);
+            in_leaves |= (block_bits)(kind_of(refs[i]) == LEAF) << i;
         }
-        point_bits round = moving & ~in_leaves;
+        block_bits round = moving & ~in_leaves;
         for (moving = 0; round != 0;) {
             const unsigned i = take_point(&round);
             const cell_ref ref = refs[i] = step_down(&l, refs[i], (segdist_point){x[i], y[i]});
             out[i] = inside_of(settled_polygon(ref));
-            moving |= (point_bits)(kind_of(ref) != SETTLED) << i;
+            moving |= (block_bits)(kind_of(ref) != SETTLED) << i;
         }
     }
     scan_leaves(&l, x, y, refs, in_leaves, out);
 }
 
+/* A bad point is located as the origin, so that the block needs no test for it, and its result is then
+ * blanked. */
 void WIDE(locate_range)(const locator *l, const segdist_points *points, size_t first, size_t end,
                         segdist_location *out) {
     const layout kind = layout_of(points);
-    const wide limit = wide_splat(MAX_COORDINATE), zero = wide_splat(0);
+    const wide limit = wide_splat(MAX_COORDINATE);
+    const wide zero = wide_splat(0);
     for (; first < end; first += MAX_BLOCK) {
         const unsigned count = end - first < MAX_BLOCK ? (unsigned)(end - first) : MAX_BLOCK;
         double x[MAX_BLOCK], y[MAX_BLOCK];
@@ -166,7 +208,8 @@ void WIDE(locate_range)(const locator *l, const segdist_points *points, size_t f
             const wide_point p = i + LANES <= count ? load_points(points, kind, first + i)
                                                     : gather_points(points, first + i, count - i);
             const wide_mask good = wide_at_most(wide_abs(p.x), limit) & wide_at_most(wide_abs(p.y), limit);
-            wide_store(x + i, wide_select(good, p.x, zero)), wide_store(y + i, wide_select(good, p.y, zero));
+            wide_store(x + i, wide_select(good, p.x, zero));
+            wide_store(y + i, wide_select(good, p.y, zero));
             all_good &= good;
         }
         WIDE(locate_block)(l, x, y, count, out + first);

@@ -1,5 +1,14 @@
-/* Cells are halved depth first, those of a grid too. Each has a share of the budget that is enough for its
- * edges as one leaf, and is divided only if both parts can have as much. What it leaves goes to the next. */
+/* Building a locator from the top down, within a budget of memory.
+ *
+ * A task is a cell with the edges that it keeps, and the tasks wait on a stack. A cell with few edges becomes
+ * a leaf, or is settled. Any other gets a grid if one suits it, or else a cut. Both are built by one
+ * operation, which halves a cell and narrows its edges to each half: a grid's rectangle of cells is halved
+ * again and again until single cells are left. So an edge is tested a logarithmic number of times, and an
+ * empty rectangle is settled at once. The tasks' edge lists form a stack too, in one buffer.
+ *
+ * Each task has a share of the budget that is enough to store its edges as one leaf, and it is divided only
+ * if both halves can have as much. So hard input gives larger leaves and never exceeds the budget. Whatever a
+ * task does not use passes to the next. */
 #include "region/locator_build.h"
 
 #include <string.h>
@@ -10,42 +19,61 @@
 #include "segment/limits.h"
 
 enum {
-    MAX_LEAF_RUNS = 2,      /* more are worth a grid */
-    MAX_UNCUT_RUNS = 6,     /* more are worth a cut */
-    MAX_REPEATED_RUNS = 32, /* even if their edges repeat */
-    GRID_SHARE = 3,         /* a grid's own cells may take this part of what is spare */
-    END_WEIGHT = 4 /* in sharing the budget, against an edge's 1: vertices are what cuts copy edges for */
+    /* A cell with more runs than this tries a grid. Fewer runs make a leaf quicker to scan, but add a level
+     * and take memory. Counted on the everyday maps (see locator.h), 3 costs a query 20% more edges, and 1
+     * saves it 7% for 2% more steps and memory. */
+    MAX_LEAF_RUNS = 2,
+    /* A cell that no grid suits tries a cut if it has more runs than this. A cut only halves a cell, so it
+     * needs more runs than a grid does to repay its step. Counted on the hard maps, 4 saves a query 1.6 edges
+     * for 0.4 more steps, and 12 costs it 4.7 edges for 0.7 fewer steps. */
+    MAX_UNCUT_RUNS = 6,
+    /* Up to this many runs, a cell is not cut if they are copies of a few edges. A larger value saves memory
+     * on shared borders, and allows slower leaves there. The generated maps do not choose it: 6 and 128
+     * change their counts by under 1%. */
+    MAX_REPEATED_RUNS = 32,
+    /* A grid's array of cells may take 1 / GRID_SHARE of the task's spare budget, which leaves the rest for
+     * the nodes below it. Counted on the hard maps, 2 and 6 change a query's work by under 3%. */
+    GRID_SHARE = 3,
+    /* Two halves share the spare budget in proportion to their weights, where an edge counts 1 and each of
+     * its ends in the half counts END_WEIGHT. Ends count more, because separating vertices is what makes cuts
+     * copy edges. Counted on the hard maps, 0 costs a query 40% more edges, and 16 costs it 19% more. */
+    END_WEIGHT = 4
 };
 
-/* A rectangle of a grid's cells, or one reference. Positions count references from the start of the nodes. */
-typedef struct target {
-    uint64_t first;
-    uint32_t grid; /* its place */
-    uint32_t start[2], size[2];
-} target;
+/* The references that must point to a task's result: a rectangle of a grid's cells, or a single reference. A
+ * position counts cell_refs from the start of the nodes. */
+typedef struct cell_refs {
+    uint64_t first;             /* the position of the grid's first cell, or of the single reference */
+    uint32_t grid;              /* the place of the grid, or 0 */
+    uint32_t start[2], size[2]; /* the rectangle, in columns and rows */
+} cell_refs;
 
+/* A cell that is waiting to be built. */
 typedef struct task {
     cell cell;
-    target target;
+    cell_refs refs;
     cover cover;
-    uint64_t first_edge;
+    uint64_t first_edge; /* where its edges start in the builder's buffer */
     uint32_t edge_count, run_count, depth;
-    uint64_t limit; /* of the nodes' size when it is done */
+    uint64_t limit; /* the most bytes that all the nodes may take when this task is finished */
 } task;
 
 typedef struct builder {
     ring_geometry geometry;
     const segdist_options *options;
     buffer nodes, tasks, *edges;
-    uint64_t size, task_count;
+    uint64_t size; /* the bytes of the nodes so far */
+    uint64_t task_count;
 } builder;
 
+/* DECLINED means that a way of dividing a cell did not suit it or did not fit the budget. */
 typedef enum outcome { DONE, DECLINED, NO_MEMORY } outcome;
 
 bool segdist__reserve(buffer *b, uint64_t used, uint64_t wanted, const segdist_options *options) {
     if (wanted <= b->capacity)
         return true;
-    const uint64_t grown = b->capacity + b->capacity / 2, capacity = wanted > grown ? wanted : grown;
+    const uint64_t grown = b->capacity + b->capacity / 2;
+    const uint64_t capacity = wanted > grown ? wanted : grown;
     void *data = segdist__allocate(options, capacity, CACHE_LINE);
     if (!data)
         return false;
@@ -60,8 +88,8 @@ static bool reserve_nodes(builder *b, uint64_t more) {
     return segdist__reserve(&b->nodes, b->size, b->size + more, b->options);
 }
 
-/* Takes room that is reserved, and returns its place. */
-static uint32_t take(builder *b, uint64_t size) {
+/* Takes `size` bytes that reserve_nodes has made room for, and returns their place. */
+static uint32_t take_room(builder *b, uint64_t size) {
     const uint64_t place = b->size / UNIT;
     b->size += size;
     ASSERT(place <= MAX_PLACE && b->size <= b->nodes.capacity);
@@ -72,12 +100,13 @@ static edge_list edges_of(const builder *b, const task *t) {
     return (edge_list){(kept_edge *)b->edges->data + t->first_edge, t->edge_count};
 }
 
-static target one_reference(uint64_t position) { return (target){position, 0, {0, 0}, {1, 1}}; }
-static uint64_t position_of(uint32_t place, size_t offset) {
+static cell_refs one_reference(uint64_t position) { return (cell_refs){position, 0, {0, 0}, {1, 1}}; }
+static uint64_t reference_position(uint32_t place, size_t offset) {
     return ((uint64_t)place * UNIT + offset) / sizeof(cell_ref);
 }
 
-static void point_to(const builder *b, const target *t, uint32_t place, unsigned kind) {
+/* Makes all the references point to a node. For a settled cell, `place` is 1 plus its polygon. */
+static void point_to(const builder *b, const cell_refs *t, uint32_t place, unsigned kind) {
     const uint64_t columns = t->grid ? ((const grid_node *)node_at(b->nodes.data, t->grid))->columns : 0;
     for (uint32_t row = 0; row < t->size[AT_Y]; row++) {
         cell_ref *refs = (cell_ref *)b->nodes.data + t->first + (t->start[AT_Y] + row) * columns;
@@ -86,21 +115,27 @@ static void point_to(const builder *b, const target *t, uint32_t place, unsigned
     }
 }
 
+/* Finishes a task without dividing it. A cell with no edges and at most one covering polygon is settled,
+ * provided that the polygon's number fits in a reference. NO_POLYGON + 1 wraps to 0, which does. */
 static outcome make_leaf(builder *b, const task *t) {
     const bool fits = t->cover.lowest + 1 <= MAX_PLACE;
-    if ((t->edge_count == 0) & (t->cover.all == 0) & fits)
-        return point_to(b, &t->target, t->cover.lowest + 1, SETTLED), DONE;
+    if ((t->edge_count == 0) & (t->cover.all == 0) & fits) {
+        point_to(b, &t->refs, t->cover.lowest + 1, SETTLED);
+        return DONE;
+    }
     if (!reserve_nodes(b, leaf_size(t->run_count)))
         return NO_MEMORY;
-    const uint32_t place = take(b, leaf_size(t->run_count));
+    const uint32_t place = take_room(b, leaf_size(t->run_count));
     segdist__write_leaf(edges_of(b, t), t->cover, node_at(b->nodes.data, place));
-    point_to(b, &t->target, place, LEAF);
+    point_to(b, &t->refs, place, LEAF);
     return DONE;
 }
 
-/* Replaces a task by one for each part, on top of the stack, and leaves room for a node of `node_size`. */
+/* Pushes a task for each of the two parts of a task's cell, if the budget allows. It also reserves
+ * `node_size` bytes for the caller's own node. The caller then sets the new tasks' references. */
 static outcome halve(builder *b, const task *t, const cell parts[2], uint64_t node_size) {
-    const uint64_t count = t->edge_count, end = t->first_edge + count;
+    const uint64_t count = t->edge_count;
+    const uint64_t end = t->first_edge + count;
     if (!segdist__reserve(b->edges, end * sizeof(kept_edge), (end + 2 * count) * sizeof(kept_edge),
                           b->options) ||
         !segdist__reserve(&b->tasks, b->task_count * sizeof(task), (b->task_count + 2) * sizeof(task),
@@ -108,14 +143,18 @@ static outcome halve(builder *b, const task *t, const cell parts[2], uint64_t no
         return NO_MEMORY;
     const edge_list whole = edges_of(b, t);
     task *halves = (task *)b->tasks.data + b->task_count;
-    narrowed kept[2];
-    uint64_t now = node_size, cover_sizes[2];
+    narrowed_cell kept[2];
+    uint64_t now = node_size; /* the bytes that this step itself writes */
+    uint64_t cover_sizes[2];
     for (unsigned i = 0; i < 2; i++) {
         kept_edge *room = whole.edges + (i + 1) * count;
         kept[i] = segdist__narrow(&b->geometry, &parts[i], whole, room);
-        halves[i] = *t, halves[i].cell = parts[i], halves[i].edge_count = kept[i].edges;
+        halves[i] = *t;
+        halves[i].cell = parts[i];
+        halves[i].edge_count = kept[i].edges;
         halves[i].run_count = segdist__count_runs((edge_list){room, kept[i].edges});
-        now += cover_sizes[i] = segdist__covers_size(t->cover, room + count, kept[i].covers);
+        cover_sizes[i] = segdist__covers_size(t->cover, room + count, kept[i].covers);
+        now += cover_sizes[i];
     }
     const uint64_t needed = b->size + now + leaf_size(halves[0].run_count) + leaf_size(halves[1].run_count);
     if (needed > t->limit)
@@ -123,14 +162,17 @@ static outcome halve(builder *b, const task *t, const cell parts[2], uint64_t no
     if (!reserve_nodes(b, now))
         return NO_MEMORY;
 
+    /* The halves' edges were listed after the whole's, and now move down to replace them. */
     halves[1].first_edge += halves[0].edge_count;
     for (unsigned i = 0; i < 2; i++) {
         const kept_edge *room = whole.edges + (i + 1) * count;
         if (kept[i].covers > 0)
             halves[i].cover = segdist__write_covers(t->cover, room + count, kept[i].covers, b->nodes.data,
-                                                    take(b, cover_sizes[i]));
+                                                    take_room(b, cover_sizes[i]));
         memmove(edges_of(b, &halves[i]).edges, room, halves[i].edge_count * sizeof(kept_edge));
     }
+    /* The second half is built first. Its limit holds back the first half's leaf and share of what is
+     * spare. */
     const double first = kept[0].edges + END_WEIGHT * (double)kept[0].ends;
     const double share = first / (1 + first + kept[1].edges + END_WEIGHT * (double)kept[1].ends);
     halves[1].limit -= leaf_size(halves[0].run_count) + (uint64_t)((double)(t->limit - needed) * share);
@@ -140,22 +182,25 @@ static outcome halve(builder *b, const task *t, const cell parts[2], uint64_t no
 
 static task *last_two(const builder *b) { return (task *)b->tasks.data + b->task_count - 2; }
 
+/* Halves a task's rectangle of grid cells across its longer side. */
 static outcome halve_in_grid(builder *b, const task *t) {
-    const cut_kind axis = t->target.size[AT_X] > t->target.size[AT_Y] ? AT_X : AT_Y;
-    const uint32_t half = t->target.size[axis] / 2;
+    const cut_kind axis = t->refs.size[AT_X] > t->refs.size[AT_Y] ? AT_X : AT_Y;
+    const uint32_t half = t->refs.size[axis] / 2;
     cell parts[2];
-    segdist__part_at_band(&t->cell, node_at(b->nodes.data, t->target.grid), axis,
-                          t->target.start[axis] + half, parts);
+    segdist__part_at_band(&t->cell, node_at(b->nodes.data, t->refs.grid), axis, t->refs.start[axis] + half,
+                          parts);
     const outcome result = halve(b, t, parts, 0);
     if (result == DONE) {
         task *halves = last_two(b);
-        halves[0].target.size[axis] = half;
-        halves[1].target.start[axis] += half, halves[1].target.size[axis] -= half;
+        halves[0].refs.size[axis] = half;
+        halves[1].refs.start[axis] += half;
+        halves[1].refs.size[axis] -= half;
     }
     return result;
 }
 
-/* The task then stands for all the cells of the grid. */
+/* Tries to give a cell a grid. Once the grid is made, *t refers to all of the grid's cells. So if halving
+ * them is then declined, the caller's leaf is shared by them all. */
 static outcome make_grid(builder *b, task *t) {
     const double spare = (double)t->limit - (double)(b->size + leaf_size(t->run_count) + sizeof(grid_node));
     const double most_cells = spare / (GRID_SHARE * sizeof(cell_ref));
@@ -166,10 +211,11 @@ static outcome make_grid(builder *b, task *t) {
     const uint64_t size = in_whole_units(sizeof grid + (uint64_t)rows * grid.columns * sizeof(cell_ref));
     if (!reserve_nodes(b, size))
         return NO_MEMORY;
-    const uint32_t place = take(b, size);
+    const uint32_t place = take_room(b, size);
     *(grid_node *)node_at(b->nodes.data, place) = grid;
-    point_to(b, &t->target, place, GRID);
-    t->target = (target){position_of(place, offsetof(grid_node, cells)), place, {0, 0}, {grid.columns, rows}};
+    point_to(b, &t->refs, place, GRID);
+    t->refs = (cell_refs){
+        reference_position(place, offsetof(grid_node, cells)), place, {0, 0}, {grid.columns, rows}};
     return halve_in_grid(b, t);
 }
 
@@ -181,16 +227,18 @@ static outcome make_cut(builder *b, const task *t) {
     segdist__cut_cell(&t->cell, &cut, parts);
     const outcome result = halve(b, t, parts, sizeof cut);
     if (result == DONE) {
-        const uint32_t place = take(b, sizeof cut);
+        const uint32_t place = take_room(b, sizeof cut);
         *(cut_node *)node_at(b->nodes.data, place) = cut;
-        point_to(b, &t->target, place, CUT);
+        point_to(b, &t->refs, place, CUT);
         for (unsigned i = 0; i < 2; i++)
-            last_two(b)[i].target = one_reference(position_of(place, offsetof(cut_node, sides)) + i);
+            last_two(b)[i].refs = one_reference(reference_position(place, offsetof(cut_node, sides)) + i);
     }
     return result;
 }
 
-/* Shared borders repeat their edges, and cuts spend the budget without parting an edge from its copies. */
+/* Whether a cell has enough edges for a cut. Polygons that share a border repeat its edges, and no cut can
+ * separate an edge from its copies, so cutting there would only use up the budget. A cell with a moderate
+ * number of runs must therefore have more than MAX_UNCUT_RUNS distinct edges. */
 static bool is_worth_a_cut(const builder *b, const task *t) {
     if (t->run_count <= MAX_UNCUT_RUNS || t->run_count > MAX_REPEATED_RUNS)
         return t->run_count > MAX_UNCUT_RUNS;
@@ -210,14 +258,18 @@ static bool is_worth_a_cut(const builder *b, const task *t) {
     return false;
 }
 
+/* Divides a task's cell, or makes it a leaf. The root tries a grid even for two runs, since a grid settles
+ * the points that are away from the edges. */
 static outcome run_task(builder *b, task t) {
     outcome result = DECLINED;
     COUNT(cells, 1);
+    /* Tasks run depth first, so the array already has this cell's older walls. */
     if (t.cell.wall_count > 0)
         b->geometry.walls[t.cell.wall_count - 1] = t.cell.walls[t.cell.newest_side];
-    if (t.edge_count > 0 && t.target.size[AT_X] * t.target.size[AT_Y] > 1) {
+    if (t.edge_count > 0 && t.refs.size[AT_X] * t.refs.size[AT_Y] > 1) {
         result = halve_in_grid(b, &t);
-    } else if ((t.run_count > MAX_LEAF_RUNS || (t.depth == 0 && t.run_count > 1)) && t.depth++ < MAX_DEPTH) {
+    } else if ((t.run_count > MAX_LEAF_RUNS || (t.depth == 0 && t.run_count > 1)) &&
+               t.depth++ < MAX_CELL_DEPTH) {
         result = make_grid(b, &t);
         if (result == DECLINED && is_worth_a_cut(b, &t))
             result = make_cut(b, &t);
@@ -227,21 +279,27 @@ static outcome run_task(builder *b, task t) {
 
 bool segdist__locator_build(locator *l, side_kernel *side, buffer *edges, uint32_t count, uint64_t budget,
                             const segdist_options *options) {
-    /* The first unit holds the root, so that no node's place is 0. */
+    /* The first unit of the nodes holds the reference to the root, so that a place of 0 can mean no node. */
     builder b = {.geometry = {.vertices = l->vertices, .side = side, .fill_mask = l->fill_mask},
                  .options = options,
                  .edges = edges};
     const task whole = {.cell.bounds = {{-MAX_COORDINATE, -MAX_COORDINATE}, {MAX_COORDINATE, MAX_COORDINATE}},
-                        .target = one_reference(0),
+                        .refs = one_reference(0),
                         .cover = {NO_POLYGON, 0},
                         .edge_count = count,
                         .run_count = segdist__count_runs((edge_list){edges->data, count}),
                         .limit = (uint64_t)lesser((double)budget, (double)MAX_PLACE * UNIT)};
-    bool built = reserve_nodes(&b, UNIT + whole.limit / 2) && (take(&b, UNIT), run_task(&b, whole) == DONE);
+    /* Reserving half the budget at once avoids most of the copying as the buffer grows. */
+    bool built = reserve_nodes(&b, UNIT + whole.limit / 2);
+    if (built) {
+        take_room(&b, UNIT);
+        built = run_task(&b, whole) == DONE;
+    }
     while (built && b.task_count > 0)
         built = run_task(&b, ((task *)b.tasks.data)[--b.task_count]) == DONE;
     segdist__release(options, b.tasks.data, b.tasks.capacity, CACHE_LINE);
 
+    /* The nodes move to a block of their exact size. */
     l->nodes = built ? segdist__allocate(options, b.size, CACHE_LINE) : NULL;
     if (l->nodes) {
         memcpy(l->nodes, b.nodes.data, (size_t)b.size);
