@@ -1,3 +1,5 @@
+/* Schoolbook arithmetic on big numbers. Each has an exponent that counts whole limbs, and stores no zero
+ * limbs at either end, so ordinary coordinates take only a few limbs whatever their scale. */
 #include "exact/big.h"
 
 #include <stdbool.h>
@@ -7,7 +9,7 @@
 
 enum { LIMB_BITS = 32 };
 
-/* A magnitude whose limbs are held elsewhere, so that it may be longer than a big. */
+/* An absolute value whose limbs are stored elsewhere, so that it may be longer than a `big` can hold. */
 typedef struct magnitude {
     const uint32_t *limbs;
     int exponent, count;
@@ -29,8 +31,8 @@ static int compare(magnitude x, magnitude y) {
     return 0;
 }
 
-/* `limbs` has room for the limbs of both. */
-static magnitude multiply(uint32_t *limbs, magnitude x, magnitude y) {
+/* Writes the product to `limbs`, which must have room for x.count + y.count. */
+static magnitude multiply_magnitudes(uint32_t *limbs, magnitude x, magnitude y) {
     memset(limbs, 0, (size_t)(x.count + y.count) * sizeof *limbs);
     for (int i = 0; i < x.count; i++) {
         uint64_t carry = 0;
@@ -44,7 +46,8 @@ static magnitude multiply(uint32_t *limbs, magnitude x, magnitude y) {
     return (magnitude){limbs, x.exponent + y.exponent, x.count + y.count};
 }
 
-/* Describes the limbs just written to x, without the zeros at either end. */
+/* Completes x after `count` limbs were written to it: trims the zeros at both ends, and sets its other
+ * fields. */
 static void finish(big *x, int sign, int exponent, int count) {
     while (count > 0 && x->limbs[count - 1] == 0)
         count--;
@@ -63,7 +66,9 @@ void segdist__big_from_double(big *result, double x) {
     const uint64_t hidden_bit = UINT64_C(1) << 52;
     int biased = (int)(bits >> 52 & 0x7ff);
     uint64_t significand = (bits & (hidden_bit - 1)) | (biased > 0 ? hidden_bit : 0);
-    /* The last bit is worth 2^(max(biased, 1) - 1075); its place is counted up from limb -34. */
+    /* The significand's last bit is worth 2^(max(biased, 1) - 1075). Its place is counted in bits from the
+     * bottom of limb -34, so that it is never negative. Shifted to that place, the 53 bits span three
+     * limbs. */
     int place = higher(biased, 1) - 1075 + 34 * LIMB_BITS;
     int shift = place % LIMB_BITS;
     uint64_t upper = significand >> (LIMB_BITS - shift);
@@ -73,13 +78,16 @@ void segdist__big_from_double(big *result, double x) {
     finish(result, bits >> 63 ? -1 : 1, place / LIMB_BITS - 34, 3);
 }
 
+/* Subtracts the smaller magnitude from the larger if the signs agree, and otherwise adds them. */
 void segdist__big_subtract(big *result, const big *x, const big *y) {
     bool x_is_larger = compare(magnitude_of(x), magnitude_of(y)) > 0;
     magnitude larger = magnitude_of(x_is_larger ? x : y), smaller = magnitude_of(x_is_larger ? y : x);
     if (smaller.count == 0)
         smaller.exponent = larger.exponent;
-    int64_t direction = x->sign == y->sign ? -1 : 1, carry = 0;
-    int first = lower(larger.exponent, smaller.exponent), count = end_of(larger) + 1 - first;
+    int64_t direction = x->sign == y->sign ? -1 : 1;
+    int64_t carry = 0;
+    int first = lower(larger.exponent, smaller.exponent);
+    int count = end_of(larger) + 1 - first;
     ASSERT(count <= BIG_LIMBS);
     for (int i = 0; i < count; i++) {
         carry += limb_at(larger, first + i) + direction * limb_at(smaller, first + i);
@@ -91,13 +99,14 @@ void segdist__big_subtract(big *result, const big *x, const big *y) {
 
 void segdist__big_multiply(big *result, const big *x, const big *y) {
     ASSERT(x->count + y->count <= BIG_LIMBS && result != x && result != y);
-    magnitude product = multiply(result->limbs, magnitude_of(x), magnitude_of(y));
+    magnitude product = multiply_magnitudes(result->limbs, magnitude_of(x), magnitude_of(y));
     finish(result, x->sign * y->sign, product.exponent, product.count);
 }
 
 static magnitude multiply_three(uint32_t limbs[3 * BIG_LIMBS], const big *const x[3]) {
     uint32_t partial[2 * BIG_LIMBS];
-    return multiply(limbs, multiply(partial, magnitude_of(x[0]), magnitude_of(x[1])), magnitude_of(x[2]));
+    return multiply_magnitudes(limbs, multiply_magnitudes(partial, magnitude_of(x[0]), magnitude_of(x[1])),
+                               magnitude_of(x[2]));
 }
 
 int segdist__big_compare_products(const big *const x[3], const big *const y[3]) {

@@ -1,3 +1,6 @@
+/* Evaluates the geometric formulas exactly, in big numbers. Everything is built from cross and dot products
+ * of differences. Quotients are compared by cross-multiplying, so nothing is divided until a result is
+ * rounded. */
 #include "exact/big_geometry.h"
 
 #include <string.h>
@@ -11,7 +14,7 @@ static void difference(big *result, double x, double y) {
     segdist__big_subtract(result, &exact_x, &exact_y);
 }
 
-/* (b - a) (d - c) */
+/* Computes (b - a) (d - c). */
 static void product_of_differences(big *result, double a, double b, double c, double d) {
     big first, second;
     difference(&first, b, a);
@@ -19,8 +22,8 @@ static void product_of_differences(big *result, double a, double b, double c, do
     segdist__big_multiply(result, &first, &second);
 }
 
-/* (b - a) x (d - c) */
-static void cross(big *result, segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
+/* Computes (b - a) x (d - c). */
+static void big_cross(big *result, segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
     COUNT(big, 1);
     big left, right;
     product_of_differences(&left, a.x, b.x, c.y, d.y);
@@ -28,16 +31,20 @@ static void cross(big *result, segdist_point a, segdist_point b, segdist_point c
     segdist__big_subtract(result, &left, &right);
 }
 
-/* (b - a) . (d - c) */
-static void dot(big *result, segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
-    cross(result, a, b, quarter_turn(c), quarter_turn(d));
+/* Computes (b - a) . (d - c). */
+static void big_dot(big *result, segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
+    big_cross(result, a, b, quarter_turn(c), quarter_turn(d));
 }
 
-static scaled times(scaled x, scaled y) { return (scaled){x.fraction * y.fraction, x.exponent + y.exponent}; }
-static scaled over(scaled x, scaled y) { return (scaled){x.fraction / y.fraction, x.exponent - y.exponent}; }
-static scaled root(scaled x) { return (scaled){sqrt(x.fraction), x.exponent / 2}; }
+static scaled scaled_times(scaled x, scaled y) {
+    return (scaled){x.fraction * y.fraction, x.exponent + y.exponent};
+}
+static scaled scaled_over(scaled x, scaled y) {
+    return (scaled){x.fraction / y.fraction, x.exponent - y.exponent};
+}
+static scaled scaled_root(scaled x) { return (scaled){sqrt(x.fraction), x.exponent / 2}; }
 
-/* What is not zero stays so, even where it underflows. */
+/* A value that is not zero never becomes zero. If it underflows, it becomes the least subnormal. */
 static double to_double(scaled x) {
     if (x.fraction == 0)
         return 0;
@@ -50,26 +57,26 @@ typedef struct square {
 } square;
 
 static void square_between_points(square *result, segdist_point p, segdist_point q) {
-    dot(&result->factors[0], p, q, p, q);
+    big_dot(&result->factors[0], p, q, p, q);
     segdist__big_from_double(&result->factors[1], 1);
     segdist__big_from_double(&result->divisor, 1);
 }
 
-static int dot_sign(segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
+static int big_dot_sign(segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
     big product;
-    dot(&product, a, b, c, d);
+    big_dot(&product, a, b, c, d);
     return product.sign;
 }
 
-static void square_of_distance(square *result, point_and_segment g) {
-    if (dot_sign(g.a, g.b, g.a, g.p) <= 0) {
+static void square_to_closest(square *result, point_and_segment g) {
+    if (big_dot_sign(g.a, g.b, g.a, g.p) <= 0) {
         square_between_points(result, g.p, g.a);
-    } else if (dot_sign(g.a, g.b, g.b, g.p) >= 0) {
+    } else if (big_dot_sign(g.a, g.b, g.b, g.p) >= 0) {
         square_between_points(result, g.p, g.b);
     } else {
-        cross(&result->factors[0], g.a, g.b, g.a, g.p);
+        big_cross(&result->factors[0], g.a, g.b, g.a, g.p);
         result->factors[1] = result->factors[0];
-        dot(&result->divisor, g.a, g.b, g.a, g.b);
+        big_dot(&result->divisor, g.a, g.b, g.a, g.b);
     }
 }
 
@@ -80,9 +87,10 @@ static int compare_squares(const square *x, const square *y) {
 
 static scaled approximate_square(point_and_segment g) {
     square s;
-    square_of_distance(&s, g);
-    return over(times(segdist__big_approximate(&s.factors[0]), segdist__big_approximate(&s.factors[1])),
-                segdist__big_approximate(&s.divisor));
+    square_to_closest(&s, g);
+    return scaled_over(
+        scaled_times(segdist__big_approximate(&s.factors[0]), segdist__big_approximate(&s.factors[1])),
+        segdist__big_approximate(&s.divisor));
 }
 
 static bool is_finite_input(point_and_segment g) {
@@ -93,12 +101,12 @@ double segdist__exact_cross_sign(segdist_point a, segdist_point b, segdist_point
     if (!is_finite_input((point_and_segment){a, b, c}) || !is_finite_point(d))
         return NOT_A_NUMBER;
     big product;
-    cross(&product, a, b, c, d);
+    big_cross(&product, a, b, c, d);
     return product.sign;
 }
 
 double segdist__exact_distance(point_and_segment g) {
-    return is_finite_input(g) ? to_double(root(approximate_square(g))) : NOT_A_NUMBER;
+    return is_finite_input(g) ? to_double(scaled_root(approximate_square(g))) : NOT_A_NUMBER;
 }
 
 double segdist__exact_distance_squared(point_and_segment g) {
@@ -107,22 +115,23 @@ double segdist__exact_distance_squared(point_and_segment g) {
 
 int segdist__exact_compare(point_and_segment first, point_and_segment second) {
     square x, y;
-    square_of_distance(&x, first);
-    square_of_distance(&y, second);
+    square_to_closest(&x, first);
+    square_to_closest(&y, second);
     return compare_squares(&x, &y);
 }
 
 static scaled approximate_cross(segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
     big product;
-    cross(&product, a, b, c, d);
+    big_cross(&product, a, b, c, d);
     return segdist__big_approximate(&product);
 }
 
-/* a + t (b - a). The step can overflow where the sum does not, and is then taken in halves. */
-static double interpolate(double a, double b, scaled t) {
+/* Returns a + t (b - a). The step can overflow although the sum does not, and then both terms are halved
+ * first. */
+static double interpolate_scaled(double a, double b, scaled t) {
     big span;
     difference(&span, b, a);
-    scaled step = times(t, segdist__big_approximate(&span));
+    scaled step = scaled_times(t, segdist__big_approximate(&span));
     double whole = ldexp(step.fraction, step.exponent);
     return (isinf(whole) ? 2 * (a / 2 + ldexp(step.fraction, step.exponent - 1)) : a + whole) + 0.0;
 }
@@ -131,49 +140,53 @@ segdist_line_relation segdist__exact_relation(point_and_segment g, double *t) {
     scaled across = approximate_cross(g.a, g.b, g.a, g.p);
     scaled along = approximate_cross(g.a, g.b, quarter_turn(g.a), quarter_turn(g.p));
     scaled length_squared = approximate_cross(g.a, g.b, quarter_turn(g.a), quarter_turn(g.b));
-    scaled fraction = over(along, length_squared);
+    scaled fraction = scaled_over(along, length_squared);
     *t = to_double(fraction);
     return (segdist_line_relation){
-        .foot = {interpolate(g.a.x, g.b.x, fraction), interpolate(g.a.y, g.b.y, fraction)},
-        .along = to_double(over(along, root(length_squared))),
-        .offset = to_double(over(across, root(length_squared))),
+        .foot = {interpolate_scaled(g.a.x, g.b.x, fraction), interpolate_scaled(g.a.y, g.b.y, fraction)},
+        .along = to_double(scaled_over(along, scaled_root(length_squared))),
+        .offset = to_double(scaled_over(across, scaled_root(length_squared))),
         .cross = to_double(across),
         .side = (across.fraction > 0) - (across.fraction < 0)};
 }
 
 double segdist__exact_crossing(segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
-    return to_double(over(approximate_cross(a, c, c, d), approximate_cross(a, b, c, d)));
+    return to_double(scaled_over(approximate_cross(a, c, c, d), approximate_cross(a, b, c, d)));
 }
 
 int segdist__exact_compare_crossings(segment_ends ab, segment_ends first, segment_ends second) {
     big terms[4], one;
-    cross(&terms[0], ab.a, first.a, first.a, first.b), cross(&terms[1], ab.a, ab.b, second.a, second.b);
-    cross(&terms[2], ab.a, second.a, second.a, second.b), cross(&terms[3], ab.a, ab.b, first.a, first.b);
+    big_cross(&terms[0], ab.a, first.a, first.a, first.b);
+    big_cross(&terms[1], ab.a, ab.b, second.a, second.b);
+    big_cross(&terms[2], ab.a, second.a, second.a, second.b);
+    big_cross(&terms[3], ab.a, ab.b, first.a, first.b);
     segdist__big_from_double(&one, 1);
     return segdist__big_compare_products((const big *[]){&terms[0], &terms[1], &one},
                                          (const big *[]){&terms[2], &terms[3], &one});
 }
 
-/* The x of a crossing, as start + span * top / bottom, where that quotient is positive. */
-typedef struct crossing_x {
+/* The x of a crossing, as start + span * top / bottom, where top / bottom is positive. */
+typedef struct big_crossing {
     double start;
     big span, top, bottom;
-} crossing_x;
+} big_crossing;
 
-/* The sign of x - (u + v) / 2. */
-static int compare_with_mean(const crossing_x *x, double u, double v) {
+/* Returns the sign of x - (u + v) / 2. */
+static int compare_with_mean(const big_crossing *x, double u, double v) {
     big above, below, offset;
-    difference(&above, u, x->start), difference(&below, x->start, v);
-    segdist__big_subtract(&offset, &above, &below); /* twice the mean's distance from the start */
+    difference(&above, u, x->start);
+    difference(&below, x->start, v);
+    segdist__big_subtract(&offset, &above, &below); /* This is twice the mean's offset from the start. */
     if (offset.sign != x->span.sign)
         return x->span.sign > offset.sign ? 1 : -1;
-    big *one = &above, *two = &below; /* reused, to spare the stack */
-    segdist__big_from_double(one, 1), segdist__big_from_double(two, 2);
+    big *one = &above, *two = &below; /* These two are reused to save stack. */
+    segdist__big_from_double(one, 1);
+    segdist__big_from_double(two, 2);
     return offset.sign * segdist__big_compare_products((const big *[]){&x->span, &x->top, two},
                                                        (const big *[]){&offset, &x->bottom, one});
 }
 
-/* The doubles in order, as integers. */
+/* Numbers the doubles in increasing order, so that neighbours differ by 1. double_at is the inverse. */
 static int64_t ordinal_of(double x) {
     const double size = fabs(x);
     int64_t bits;
@@ -188,11 +201,15 @@ static double double_at(int64_t ordinal) {
     return ordinal < 0 ? -size : size;
 }
 
+/* Bisects the doubles from `low` to `high`. The boundary between two neighbours is their mean, and an x that
+ * is exactly on it rounds to the even one. */
 double segdist__exact_crossing_x(segment_ends ab, segment_ends cd, double low, double high) {
-    crossing_x x = {.start = ab.a.x};
+    big_crossing x = {.start = ab.a.x};
     difference(&x.span, ab.b.x, ab.a.x);
-    cross(&x.top, ab.a, cd.a, cd.a, cd.b), cross(&x.bottom, ab.a, ab.b, cd.a, cd.b);
-    if (low <= 0 && high >= 0 && compare_with_mean(&x, 0, 0) == 0) /* it would take the most halvings */
+    big_cross(&x.top, ab.a, cd.a, cd.a, cd.b);
+    big_cross(&x.bottom, ab.a, ab.b, cd.a, cd.b);
+    /* An x of exactly 0 would take the most steps, since doubles are densest there, so it is tested first. */
+    if (low <= 0 && high >= 0 && compare_with_mean(&x, 0, 0) == 0)
         return 0;
     int64_t first = ordinal_of(low), last = ordinal_of(high);
     while (first < last) {

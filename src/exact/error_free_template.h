@@ -1,11 +1,12 @@
-/* Sums and products together with what their rounding lost. Exact unless they overflow, or a product
- * underflows. */
+/* Error-free transformations: each returns a rounded sum or product together with its rounding error. The two
+ * add up to the exact result, unless it overflows or a product underflows. */
 #ifndef SEGDIST_EXACT_ERROR_FREE_TEMPLATE_H
 #define SEGDIST_EXACT_ERROR_FREE_TEMPLATE_H
 
 #include "simd/wide.h"
 
-/* The true value is rounded + lost, and |lost| <= u |rounded|, where u = 2^-53 here and in every bound. */
+/* The true value is rounded + lost, and |lost| <= u |rounded|. Here and in every error bound, u = 2^-53 is
+ * the unit roundoff of a double. */
 typedef struct split {
     wide rounded, lost;
 } split;
@@ -14,15 +15,17 @@ typedef struct split_vector {
     wide_point rounded, lost;
 } split_vector;
 
-/* Knuth's two-sum. */
+/* This is Knuth's two-sum, which works whichever operand is the larger. */
 INLINE split split_sum(wide x, wide y) {
-    wide sum = x + y, y_kept = sum - x;
+    wide sum = x + y;
+    wide y_kept = sum - x;
     return (split){sum, (x - (sum - y_kept)) + (y - y_kept)};
 }
 
-/* The same for x - y, without spending an operation on negating y. */
+/* This is two-sum for x - y, without spending an operation on negating y. */
 INLINE split split_minus(wide x, wide y) {
-    wide difference = x - y, y_kept = x - difference;
+    wide difference = x - y;
+    wide y_kept = x - difference;
     return (split){difference, (x - (difference + y_kept)) + (y_kept - y)};
 }
 

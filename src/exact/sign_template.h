@@ -1,11 +1,12 @@
-/* The exact signs of cross and dot products, for every input. */
+/* The exact signs of cross and dot products, for every input. The plain stage is inlined and nearly always
+ * enough. The other stages of cross_template.h, and then big numbers, run out of line. */
 #ifndef SEGDIST_EXACT_SIGN_TEMPLATE_H
 #define SEGDIST_EXACT_SIGN_TEMPLATE_H
 
 #include "exact/big_geometry.h"
 #include "exact/cross_template.h"
 
-/* Completes the plain stage. */
+/* Settles the lanes in which the plain stage was not sure. */
 OUT_OF_LINE wide robust_cross_fallback(const wide_point abcd[4], wide plain, wide_mask sure) {
     const wide_point a = abcd[0], b = abcd[1], c = abcd[2], d = abcd[3];
     wide_mask moderate = is_moderate(point_minus(b, a), point_minus(d, c));
@@ -18,8 +19,8 @@ OUT_OF_LINE wide robust_cross_fallback(const wide_point abcd[4], wide plain, wid
     return cross.value;
 }
 
-/* In the `wanted` lanes, a number with exactly the sign of (b - a) x (d - c), or NaN if a coordinate is not
- * finite. */
+/* Returns, in the `wanted` lanes, a number with exactly the sign of (b - a) x (d - c), or NaN if a coordinate
+ * is not finite. The other lanes count as sure, so they never cause a fallback. */
 INLINE wide robust_cross_in(wide_mask wanted, wide_point a, wide_point b, wide_point c, wide_point d) {
     attempt cross = plain_cross_sign(point_minus(b, a), point_minus(d, c));
     if (LIKELY(mask_all(cross.sure | ~wanted)))
@@ -27,7 +28,7 @@ INLINE wide robust_cross_in(wide_mask wanted, wide_point a, wide_point b, wide_p
     return robust_cross_fallback((wide_point[]){a, b, c, d}, cross.value, cross.sure | ~wanted);
 }
 
-/* The same for (b - a) . (d - c). */
+/* Does the same for (b - a) . (d - c). */
 INLINE wide robust_dot_in(wide_mask wanted, wide_point a, wide_point b, wide_point c, wide_point d) {
     attempt dot = plain_cross_sign(point_minus(b, a), point_quarter_turn(point_minus(d, c)));
     if (LIKELY(mask_all(dot.sure | ~wanted)))

@@ -1,3 +1,4 @@
+/* The storage and the failure handler for checks.h. Only builds with SEGDIST_INTERNAL_CHECKS compile this. */
 #include "platform/checks.h"
 
 #include <stdio.h>

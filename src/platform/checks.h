@@ -5,17 +5,18 @@
 
 #include <stdint.h>
 
-/* What this thread has done. A stage of precision counts once for each vector that enters it. */
+/* The work that this thread has done. A stage of precision counts once for each vector that enters it. */
 typedef struct work_counters {
-    uint64_t nodes, leaves;                    /* entered by a walk */
-    uint64_t scanned;                          /* segments measured from each point of a batch's group */
-    uint64_t touches;                          /* segments tested exactly against a ray or a disc */
-    uint64_t compensated, tripled, expanded;   /* stages of a cross product */
-    uint64_t comparisons, doubled, multiplied; /* stages of comparing two distances */
-    uint64_t cells, edges;                     /* visited to locate a point, or to build a region */
-    uint64_t outlines, pairs; /* shapes, and their vertex-edge or edge-edge pairs, measured */
-    uint64_t pieces, steps;   /* of a frame's spline: refined, and the iterations that took */
-    uint64_t big;             /* sums of products in big numbers */
+    uint64_t nodes, leaves;                    /* Nodes and leaves that a walk entered. */
+    uint64_t scanned;                          /* Segments measured from each point of a batch's group. */
+    uint64_t touches;                          /* Segments tested exactly against a ray or a disc. */
+    uint64_t compensated, tripled, expanded;   /* The stages of a cross product. */
+    uint64_t comparisons, doubled, multiplied; /* The stages of comparing two distances. */
+    /* Cells and edges visited to locate a point, or to build a region. */
+    uint64_t cells, edges;
+    uint64_t outlines, pairs; /* Shapes measured, and their vertex-edge or edge-edge pairs. */
+    uint64_t pieces, steps;   /* Pieces of a frame's spline that were refined, and the iterations taken. */
+    uint64_t big;             /* Cross and dot products in big numbers. */
 } work_counters;
 
 #if defined(SEGDIST_INTERNAL_CHECKS)

@@ -1,4 +1,5 @@
-#define _DEFAULT_SOURCE /* madvise, MAP_ANONYMOUS */
+/* The default allocator: the system's aligned allocation, with huge pages for large blocks on Linux. */
+#define _DEFAULT_SOURCE /* This declares madvise and MAP_ANONYMOUS. */
 #include "platform/heap.h"
 
 #include <stdlib.h>
@@ -7,12 +8,17 @@
 #include <malloc.h>
 
 static void *allocate(size_t size, size_t alignment) { return _aligned_malloc(size, alignment); }
-static void release(void *block, size_t size) { (void)size, _aligned_free(block); }
+static void release(void *block, size_t size) {
+    (void)size;
+    _aligned_free(block);
+}
 #elif defined(__linux__)
 #include <sys/mman.h>
 
-/* Faulting in small pages would take two thirds of the time of building a large path, so large blocks ask
- * for huge ones. That advice cannot be withdrawn, so each gets a mapping of its own, which takes it away. */
+/* Blocks of at least this size ask for huge pages. With small pages, page faults took two thirds of the time
+ * of building a path of a million vertices (see the `scaling` benchmark). The advice cannot be withdrawn, so
+ * each such block gets a mapping of its own, and the advice ends with that mapping. 4 MiB is the least size
+ * that holds a whole huge page of 2 MiB however the mapping is aligned. */
 enum { LARGE_BLOCK = 4 << 20 };
 
 static void *allocate(size_t size, size_t alignment) {
@@ -33,7 +39,10 @@ static void release(void *block, size_t size) {
 }
 #else
 static void *allocate(size_t size, size_t alignment) { return aligned_alloc(alignment, size); }
-static void release(void *block, size_t size) { (void)size, free(block); }
+static void release(void *block, size_t size) {
+    (void)size;
+    free(block);
+}
 #endif
 
 void *segdist__heap_allocate(void *context, size_t size, size_t alignment) {
@@ -42,6 +51,7 @@ void *segdist__heap_allocate(void *context, size_t size, size_t alignment) {
 }
 
 void segdist__heap_release(void *context, void *block, size_t size, size_t alignment) {
-    (void)context, (void)alignment;
+    (void)context;
+    (void)alignment;
     release(block, size);
 }

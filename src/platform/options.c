@@ -1,3 +1,4 @@
+/* Reads the caller's options, and allocates through the allocator that they name. */
 #include "platform/options.h"
 
 #include <string.h>
@@ -23,6 +24,7 @@ bool segdist__read_options(const segdist_options *given, segdist_options *option
     *options = (segdist_options)SEGDIST_OPTIONS_INIT;
     if (given && !segdist__read_sized(given, first_release_size, options, sizeof *options))
         return false;
+    /* The caller must give both functions or neither. */
     if (!options->allocate != !options->release)
         return false;
     if (!options->allocate) {
@@ -34,7 +36,8 @@ bool segdist__read_options(const segdist_options *given, segdist_options *option
     return true;
 }
 
-/* aligned_alloc, and so the allocators that wrap it, want a multiple of the alignment. */
+/* Rounds a size up to a multiple of the alignment, which aligned_alloc and the allocators that wrap it
+ * require. The alignment is a power of two, so the mask clears the remainder. */
 static size_t rounded_up(uint64_t size, size_t alignment) {
     return ((size_t)size + alignment - 1) & ~(alignment - 1);
 }
@@ -42,7 +45,8 @@ static size_t rounded_up(uint64_t size, size_t alignment) {
 void *segdist__allocate(const segdist_options *options, uint64_t size, size_t alignment) {
     if (size > PTRDIFF_MAX)
         return NULL;
-    /* The caller's allocator may reach a cancellation point, which would leak the blocks that we hold. */
+    /* The caller's allocator may reach a cancellation point, and cancelling there would leak the blocks we
+     * hold. */
     int cancellation = segdist__suspend_cancellation();
     void *block = options->allocate(options->context, rounded_up(size, alignment), alignment);
     segdist__restore_cancellation(cancellation);

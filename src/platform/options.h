@@ -1,4 +1,5 @@
-/* A handle's options: the caller's size-prefixed structs, and the allocator that they name. */
+/* Reads a handle's options, and other structs of the caller's that begin with their own size. It also
+ * allocates memory as those options ask. */
 #ifndef SEGDIST_PLATFORM_OPTIONS_H
 #define SEGDIST_PLATFORM_OPTIONS_H
 
@@ -8,8 +9,9 @@
 
 enum { CACHE_LINE = 64 };
 
-/* Copies a struct that begins with its size into `known`, zeroing the fields that an older caller lacks.
- * False if it is shorter than its first release, or sets fields that this release does not know. */
+/* Copies a struct that begins with its size into `known`, and zeroes the fields that an older caller lacks.
+ * Returns false if the struct is shorter than in its first release, or sets fields that this release does not
+ * know. */
 bool segdist__read_sized(const void *given, size_t first_release_size, void *known, size_t known_size);
 
 /* Checks the caller's options, which may be NULL, and fills in the defaults. */

@@ -9,8 +9,8 @@
 #error "libsegdist's error bounds need IEEE arithmetic: build it without -ffast-math or any part of it"
 #endif
 
-/* Methods 0, 1 and 16 to 64 widen only types narrower than double. Clang reports 0 for SSE without SSE2,
- * where doubles still go to the x87. */
+/* Evaluation methods 0, 1 and 16 to 64 widen only the types that are narrower than double, so they are
+ * harmless. Clang reports 0 for SSE without SSE2, although doubles then still go to the x87. */
 #if __FLT_EVAL_METHOD__ < 0 || __FLT_EVAL_METHOD__ == 2 || __FLT_EVAL_METHOD__ > 64 ||                       \
     ((defined(__i386__) || defined(__x86_64__)) && !defined(__SSE2_MATH__))
 #error "libsegdist's error bounds need doubles rounded as doubles: on x86 use -msse2 -mfpmath=sse"

@@ -1,4 +1,4 @@
-/* x * y + z, rounded once, for processors that have no such instruction. */
+/* Computes x * y + z with one rounding, for processors that have no such instruction. */
 #ifndef SEGDIST_PLATFORM_SOFTWARE_FMA_H
 #define SEGDIST_PLATFORM_SOFTWARE_FMA_H
 

@@ -1,10 +1,12 @@
-#define _POSIX_C_SOURCE 200809L /* signal masks */
+/* Runs tasks in parallel on POSIX threads. There is no pool: each call starts its helper threads and joins
+ * them before it returns. The threads take tasks from a shared atomic counter. */
+#define _POSIX_C_SOURCE 200809L /* This declares the signal masks. */
 #include "platform/threads.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 
-#if defined(__ANDROID__) || defined(__wasi__) /* neither can cancel a thread */
+#if defined(__ANDROID__) || defined(__wasi__) /* Neither system can cancel a thread. */
 int segdist__suspend_cancellation(void) { return 0; }
 void segdist__restore_cancellation(int state) { (void)state; }
 #else
@@ -17,7 +19,7 @@ int segdist__suspend_cancellation(void) {
 void segdist__restore_cancellation(int state) { pthread_setcancelstate(state, &state); }
 #endif
 
-#if defined(__wasi__) /* has no threads */
+#if defined(__wasi__) /* WASI has no threads. */
 void segdist__parallel_for(uint32_t threads, size_t task_count, parallel_task *run, void *context) {
     (void)threads;
     for (size_t task = 0; task < task_count; task++)
@@ -25,15 +27,16 @@ void segdist__parallel_for(uint32_t threads, size_t task_count, parallel_task *r
 }
 #else
 
-#if defined(_WIN32) /* has no signal masks */
+#if defined(_WIN32) /* Windows has no signal masks. */
 static int start_helper(pthread_t *helper, void *(*run)(void *), void *argument) {
     return pthread_create(helper, NULL, run, argument);
 }
 #else
 #include <signal.h>
 
-/* A thread inherits its creator's mask, so the helper never runs a handler that was meant for the program's
- * threads. Faults stay unblocked: a blocked one would kill the process without running its handler. */
+/* Starts a helper with signals blocked, so that it never runs a handler that was meant for the program's own
+ * threads. A new thread inherits its creator's mask, so that is changed for the moment. The signals for
+ * faults stay unblocked, since a blocked one would kill the process without running its handler. */
 static int start_helper(pthread_t *helper, void *(*run)(void *), void *argument) {
     static const int faults[] = {SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
     sigset_t blocked, callers;
@@ -47,7 +50,10 @@ static int start_helper(pthread_t *helper, void *(*run)(void *), void *argument)
 }
 #endif
 
-enum { MAX_HALVINGS = 7, MAX_THREADS = 1 << MAX_HALVINGS };
+/* A thread starts at most MAX_OWN_HELPERS others itself, and keeps a record of each on its stack. Each takes
+ * over half of what is left to start, so one more would double MAX_THREADS. This is a cap, and was not
+ * tuned. */
+enum { MAX_OWN_HELPERS = 7, MAX_THREADS = 1 << MAX_OWN_HELPERS };
 
 typedef struct task_queue {
     parallel_task *run;
@@ -56,29 +62,32 @@ typedef struct task_queue {
     atomic_size_t next;
 } task_queue;
 
-/* Cancelled in the join, the caller would leave the helpers working on its stack. */
+/* Joining is a cancellation point. A caller that was cancelled there would leave its helpers working on a
+ * stack that no longer exists. */
 static void join_helper(pthread_t helper) {
     int cancellation = segdist__suspend_cancellation();
     pthread_join(helper, NULL);
     segdist__restore_cancellation(cancellation);
 }
 
-/* A thread, and how many it stands for. */
+/* One thread. `threads` counts it together with all those that it is to start, directly or through them. */
 typedef struct worker {
     task_queue *queue;
     size_t threads;
     pthread_t id;
 } worker;
 
-/* Each hands half of its threads to a helper, again and again, so no stack holds a list of them all. */
+/* Starts this thread's helpers, takes tasks until none is left, and joins the helpers. Each helper is given
+ * half of the threads that are still to be started, so no stack has to hold a list of them all. */
 static void *work(void *argument) {
     const worker *self = argument;
     task_queue *queue = self->queue;
-    worker helpers[MAX_HALVINGS];
+    worker helpers[MAX_OWN_HELPERS];
     size_t started = 0;
     for (size_t threads = self->threads; threads > 1; threads -= threads / 2) {
         worker *helper = &helpers[started];
-        helper->queue = queue, helper->threads = threads / 2;
+        helper->queue = queue;
+        helper->threads = threads / 2;
         started += start_helper(&helper->id, work, helper) == 0;
     }
     for (size_t task;

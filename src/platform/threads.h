@@ -1,4 +1,4 @@
-/* Fork and join. */
+/* Runs a number of tasks in parallel and waits for them, and shields code from thread cancellation. */
 #ifndef SEGDIST_PLATFORM_THREADS_H
 #define SEGDIST_PLATFORM_THREADS_H
 
@@ -12,7 +12,8 @@ typedef void parallel_task(void *context, size_t task);
  * cancellation point. */
 void segdist__parallel_for(uint32_t threads, size_t task_count, parallel_task *run, void *context);
 
-/* A request to cancel this thread stays pending between the two. The second takes what the first returned. */
+/* Between these two calls, a request to cancel this thread stays pending. The second takes the value that the
+ * first returned. */
 int segdist__suspend_cancellation(void);
 void segdist__restore_cancellation(int state);
 

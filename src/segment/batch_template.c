@@ -1,4 +1,6 @@
-/* The point functions over whole views. */
+/* The element-wise batches, such as segdist_distance_many: point i against segment i, a vector at a time.
+ * Each question has a loop of its own over the whole vectors, and one shared function answers the last few
+ * elements. */
 #include "segment/blank.h"
 #include "segment/closest_template.h"
 #include "segment/load_template.h"
@@ -19,14 +21,17 @@ INLINE void store_doubles(double *out, wide values, unsigned count) {
 INLINE void store_or_blank(segdist_closest_point *out, wide_closest closest, unsigned count) {
     double *rows[LANES];
     UNROLLED
-    for (unsigned lane = 0; lane < LANES; lane++) /* spare lanes repeat the last answer */
+    /* Spare lanes repeat the last element, and write its answer again. */
+    for (unsigned lane = 0; lane < LANES; lane++)
         rows[lane] = &out[lane < count ? lane : count - 1].point.x;
     wide_store_rows(rows, closest.point.x, closest.point.y, closest.distance, closest.t);
+    /* A distance that differs from itself is NaN, and marks bad input. The second mask drops the spare
+     * lanes. */
     FOR_EACH_BIT (lane, mask_bits(~wide_equal(closest.distance, closest.distance)) & ((1U << count) - 1))
         out[lane] = BLANK_CLOSEST;
 }
 
-/* Answers `count` elements from `first` on. */
+/* Answers `count` elements, at most LANES, and stores the answers from position `first`. */
 INLINE void answer(batch_question question, const batch *job, wide_point p, wide_segment s, size_t first,
                    unsigned count) {
     switch (question) {
@@ -48,11 +53,14 @@ INLINE void answer(batch_question question, const batch *job, wide_point p, wide
     }
 }
 
-/* The job is a copy, which tells the compiler that writing answers does not change it. */
-INLINE void answer_all(batch_question question, const batch *shared) {
+/* Answers all but the last count % LANES elements. It copies the job, so that the compiler knows that storing
+ * an answer cannot change it. */
+INLINE void answer_whole_vectors(batch_question question, const batch *shared) {
     const batch job = *shared;
     const segdist_points *p = &shared->p, *a = &shared->a, *b = &shared->b;
-    const layout p_layout = layout_of(p), a_layout = layout_of(a), b_layout = layout_of(b);
+    const layout p_layout = layout_of(p);
+    const layout a_layout = layout_of(a);
+    const layout b_layout = layout_of(b);
     const size_t whole = p->count - p->count % LANES;
     if (a_layout == REPEATED && b_layout == REPEATED) {
         const wide_segment s = segment_between(load_points(a, REPEATED, 0), load_points(b, REPEATED, 0));
@@ -74,17 +82,17 @@ OUT_OF_LINE void answer_remainder(const batch *job, unsigned count) {
 }
 
 void WIDE(batch)(const batch *job) {
-    /* Each question gets a loop of its own. */
+    /* Passing the question as a constant gives each one a loop without a switch. */
     if (job->question == ASK_DISTANCE)
-        answer_all(ASK_DISTANCE, job);
+        answer_whole_vectors(ASK_DISTANCE, job);
     else if (job->question == ASK_DISTANCE_SQUARED)
-        answer_all(ASK_DISTANCE_SQUARED, job);
+        answer_whole_vectors(ASK_DISTANCE_SQUARED, job);
     else if (job->question == ASK_CLOSEST)
-        answer_all(ASK_CLOSEST, job);
+        answer_whole_vectors(ASK_CLOSEST, job);
     else if (job->question == ASK_SIDE)
-        answer_all(ASK_SIDE, job);
+        answer_whole_vectors(ASK_SIDE, job);
     else
-        answer_all(ASK_ON_SEGMENT, job);
+        answer_whole_vectors(ASK_ON_SEGMENT, job);
     unsigned remainder = (unsigned)(job->p.count % LANES);
     if (remainder > 0)
         answer_remainder(job, remainder);

@@ -1,4 +1,4 @@
-/* What bad input, and a search that finds nothing, leave in a result. */
+/* The values that a result gets when the input is bad, or when a search finds nothing. */
 #ifndef SEGDIST_SEGMENT_BLANK_H
 #define SEGDIST_SEGMENT_BLANK_H
 
@@ -16,7 +16,7 @@ INLINE double missing_distance(segdist_status why) {
     return why == SEGDIST_NO_MATCH ? UNBOUNDED : NOT_A_NUMBER;
 }
 
-/* Passes its status on, so that a function can end with it. */
+/* Blanks a contact. It returns the status that it is given, so that a caller can return its result. */
 INLINE segdist_status no_contact(segdist_status why, segdist_contact *out) {
     *out = (segdist_contact){NO_POINT, NO_POINT, NO_POINT, missing_distance(why), -1, -1, -1, 0};
     return why;

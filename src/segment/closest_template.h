@@ -1,17 +1,24 @@
-/* The closest point of a segment, in every lane. Throughout, d = b - a and w = p - a. */
+/* Finds the closest point of a segment ab to a point p, in every lane. Throughout, d = b - a and w = p - a.
+ *
+ * The closest point is an end, or else the foot of the perpendicular from p. When p is well clear of the
+ * segment's line, and of the perpendiculars at its ends, rounded dot products tell which it is, and
+ * closest_to needs no further branch. Otherwise closest_fallback decides by exact signs, and uses big numbers
+ * for extreme coordinates. */
 #ifndef SEGDIST_SEGMENT_CLOSEST_TEMPLATE_H
 #define SEGDIST_SEGMENT_CLOSEST_TEMPLATE_H
 
 #include "segment/distance_template.h"
 
-/* The foot of the perpendicular is a + t d, with t = w . d / |d|^2. The dot product is within 4u |w| |d| and
- * the quotient adds 5u t, so the foot is within 10u |w| + u (M + |w|), and |w| <= 2.83 M: 3.6e-15 M.
- *   For 0 < t < 1 it is in the segment's box: t <= 1 - u, so t d is short of b - a however d was rounded, and
- * the one rounding of the sum cannot pass an end. */
+/* The foot of the perpendicular is a + t d, with t = w . d / |d|^2. Let M be the largest magnitude of a
+ * coordinate. The dot product is within 4u |w| |d|, and the quotient adds 5u t, so the foot is within 10u |w|
+ * + u (M + |w|). Since |w| <= 2.83 M, that is 3.6e-15 M.
+ *
+ * For 0 < t < 1 the foot is inside the segment's box. That is because t <= 1 - u, so t d is shorter than b -
+ * a however d was rounded, and the one rounding of the sum cannot pass an end. */
 typedef struct foot {
     wide_point point;
     wide t;
-    wide_mask sure;
+    wide_mask sure; /* Nothing overflowed or underflowed, so those bounds hold. */
 } foot;
 
 INLINE wide_mask has_foot_in_range(wide_point p, wide_segment s) {
@@ -24,24 +31,27 @@ INLINE wide_point point_at(wide_point a, wide_point d, wide t) {
 }
 
 INLINE foot foot_on_line(wide_point p, wide_segment s) {
-    wide_point w = point_minus(p, s.a), d = s.d.rounded;
+    wide_point w = point_minus(p, s.a);
+    wide_point d = s.d.rounded;
     wide_mask sure = has_foot_in_range(p, s);
     wide t = point_dot(w, d) / wide_select(sure, s.length_squared, wide_splat(GREATEST_PRODUCT));
     return (foot){point_at(s.a, d, t), t, sure};
 }
 
-/* Adding 0 turns -0 into +0, on which the processors' min and max disagree. */
+/* Adding 0 turns -0 into +0, because processors disagree on which zero min and max return. */
 INLINE wide_point clamp_to_box(wide_point p, wide_point a, wide_point b) {
     p = point_clamp(p, box_around((wide_ends){a, b}));
     return (wide_point){p.x + 0.0, p.y + 0.0};
 }
 
-/* a + t (b - a) in the box of the ends, for t from 0 to 1 and differences that do not overflow. */
+/* Returns a + t (b - a), kept within the segment's box. t must be from 0 to 1, and b - a must not
+ * overflow. */
 INLINE wide_point point_along(wide_ends s, wide t) {
     const wide_point p = point_at(s.a, point_minus(s.b, s.a), t);
     return point_select(wide_less(t, wide_splat(1)), clamp_to_box(p, s.a, s.b), s.b);
 }
 
+/* Recomputes the foot in the given lanes with big numbers. `pab` holds p, a and b. */
 OUT_OF_LINE foot big_foot(foot known, unsigned lanes, const wide_point pab[3]) {
     FOR_EACH_BIT (lane, lanes) {
         double t;
@@ -57,8 +67,8 @@ OUT_OF_LINE foot big_foot(foot known, unsigned lanes, const wide_point pab[3]) {
 typedef struct wide_closest {
     wide_point point;
     wide distance, t;
-    wide_mask at_a, at_b; /* exactly whether that end is the closest point; a, if both are */
-    wide cross;           /* has the sign of d x w, or is 0 if that is not known */
+    wide_mask at_a, at_b; /* Whether that end is exactly the closest point. If both are, only at_a is set. */
+    wide cross;           /* It has the sign of d x w, or is 0 if that is not known. */
 } wide_closest;
 
 /* Adding 0 turns a coordinate's -0 into +0. */
@@ -67,14 +77,16 @@ INLINE wide_point end_or_foot(wide_segment s, wide_point foot_point, wide_mask i
     return point_select(is_b, s.b, point_select(is_a, s.a, inner));
 }
 
-/* For a point on the segment or square to one of its ends, and for extreme or bad coordinates. */
+/* Does the work of closest_to when p is nearly on the line or on the perpendicular at an end, and when
+ * coordinates are extreme or not finite. */
 OUT_OF_LINE wide_closest closest_fallback(wide px, wide py, wide ax, wide ay, wide bx, wide by) {
     const wide zero = wide_splat(0), one = wide_splat(1);
     const wide_point p = {px, py};
     const wide_segment s = segment_between((wide_point){ax, ay}, (wide_point){bx, by});
     const wide distance = distance_to(p, s, PLAIN);
     wide past_a = robust_dot(s.a, s.b, s.a, p), past_b = robust_dot(s.a, s.b, s.b, p);
-    wide_mask at_a = wide_at_most(past_a, zero), at_b = wide_at_most(zero, past_b) & ~at_a;
+    wide_mask at_a = wide_at_most(past_a, zero);
+    wide_mask at_b = wide_at_most(zero, past_b) & ~at_a;
     wide_mask between = wide_less(zero, past_a) & wide_less(past_b, zero);
 
     foot f = foot_on_line(p, s);
@@ -82,7 +94,9 @@ OUT_OF_LINE wide_closest closest_fallback(wide px, wide py, wide ax, wide ay, wi
     if (unsure != 0)
         f = big_foot(f, unsure, (wide_point[]){p, s.a, s.b});
     f.t = wide_select(between, f.t, zero);
-    const wide_mask is_a = wide_at_most(f.t, zero) & ~at_b, is_b = wide_at_most(one, f.t) | at_b;
+    /* The rounded t may reach an end although the true foot is between them. That end is then the answer. */
+    const wide_mask is_a = wide_at_most(f.t, zero) & ~at_b;
+    const wide_mask is_b = wide_at_most(one, f.t) | at_b;
     return (wide_closest){
         point_select(between & wide_equal(distance, zero), p, end_or_foot(s, f.point, is_a, is_b)),
         distance,
@@ -92,19 +106,23 @@ OUT_OF_LINE wide_closest closest_fallback(wide px, wide py, wide ax, wide ay, wi
         zero};
 }
 
-/* Whether p is off the line, and off the two that are square to it at the ends, by far more than any rounding
- * or underflow: the dot and cross products are within 8u of w^2 + d^2. Then their signs are right, the
- * squares are over LEAST_PRODUCT, and the rounded t is on the right side of 0 and 1. */
+/* Whether p is off the segment's line, and off the perpendiculars at both ends, by far more than any rounding
+ * or underflow. The dot and cross products are within 8u (w^2 + d^2), and must exceed four times that. Then
+ * their signs are right, the squares exceed LEAST_PRODUCT, and the rounded t is on the right side of 0 and of
+ * 1. */
 INLINE wide_mask is_clear_cut(wide_point p, wide_segment s) {
-    const wide_point w = point_minus(p, s.a), d = s.d.rounded;
+    const wide_point w = point_minus(p, s.a);
+    const wide_point d = s.d.rounded;
     const wide inside = wide_min(point_dot(w, d), -point_dot(point_minus(p, s.b), d));
-    const wide cross = wide_abs(plain_cross(d, w, 0).value), size = point_dot(w, w) + s.length_squared;
+    const wide cross = wide_abs(plain_cross(d, w, 0).value);
+    const wide size = point_dot(w, w) + s.length_squared;
     return is_moderate(w, d) & wide_less(wide_mul_add(size, wide_splat(0x1p-48), wide_splat(0x1p-200)),
                                          wide_min(wide_abs(inside), cross));
 }
 
-/* Where the distance is NaN the other fields mean nothing. A search's winner is so often near its line that
- * it does not pay to ask whether the cross product needs compensating, unless that is slow. */
+/* Where the distance is NaN, the other fields mean nothing. The point is so often near the line of the
+ * segment that a search found that it does not pay to test whether the cross product needs compensating. That
+ * is tested only where FMA is emulated, and compensating is slow. */
 INLINE wide_closest closest_to(wide_point p, wide_segment s) {
     if (UNLIKELY(!mask_all(is_clear_cut(p, s))))
         return closest_fallback(p.x, p.y, s.a.x, s.a.y, s.b.x, s.b.y);
@@ -112,8 +130,10 @@ INLINE wide_closest closest_to(wide_point p, wide_segment s) {
     const wide_point d = s.d.rounded;
     const distance_parts parts =
         plain_parts(p, s, !HAS_SOFTWARE_FMA || !mask_all(plain_parts(p, s, false).sure));
-    const wide past_a = point_dot(point_minus(p, s.a), d), t = past_a / s.length_squared;
-    const wide_mask at_a = wide_less(past_a, zero), at_b = wide_less(zero, point_dot(point_minus(p, s.b), d));
+    const wide past_a = point_dot(point_minus(p, s.a), d);
+    const wide t = past_a / s.length_squared;
+    const wide_mask at_a = wide_less(past_a, zero);
+    const wide_mask at_b = wide_less(zero, point_dot(point_minus(p, s.b), d));
     return (wide_closest){end_or_foot(s, point_at(s.a, d, t), at_a, at_b),
                           distance_from_parts(parts.cross, parts.square, parts.beside, PLAIN),
                           wide_clamp(t, zero, wide_splat(1)),

@@ -1,20 +1,34 @@
-/* Which of two distances is less, exactly, in every lane. The stages, each for the lanes still open: the same
- * geometry; twice the precision; equal or exactly multiplied terms; and big numbers. */
+/* Decides exactly which of two point-to-segment distances is less, in every lane. Callers come here when the
+ * rounded distances are too close to tell.
+ *
+ * Each distance is first reduced to the part of its segment that is nearest: a point, or the line. It is then
+ * written as top / sqrt(bottom), so that two of them compare by multiplication alone. The stages below run in
+ * order, each only while some lane is still open, which means undecided.
+ *
+ * 1. The same geometry: both distances are between the same points, or to the same segment.
+ * 2. Equal terms: the tops and the bottoms are exact and equal, as in symmetric geometry.
+ * 3. Doubled: the products are computed in twice the precision, with an error bound. This settles near ties.
+ * 4. Multiplied: terms that are single doubles are multiplied out exactly. This settles ties on a lattice.
+ * 5. Big numbers settle the rest, one lane at a time. */
 #include "segment/distance_template.h"
 
-/* The part of a segment that is nearest to p: its inside where `beside`, and otherwise the point s.a == s.b.
- */
+/* The part of a segment that is nearest to p. Where `beside` is set, it is the interior of s. Elsewhere it is
+ * a single point, which both s.a and s.b hold. */
 typedef struct nearest_part {
     wide_point p;
     wide_ends s;
     wide_mask beside;
 } nearest_part;
 
-/* Along an axis, clamping p gives the nearest point exactly. */
+/* If the segment is parallel to an axis, clamping p to its box gives the nearest point exactly. Otherwise
+ * exact signs tell whether p is past a and before b. If it fails either test, both ends become the nearer
+ * one. */
 INLINE nearest_part nearest_part_of(const wide_point_and_segment *given, wide_mask wanted) {
     const wide zero = wide_splat(0);
-    const wide_point p = given->p, a = given->s.a, b = given->s.b,
-                     clamp = point_clamp(p, box_around(given->s));
+    const wide_point p = given->p;
+    const wide_point a = given->s.a;
+    const wide_point b = given->s.b;
+    const wide_point clamp = point_clamp(p, box_around(given->s));
     const wide_mask slanted = wanted & ~(wide_equal(a.x, b.x) | wide_equal(a.y, b.y));
     if (!mask_any(slanted))
         return (nearest_part){p, {clamp, clamp}, slanted};
@@ -30,14 +44,16 @@ INLINE wide_mask same_ends(wide_ends s, wide_ends r) {
     return (point_equal(s.a, r.a) & point_equal(s.b, r.b)) | (point_equal(s.a, r.b) & point_equal(s.b, r.a));
 }
 
-/* A repeated segment, or the same two points: most of a map's ties are at a shared vertex. */
+/* Whether both distances are from the same point to the same part, or between the same two points in reverse.
+ * Most of a map's ties are of this kind, at a shared vertex. */
 INLINE wide_mask same_geometry(const nearest_part *x, const nearest_part *y) {
     return (point_equal(x->p, y->p) & same_ends(x->s, y->s)) |
            (~(x->beside | y->beside) & point_equal(x->p, y->s.a) & point_equal(x->s.a, y->p));
 }
 
-/* A distance as top / sqrt(bottom), each in two doubles. The top is not negative, and is within DOUBLED_ERROR
- * of `size`; the bottom is within that share of itself. */
+/* A distance as top / sqrt(bottom), with each term in two doubles. The top is not negative, and its error is
+ * at most DOUBLED_ERROR times `size`. The bottom's is at most DOUBLED_ERROR times itself. Where `exact` is
+ * set, neither has any error. */
 typedef struct quotient {
     split top, bottom;
     wide size;
@@ -52,8 +68,9 @@ INLINE split_vector turned_right(split_vector v) {
     return (split_vector){{v.rounded.y, -v.rounded.x}, {v.lost.y, -v.lost.x}};
 }
 
-/* With w = p - a, the distance to a line of direction d is |d x w| / |d|. For the distance to the point a,
- * take the line through it that is square to w. */
+/* With w = p - a, the distance to a line of direction d is |d x w| / |d|. The distance to the point a is the
+ * distance to the line through a that is perpendicular to w, so one formula serves for both. If w is parallel
+ * to an axis, that distance is just its nonzero coordinate. */
 INLINE quotient quotient_of(const nearest_part *part, wide_mask wanted) {
     const wide zero = wide_splat(0);
     const split_vector w = split_difference(part->p, part->s.a);
@@ -69,9 +86,11 @@ INLINE quotient quotient_of(const nearest_part *part, wide_mask wanted) {
         const split_vector along = split_difference(part->s.b, part->s.a);
         d = (split_vector){point_select(part->beside, along.rounded, d.rounded),
                            point_select(part->beside, along.lost, d.lost)};
-        top = doubled_cross(d, w), bottom = doubled_cross(turned_right(d), d);
+        top = doubled_cross(d, w);
+        bottom = doubled_cross(turned_right(d), d);
     } else {
-        top = bottom = doubled_cross(d, w);
+        top = doubled_cross(d, w);
+        bottom = top;
     }
     return (quotient){
         split_select(on_axis, length.top, split_abs(top.value)),
@@ -79,19 +98,20 @@ INLINE quotient quotient_of(const nearest_part *part, wide_mask wanted) {
         on_axis | (top.exact & bottom.exact & none_is_tiny(part->s.a, part->s.b, part->s.a, part->p))};
 }
 
-/* Between these, a product of three terms and its error bound are normal doubles. */
+/* For terms between these limits, a product of three and its error bound are normal doubles. */
 #define LEAST_TERM 0x1p-260
 #define GREATEST_TERM 0x1p300
 
-INLINE wide_mask is_between(wide x, double least, double greatest) {
+INLINE wide_mask is_in_interval(wide x, double least, double greatest) {
     return wide_at_most(wide_splat(least), x) & wide_at_most(x, wide_splat(greatest));
 }
 
-INLINE wide_mask is_in_range(const quotient *q) {
-    return is_between(q->bottom.rounded, LEAST_TERM, GREATEST_TERM) &
+INLINE wide_mask has_moderate_terms(const quotient *q) {
+    return is_in_interval(q->bottom.rounded, LEAST_TERM, GREATEST_TERM) &
            wide_at_most(q->size, wide_splat(GREATEST_TERM));
 }
 
+/* A value in two doubles, and a bound on its absolute error. */
 typedef struct bounded {
     split value;
     wide error;
@@ -102,11 +122,12 @@ INLINE split split_times(split x, split y) {
     return (split){product.rounded, wide_fma(x.lost, y.rounded, wide_fma(x.rounded, y.lost, product.lost))};
 }
 
-/* The top's error e makes its square's e (2 top + e). The roundings here and in a product with a bottom, that
- * bottom's own error and the caller's subtraction come to 41 u^2 of the square. As top <= size, doubling e
- * covers all. Lanes that are not `in_range` get 0, so that nothing overflows. */
+/* An error of e in the top becomes e (2 top + e) in its square. The roundings here and in a product with a
+ * bottom, that bottom's own error and the caller's subtraction add up to 41 u^2 of the square. Since top <=
+ * size, doubling e covers them all. Lanes that are not `in_range` get 0, so that nothing overflows. */
 INLINE bounded square_of_top(const quotient *x, wide_mask in_range) {
-    const wide zero = wide_splat(0), top = wide_select(in_range, x->top.rounded, zero);
+    const wide zero = wide_splat(0);
+    const wide top = wide_select(in_range, x->top.rounded, zero);
     const wide e =
         wide_max(wide_select(in_range, x->size, zero), wide_splat(LEAST_TERM)) * (2 * DOUBLED_ERROR);
     const split square = split_product(top, top);
@@ -118,10 +139,11 @@ INLINE bounded square_times(const quotient *x, split bottom, wide_mask in_range)
     return (bounded){split_times(square.value, bottom), square.error * bottom.rounded};
 }
 
-/* Each attempt has the sign of x - y, which is that of x.top^2 y.bottom - y.top^2 x.bottom. */
+/* Computes x.top^2 y.bottom - y.top^2 x.bottom, which has the sign of x - y. It is sure where it exceeds its
+ * error bound. */
 INLINE attempt doubled_difference(const quotient *x, const quotient *y) {
     COUNT(doubled, 1);
-    const wide_mask in_range = is_in_range(x) & is_in_range(y);
+    const wide_mask in_range = has_moderate_terms(x) & has_moderate_terms(y);
     const bounded left = square_times(x, y->bottom, in_range), right = square_times(y, x->bottom, in_range);
     wide difference = (left.value.rounded - right.value.rounded) + (left.value.lost - right.value.lost);
     return (attempt){difference, in_range & wide_less(left.error + right.error, wide_abs(difference))};
@@ -131,26 +153,33 @@ INLINE wide_mask split_equal(split x, split y) {
     return wide_equal(x.rounded, y.rounded) & wide_equal(x.lost, y.lost);
 }
 
-/* The ties of symmetric geometry, whatever its coordinates. */
+/* Whether the terms are exact and show the distances to be equal. This finds the ties of symmetric geometry,
+ * however many digits its coordinates have. */
 INLINE wide_mask have_equal_terms(const quotient *x, const quotient *y) {
     return x->exact & y->exact & split_equal(x->top, y->top) &
            (split_equal(x->bottom, y->bottom) | wide_equal(x->top.rounded, wide_splat(0)));
 }
 
-/* Whether the terms are single doubles, so small that exact_sum can square a product of three and its errors.
- */
+/* Whether each term is exactly one double, and so moderate that exact_sum can square a product of three of
+ * them, and the rounding errors of that product. */
 INLINE wide_mask has_short_terms(const quotient *q) {
     return q->exact & wide_equal(wide_abs(q->top.lost) + wide_abs(q->bottom.lost), wide_splat(0)) &
-           is_between(q->top.rounded, 0x1p-100, 0x1p150) & is_between(q->bottom.rounded, 0x1p-100, 0x1p150);
+           is_in_interval(q->top.rounded, 0x1p-100, 0x1p150) &
+           is_in_interval(q->bottom.rounded, 0x1p-100, 0x1p150);
 }
 
+/* Writes top^2 bottom exactly, as the sum of four doubles. */
 INLINE void expand_square_times(wide top, wide bottom, wide terms[4]) {
     split square = split_product(top, top);
     split high = split_product(square.rounded, bottom), low = split_product(square.lost, bottom);
-    terms[0] = high.rounded, terms[1] = high.lost, terms[2] = low.rounded, terms[3] = low.lost;
+    terms[0] = high.rounded;
+    terms[1] = high.lost;
+    terms[2] = low.rounded;
+    terms[3] = low.lost;
 }
 
-/* The other ties of a lattice. */
+/* Computes the same difference exactly, in the lanes whose terms are short. This settles the ties on a
+ * lattice whose terms are not equal. */
 INLINE attempt multiplied_difference(const quotient *x, const quotient *y, wide_mask wanted) {
     COUNT(multiplied, 1);
     const wide zero = wide_splat(0);
@@ -162,6 +191,7 @@ INLINE attempt multiplied_difference(const quotient *x, const quotient *y, wide_
     return (attempt){difference.value, difference.sure & wanted};
 }
 
+/* Adds to *known the outcome of each open lane in which the difference is sure, and closes those lanes. */
 INLINE void record(comparison *known, wide_mask *open, attempt difference) {
     const wide_mask settled = *open & difference.sure;
     known->less |= mask_bits(settled & wide_less(difference.value, wide_splat(0)));
@@ -169,10 +199,11 @@ INLINE void record(comparison *known, wide_mask *open, attempt difference) {
     *open &= ~settled;
 }
 
-/* At extreme exponents the terms are out of range, though the distances may be far apart. */
+/* At extreme exponents the terms are out of range even if the distances are far from equal. So this tries the
+ * rounded distances before it resorts to big numbers. */
 static int compare_in_one_lane(point_and_segment first, point_and_segment second) {
-    double x = SINGLE(distance)(first.p, first.a, first.b),
-           y = SINGLE(distance)(second.p, second.a, second.b);
+    double x = SINGLE(distance)(first.p, first.a, first.b);
+    double y = SINGLE(distance)(second.p, second.a, second.b);
     if (x == 0 || y == 0 || mask_all(surely_less(wide_splat(lesser(x, y)), wide_splat(greater(x, y)))))
         return (x > y) - (x < y);
     return segdist__exact_compare(first, second);
@@ -190,13 +221,14 @@ OUT_OF_LINE comparison compare_singly(comparison known, unsigned lanes, const wi
     FOR_EACH_BIT (lane, lanes) {
         int order = compare_in_one_lane(point_and_segment_in(x->p, x->s.a, x->s.b, lane),
                                         point_and_segment_in(y->p, y->s.a, y->s.b, lane));
-        known.less |= (unsigned)(order < 0) << lane, known.equal |= (unsigned)(order == 0) << lane;
+        known.less |= (unsigned)(order < 0) << lane;
+        known.equal |= (unsigned)(order == 0) << lane;
     }
     return known;
 }
 
-/* Leaves the lanes that it cannot settle in *lanes. Its vectors are off the stack before big numbers go on.
- */
+/* Runs the stages that use doubles, and leaves in *lanes those that they cannot settle. It is not inlined, so
+ * that its vectors have left the stack before the big numbers need it. */
 OUT_OF_LINE comparison compare_in_doubles(const wide_point_and_segment *first,
                                           const wide_point_and_segment *second, unsigned *lanes) {
     wide_mask open = mask_of_bits(*lanes);
@@ -224,19 +256,22 @@ comparison WIDE(compare_distances)(const wide_point_and_segment *first, const wi
     return LIKELY(lanes == 0) ? known : compare_singly(known, lanes, first, second);
 }
 
-/* A limit is most often a rounded distance, and so a near tie, which needs no proof that the terms are exact.
- */
+/* A limit that is this close is most often a rounded distance, and so a near tie and not an exact one. The
+ * doubled stage therefore comes first here: it compares top^2 with limit^2 bottom, and needs no proof that
+ * the terms are exact. */
 comparison WIDE(compare_with_limit)(const wide_point_and_segment *first, double limit, unsigned lanes) {
     COUNT(comparisons, 1);
     ASSERT(limit >= 0 && limit < UNBOUNDED);
-    const wide zero = wide_splat(0), length = wide_splat(limit);
+    const wide zero = wide_splat(0);
+    const wide length = wide_splat(limit);
     wide_mask open = mask_of_bits(lanes);
     const nearest_part part = nearest_part_of(first, open);
     const quotient x = quotient_of(&part, open);
-    const wide_mask in_range = is_in_range(&x) & wide_at_most(length, wide_splat(GREATEST_TERM));
+    const wide_mask in_range = has_moderate_terms(&x) & wide_at_most(length, wide_splat(GREATEST_TERM));
     const bounded own = square_of_top(&x, in_range);
     const wide kept = wide_select(in_range, length, zero);
-    const split square = split_product(kept, kept), most = split_times(square, x.bottom);
+    const split square = split_product(kept, kept);
+    const split most = split_times(square, x.bottom);
     const wide difference = (own.value.rounded - most.rounded) + (own.value.lost - most.lost);
     comparison known = {0, 0};
     record(&known, &open,
@@ -245,16 +280,18 @@ comparison WIDE(compare_with_limit)(const wide_point_and_segment *first, double 
                                           wide_abs(difference))});
     if (!mask_any(open))
         return known;
-    /* Each side is exactly the sum of its two doubles if its factors were single doubles. */
+    /* Each side is exactly the sum of its two doubles if its factors were single doubles, so equal sides then
+     * prove a tie. */
     const quotient y = quotient_of_length((split){length, zero});
     const wide_mask is_exact =
-        has_short_terms(&x) & wide_equal(square.lost, zero) & is_between(length, 0x1p-100, 0x1p150);
+        has_short_terms(&x) & wide_equal(square.lost, zero) & is_in_interval(length, 0x1p-100, 0x1p150);
     record(&known, &open,
            (attempt){zero, have_equal_terms(&x, &y) | (is_exact & split_equal(own.value, most))});
     if (LIKELY(!mask_any(open)))
         return known;
     lanes = mask_bits(open);
     known = compare_multiplied(known, &lanes, (quotient[]){x, y});
+    /* The last stage takes the limit as the distance from (limit, 0) to the origin. */
     return compare_singly(known, lanes, first,
                           &(wide_point_and_segment){{length, zero}, {{zero, zero}, {zero, zero}}});
 }

@@ -1,6 +1,8 @@
+/* Computes a segment's direction without overflow or underflow, by scaling extreme differences first. Adding
+ * 0 to a result turns -0 into +0. */
 #include "segment/direction.h"
 
-/* A multiple of b - a whose square neither overflows nor underflows. */
+/* Returns a positive multiple of b - a whose square neither overflows nor underflows. */
 static segdist_point moderate_difference(segdist_point a, segdist_point b) {
     segdist_point d = {b.x - a.x, b.y - a.y};
     if (!is_finite_point(d))
@@ -17,7 +19,7 @@ static segdist_point moderate_difference(segdist_point a, segdist_point b) {
 segdist_point segdist__direction(segdist_point a, segdist_point b) {
     segdist_point d = minus(b, a);
     const double square = d.x * d.x + d.y * d.y;
-    if (UNLIKELY(!isgreater(square, 0x1p-790) || square > 0x1p990)) { /* otherwise it needs no scaling */
+    if (UNLIKELY(!isgreater(square, 0x1p-790) || square > 0x1p990)) {
         if (same_point(a, b))
             return (segdist_point){0, 0};
         d = moderate_difference(a, b);

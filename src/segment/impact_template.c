@@ -1,11 +1,19 @@
+/* Finds the first contact of a ray, or of a moving disc, with one segment, which is called the wall here.
+ *
+ * For a ray every decision is exact. Most contacts are clear crossings, which cross_with_ray settles, and
+ * exact signs sort out those at an end of either segment. For a disc, whether it touches is also exact: it
+ * does if the path of its centre comes within the radius of the wall. The fraction of the move at which that
+ * happens is then computed in plain doubles. A search calls first_touch for each candidate and
+ * compare_touches to keep the earliest, and describe_touch only for the winner. */
 #include "segment/impact_template.h"
 
 #include "segment/direction.h"
 #include "segment/ray_template.h"
 
-#define LEAST_FRACTION 0x1p-1074 /* 0 is kept for contact at the start */
+#define LEAST_FRACTION 0x1p-1074 /* A fraction of 0 is reserved for contact at the start. */
 
-/* The place of p, which is on the line of s, between its ends; 0 if they are the same. */
+/* Returns the t of a point p that lies on s. It is 0 only if p is s.a, which covers a segment of no
+ * length. */
 static double place_on(segment_ends s, segdist_point p) {
     const segdist_point d = minus(s.b, s.a), w = minus(p, s.a);
     if (same_point(p, s.a))
@@ -13,19 +21,22 @@ static double place_on(segment_ends s, segdist_point p) {
     return greater(fabs(d.x) > fabs(d.y) ? w.x / d.x : w.y / d.y, LEAST_FRACTION);
 }
 
+/* Records a ray's contact at exactly the point p, and returns true. */
 static bool touch_at(const sweep *s, segdist_point p, touch *out) {
-    out->at_point = true, out->point = p;
-    out->fraction = place_on(s->move, p), out->t = place_on(out->segment, p);
+    out->at_point = true;
+    out->point = p;
+    out->fraction = place_on(s->move, p);
+    out->t = place_on(out->segment, p);
     return true;
 }
 
-/* For points on one line. */
+/* Whether p lies on s, given that it lies on the line through s. */
 static bool is_between(segdist_point p, segment_ends s) {
     return p.x == clamped(p.x, lesser(s.a.x, s.b.x), greater(s.a.x, s.b.x)) &&
            p.y == clamped(p.y, lesser(s.a.y, s.b.y), greater(s.a.y, s.b.y));
 }
 
-/* All four ends are on one line. */
+/* Finds a ray's first contact with a wall when all four ends are on one line. */
 static bool touch_along_line(const sweep *s, segment_ends wall, touch *out) {
     if (is_between(s->move.a, wall))
         return touch_at(s, s->move.a, out);
@@ -35,7 +46,8 @@ static bool touch_along_line(const sweep *s, segment_ends wall, touch *out) {
     return touch_at(s, nearer, out);
 }
 
-/* By exact signs: most often a contact at an end of either segment, or none. */
+/* Decides a ray's contact by exact signs, where cross_with_ray was not sure. The outcome is most often a
+ * contact at an end of either segment, or none. */
 OUT_OF_LINE bool touch_at_end(const sweep *s, segment_ends wall, touch *out) {
     const segment_ends ray = s->move;
     const int a = SINGLE(side)(wall.a, ray.a, ray.b), b = SINGLE(side)(wall.b, ray.a, ray.b);
@@ -48,9 +60,11 @@ OUT_OF_LINE bool touch_at_end(const sweep *s, segment_ends wall, touch *out) {
         return touch_at(s, from == 0 ? ray.a : ray.b, out);
     if (a == 0 || b == 0)
         return touch_at(s, a == 0 ? wall.a : wall.b, out);
-    out->at_point = false; /* an end is all but on the other's line, or the coordinates are extreme */
-    out->fraction = SINGLE(crossing_t)(ray, wall), out->t = SINGLE(crossing_t)(wall, ray);
-    if (out->fraction < 0x1p-600) /* its numerator may have underflowed */
+    /* They do cross, but an end is very near the other's line, or the coordinates are extreme. */
+    out->at_point = false;
+    out->fraction = SINGLE(crossing_t)(ray, wall);
+    out->t = SINGLE(crossing_t)(wall, ray);
+    if (out->fraction < 0x1p-600) /* The numerator of so small a fraction may have underflowed. */
         out->fraction = segdist__exact_crossing(ray.a, ray.b, wall.a, wall.b);
     return true;
 }
@@ -59,27 +73,33 @@ INLINE bool ray_touch(const sweep *s, segment_ends wall, touch *out) {
     const ray_crossing c = cross_with_ray(ends_splat(wall), ends_splat(s->move));
     if (UNLIKELY(!mask_all(c.sure)))
         return touch_at_end(s, wall, out);
-    out->at_point = false, out->fraction = c.fraction, out->t = c.t;
+    out->at_point = false;
+    out->fraction = c.fraction;
+    out->t = c.t;
     return mask_all(c.crosses);
 }
 
-/* Along the move and across it. */
+/* Returns p's coordinates from the start of the move: x along it, and y to its left. */
 INLINE segdist_point beside_move(const sweep *s, segdist_point p) {
     const segdist_point w = minus(p, s->move.a);
     return (segdist_point){w.x * s->axis.x + w.y * s->axis.y, w.y * s->axis.x - w.x * s->axis.y};
 }
 
-/* How far the centre goes before the disc meets the segment, if it goes on for ever. It meets the point (x,
- * y) at x - sqrt(r^2 - y^2). Along the segment that is convex, and least where the segment is tangent to the
- * disc, or at an end. The result may be far from the true one when the disc grazes, but the distance there is
- * not. */
+/* Returns how far the centre travels before the disc meets the wall, supposing that the move never ends. In
+ * the coordinates of beside_move, the disc meets the point (x, y) after x - sqrt(r^2 - y^2). That function is
+ * convex along the wall, so it is least where the wall is tangent to the disc, or else at an end. If the disc
+ * only grazes the wall, the result may be far from the true one, but the disc's distance from the wall at
+ * that moment is still close to the radius. */
 static double travel_until_touch(const sweep *s, segment_ends wall) {
     segdist_point a = beside_move(s, wall.a), b = beside_move(s, wall.b);
-    if (b.x < a.x || (b.x == a.x && b.y < a.y)) { /* the same bits either way round */
+    /* Ordering the ends gives the same bits whichever way the wall runs. */
+    if (b.x < a.x || (b.x == a.x && b.y < a.y)) {
         const segdist_point first = b;
-        b = a, a = first;
+        b = a;
+        a = first;
     }
-    const double r = s->radius, rise = b.y - a.y;
+    const double r = s->radius;
+    const double rise = b.y - a.y;
     const double tangent_y = -copysign(r, rise) * segdist__direction(a, b).x;
     const double t = rise != 0 ? clamped((tangent_y - a.y) / rise, 0, 1) : 0;
     const double y = lesser(fabs(a.y + t * rise), r);
@@ -91,7 +111,8 @@ static double largest_magnitude(const sweep *s, segment_ends wall) {
     return greater(greater(greater(b.high.x, -b.low.x), greater(b.high.y, -b.low.y)), s->radius);
 }
 
-/* A sliding disc ignores what it goes no deeper into than this share of the coordinates. */
+/* A sliding disc ignores a wall unless the move takes it deeper into that wall than it began, by more than
+ * this share of the largest coordinate. */
 #define SLIDING_ALLOWANCE 3e-13
 
 static bool disc_touch(const sweep *s, segment_ends wall, touch *out) {
@@ -116,11 +137,13 @@ bool SINGLE(first_touch)(const sweep *s, segment_ends segment, touch *out) {
     return s->radius > 0 ? disc_touch(s, segment, out) : ray_touch(s, segment, out);
 }
 
-/* The sign of the fraction at the point p of the ray, less that of a crossing. */
+/* Returns -1, 0 or 1 as the point p of the ray comes before, at or after the ray's crossing of the wall. It
+ * comes before if it is on the same side of the wall as the ray's start. */
 static int point_against_crossing(const sweep *s, segdist_point p, segment_ends wall) {
     return -SINGLE(side)(p, wall.a, wall.b) * SINGLE(side)(s->move.a, wall.a, wall.b);
 }
 
+/* Returns the exact sign of x's fraction minus y's. */
 static int order_on_ray(const sweep *s, const touch *x, const touch *y) {
     if (x->at_point && y->at_point)
         return same_point(x->point, y->point) ? 0
@@ -140,13 +163,18 @@ comparison SINGLE(compare_touches)(const sweep *s, const touch *first, const tou
     return (comparison){order < 0, order == 0};
 }
 
+/* Returns the wall's normal on the side of the move's start. If the start is on the wall's line, the normal
+ * points back along the move. */
 static segdist_point ray_normal(const sweep *s, segment_ends wall) {
     const int side = SINGLE(side)(s->move.a, wall.a, wall.b);
     return side != 0 ? normal_on_side(wall.a, wall.b, side) : segdist__direction(s->move.b, s->move.a);
 }
 
-/* Later in the move the centre is rounded, so an end's normal is taken from differences. A side's is that of
- * the start, unless the disc has come round an end to graze the far side. */
+/* Returns the normal at a disc's contact, where c is the wall's closest point to the centre. After the start
+ * of the move the centre is a rounded point, so at an end of the wall the normal is computed from
+ * differences, which are more accurate. Between the ends it is the wall's normal on the centre's side, which
+ * may be the far side if the disc has come round an end. If the centre is too near the wall for its side to
+ * be trusted, the side of the start is used. */
 static segdist_point disc_normal(const sweep *s, const touch *contact, segdist_point centre,
                                  segdist_closest_point c) {
     const segment_ends wall = contact->segment;
@@ -156,7 +184,8 @@ static segdist_point disc_normal(const sweep *s, const touch *contact, segdist_p
         return c.distance > DISC_ERROR * largest_magnitude(s, wall)
                    ? normal_on_side(wall.a, wall.b, SINGLE(side)(centre, wall.a, wall.b))
                    : ray_normal(s, wall);
-    const segdist_point w = minus(s->move.a, c.point), d = minus(s->move.b, s->move.a);
+    const segdist_point w = minus(s->move.a, c.point);
+    const segdist_point d = minus(s->move.b, s->move.a);
     return segdist__direction((segdist_point){0, 0}, (segdist_point){wide_fma(contact->fraction, d.x, w.x),
                                                                      wide_fma(contact->fraction, d.y, w.y)});
 }
@@ -168,7 +197,8 @@ void SINGLE(describe_touch)(const sweep *s, const touch *contact, segdist_impact
         const segdist_point centre = SINGLE(point_along)(s->move, contact->fraction);
         segdist_closest_point c;
         SINGLE(closest)(centre, wall.a, wall.b, &c);
-        out->point = c.point, out->t = c.t;
+        out->point = c.point;
+        out->t = c.t;
         out->normal = disc_normal(s, contact, centre, c);
         if (!same_point(out->normal, (segdist_point){0, 0}))
             return;

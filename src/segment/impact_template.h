@@ -1,4 +1,4 @@
-/* A ray or a moving disc against one segment. */
+/* Declares the kernels for a ray or a moving disc against one segment. */
 #ifndef SEGDIST_SEGMENT_IMPACT_TEMPLATE_H
 #define SEGDIST_SEGMENT_IMPACT_TEMPLATE_H
 
@@ -6,10 +6,10 @@
 
 #include "segment/kernels_template.h"
 
-/* A disc's move. */
+/* A disc that moves in a straight line from move.a to move.b. With a radius of 0 it is a ray. */
 typedef struct sweep {
     segment_ends move;
-    segdist_point axis; /* the unit direction of travel, or (1, 0) if there is none */
+    segdist_point axis; /* The unit direction of travel, or (1, 0) if the disc does not move. */
     double length, radius;
     bool slides;
 } sweep;
@@ -17,24 +17,24 @@ typedef struct sweep {
 /* A sweep's first contact with a segment. */
 typedef struct touch {
     segment_ends segment;
-    double fraction, t; /* t only for a ray */
-    /* For a ray, the contact is exactly `point`, which is an end of the ray or of the segment, or else a
-     * crossing. */
+    double fraction, t; /* The positions along the move and along the segment. Only a ray sets t. */
+    /* These are only for a ray. If `at_point`, the contact is exactly `point`, which is an end of the ray or
+     * of the segment. Otherwise the two cross, and `point` is not set. */
     bool at_point;
     segdist_point point;
 } touch;
 
-/* A disc's fraction is that of a disc whose radius is off by less than this share of the radius and of the
- * distances from the move's start to the segment's ends. */
+/* The fraction computed for a disc is exact for a slightly different radius. The difference is less than this
+ * share of the radius and of the distances from the move's start to the segment's ends. */
 #define DISC_ERROR 0x1p-46
 
-/* False if there is no contact, or a sliding disc ignores the segment. */
+/* Finds the first contact with a segment. Returns false if there is none, or if a sliding disc ignores it. */
 bool SINGLE(first_touch)(const sweep *s, segment_ends segment, touch *out);
 
-/* For a ray, exactly which contact comes first. A disc's compare as computed. */
+/* Tells which contact comes first. That is exact for a ray. For a disc it compares the computed fractions. */
 comparison SINGLE(compare_touches)(const sweep *s, const touch *first, const touch *second);
 
-/* All but the segment's numbers. */
+/* Fills in every field of the impact but the segment's and the line's numbers. */
 void SINGLE(describe_touch)(const sweep *s, const touch *contact, segdist_impact *out);
 
 #endif

@@ -1,4 +1,5 @@
-/* The kernels for one segment or a pair. They trust their callers with pointers, views and limits. */
+/* The types and the list of the kernels for one segment or a pair, which api/ calls through its table. They
+ * do not check pointers, views or limits: their callers must. */
 #ifndef SEGDIST_SEGMENT_KERNELS_H
 #define SEGDIST_SEGMENT_KERNELS_H
 
@@ -6,7 +7,8 @@
 
 #include "simd/scalar.h"
 
-/* A segment with the part of a distance's work that needs no point. */
+/* A segment with the part of a distance's work that does not depend on the point. b - a is exactly d +
+ * d_lost. */
 typedef struct prepared_segment {
     segdist_point a, b, d, d_lost;
     double length_squared;
@@ -20,7 +22,7 @@ typedef enum batch_question {
     ASK_ON_SEGMENT
 } batch_question;
 
-/* The views have one count, which is not 0. */
+/* An element-wise batch. The three views have the same count, which is not 0. */
 typedef struct batch {
     batch_question question;
     segdist_points p, a, b;
@@ -28,7 +30,7 @@ typedef struct batch {
     void *out;
 } batch;
 
-/* One lane. */
+/* These are compiled for one lane. */
 typedef double measure_kernel(segdist_point p, segdist_point a, segdist_point b);
 typedef int32_t side_kernel(segdist_point p, segdist_point a, segdist_point b);
 typedef int32_t on_segment_kernel(segdist_point p, segdist_point a, segdist_point b, double tolerance);
@@ -39,17 +41,17 @@ typedef segdist_status relate_kernel(segdist_point p, segdist_point a, segdist_p
 typedef void prepare_kernel(segdist_point a, segdist_point b, prepared_segment *out);
 typedef double prepared_measure_kernel(const prepared_segment *s, segdist_point p);
 
-/* One lane, and finite coordinates. */
+/* These are compiled for one lane too, and need finite coordinates. */
 typedef bool pair_intersects_kernel(segment_ends ab, segment_ends cd);
 typedef double pair_distance_kernel(segment_ends ab, segment_ends cd);
 typedef bool pair_within_kernel(segment_ends ab, segment_ends cd, double tolerance);
 typedef segdist_closest_pair pair_closest_kernel(segment_ends ab, segment_ends cd);
 typedef bool pair_intersection_kernel(segment_ends ab, segment_ends cd, segdist_point out[2]);
 
-/* All lanes. */
+/* This is compiled for whole vectors. */
 typedef void batch_kernel(const batch *job);
 
-/* Each kernel's type and name. */
+/* These lists apply the macro X to each kernel's type and name. */
 #define SEGMENT_SINGLE_KERNELS(X)                                                                            \
     X(measure_kernel, distance)                                                                              \
     X(measure_kernel, distance_squared)                                                                      \

@@ -1,21 +1,23 @@
-/* The coordinates and tolerances that are accepted. */
+/* Checks whether coordinates and tolerances are in the ranges that the library accepts. */
 #ifndef SEGDIST_SEGMENT_LIMITS_H
 #define SEGDIST_SEGMENT_LIMITS_H
 
 #include "simd/scalar.h"
 
-/* The limits of a handle that is searched. Squared distances between such coordinates cannot overflow. */
+/* These limit an index, a path or any other handle that is searched. Squared distances between such
+ * coordinates cannot overflow. */
 #define MAX_COORDINATE 1e100
 #define MAX_VERTICES ((size_t)INT32_MAX)
 
-/* Whether a tolerance, radius or other limit is usable. */
+/* Whether a tolerance, a radius or another limit is valid: not negative and not NaN. The comparisons in this
+ * file are the quiet ones, which raise no exception for NaN. */
 INLINE bool is_limit(double limit) { return isgreaterequal(limit, 0.0); }
 
 INLINE bool is_within_range(segdist_point p) {
     return islessequal(fabs(p.x), MAX_COORDINATE) && islessequal(fabs(p.y), MAX_COORDINATE);
 }
 
-/* What a search makes of a point. */
+/* Returns SEGDIST_OK if a search accepts the point, and otherwise the error that it reports. */
 INLINE segdist_status range_status(segdist_point p) {
     if (LIKELY(is_within_range(p)))
         return SEGDIST_OK;

@@ -1,32 +1,38 @@
-/* Filling lanes from a view. */
+/* Loads points from a caller's view into vectors. The common layouts get vector loads, and any other is read
+ * a point at a time. */
 #ifndef SEGDIST_SEGMENT_LOAD_TEMPLATE_H
 #define SEGDIST_SEGMENT_LOAD_TEMPLATE_H
 
 #include "segment/view.h"
 #include "simd/wide.h"
 
-/* Points of any view. Lanes past `count` repeat the last point, so nothing beyond the view is read. */
+/* Loads `count` points from any view. The lanes beyond them repeat the last, so nothing past the view is
+ * read. */
 OUT_OF_LINE wide_point gather_points(const segdist_points *view, size_t first, size_t count) {
     double x[LANES], y[LANES];
     UNROLLED
     for (size_t lane = 0; lane < LANES; lane++) {
         segdist_point p = view_point(view, first + (lane < count ? lane : count - 1));
-        x[lane] = p.x, y[lane] = p.y;
+        x[lane] = p.x;
+        y[lane] = p.y;
     }
     return (wide_point){wide_of_doubles(x), wide_of_doubles(y)};
 }
 
+/* Loads the points at the given positions. */
 INLINE wide_point gather_listed(const segdist_points *view, const size_t positions[LANES]) {
     double x[LANES], y[LANES];
     UNROLLED
     for (unsigned lane = 0; lane < LANES; lane++) {
         const segdist_point p = view_point(view, positions[lane]);
-        x[lane] = p.x, y[lane] = p.y;
+        x[lane] = p.x;
+        y[lane] = p.y;
     }
     return (wide_point){wide_of_doubles(x), wide_of_doubles(y)};
 }
 
-/* LANES consecutive points of a view of doubles, at any stride. */
+/* Loads LANES consecutive points from a view of doubles with any stride. The type is set again so that the
+ * compiler drops the test for floats. */
 INLINE wide_point load_strided(const segdist_points *view, size_t first) {
     segdist_points from = *view;
     from.x = (const char *)from.x + (ptrdiff_t)first * from.stride;
@@ -48,7 +54,7 @@ INLINE layout layout_of(const segdist_points *view) {
     return adjacent && view->stride == sizeof(segdist_point) ? INTERLEAVED : SCATTERED;
 }
 
-/* LANES consecutive points. */
+/* Loads LANES consecutive points from a view whose layout_of is `kind`. */
 INLINE wide_point load_points(const segdist_points *view, layout kind, size_t first) {
     const char *x = view->x, *y = view->y;
     if (kind == INTERLEAVED) {

@@ -1,9 +1,10 @@
-/* The point functions, one at a time. */
+/* The kernels for one point and one segment. Most just run the vector code of distance_template.h and
+ * closest_template.h, compiled for one lane. */
 #include "segment/blank.h"
 #include "segment/closest_template.h"
 #include "segment/direction.h"
 
-INLINE double only(wide x) { return wide_lane(x, 0); }
+INLINE double sole_lane(wide x) { return wide_lane(x, 0); }
 
 INLINE wide_segment prepared_lanes(const prepared_segment *s) {
     return (wide_segment){point_splat(s->a),
@@ -14,23 +15,24 @@ INLINE wide_segment prepared_lanes(const prepared_segment *s) {
 
 void SINGLE(prepare)(segdist_point a, segdist_point b, prepared_segment *out) {
     wide_segment s = segment_splat(a, b);
-    *out =
-        (prepared_segment){a, b, point_lane(s.d.rounded, 0), point_lane(s.d.lost, 0), only(s.length_squared)};
+    *out = (prepared_segment){a, b, point_lane(s.d.rounded, 0), point_lane(s.d.lost, 0),
+                              sole_lane(s.length_squared)};
 }
 
 double SINGLE(distance)(segdist_point p, segdist_point a, segdist_point b) {
-    return only(distance_to(point_splat(p), segment_splat(a, b), PLAIN));
+    return sole_lane(distance_to(point_splat(p), segment_splat(a, b), PLAIN));
 }
 
 double SINGLE(distance_squared)(segdist_point p, segdist_point a, segdist_point b) {
-    return only(distance_to(point_splat(p), segment_splat(a, b), SQUARED));
+    return sole_lane(distance_to(point_splat(p), segment_splat(a, b), SQUARED));
 }
 
-/* Starting again in the rare case lets the usual one read the segment straight from memory. */
+/* In the rare case that the plain formula is not sure, this starts again from the ends. The usual case then
+ * has nothing to keep for a fallback, and reads the segment straight from memory. */
 INLINE double prepared_measure(const prepared_segment *s, segdist_point p, power kind) {
     const distance_parts parts = plain_parts(point_splat(p), prepared_lanes(s), false);
     if (LIKELY(mask_all(parts.sure)))
-        return only(distance_from_parts(parts.cross, parts.square, parts.beside, kind));
+        return sole_lane(distance_from_parts(parts.cross, parts.square, parts.beside, kind));
     return (kind == PLAIN ? SINGLE(distance) : SINGLE(distance_squared))(p, s->a, s->b);
 }
 
@@ -42,14 +44,14 @@ double SINGLE(prepared_distance_squared)(const prepared_segment *s, segdist_poin
     return prepared_measure(s, p, SQUARED);
 }
 
-INLINE int32_t sign_of(wide cross) { return (int32_t)only(side_of_cross(cross)); }
+INLINE int32_t side_from_cross(wide cross) { return (int32_t)sole_lane(side_of_cross(cross)); }
 
 int32_t SINGLE(side)(segdist_point p, segdist_point a, segdist_point b) {
-    return sign_of(robust_cross(point_splat(a), point_splat(b), point_splat(a), point_splat(p)));
+    return side_from_cross(robust_cross(point_splat(a), point_splat(b), point_splat(a), point_splat(p)));
 }
 
 int SINGLE(cross_sign)(segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
-    return sign_of(robust_cross(point_splat(a), point_splat(b), point_splat(c), point_splat(d)));
+    return side_from_cross(robust_cross(point_splat(a), point_splat(b), point_splat(c), point_splat(d)));
 }
 
 int SINGLE(dot_sign)(segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
@@ -57,13 +59,13 @@ int SINGLE(dot_sign)(segdist_point a, segdist_point b, segdist_point c, segdist_
 }
 
 int32_t SINGLE(on_segment)(segdist_point p, segdist_point a, segdist_point b, double tolerance) {
-    return (int32_t)only(on_segment(point_splat(p), segment_splat(a, b), tolerance));
+    return (int32_t)sole_lane(on_segment(point_splat(p), segment_splat(a, b), tolerance));
 }
 
 segdist_status SINGLE(closest)(segdist_point p, segdist_point a, segdist_point b,
                                segdist_closest_point *out) {
     wide_closest closest = closest_to(point_splat(p), segment_splat(a, b));
-    if (UNLIKELY(isnan(only(closest.distance)))) {
+    if (UNLIKELY(isnan(sole_lane(closest.distance)))) {
         *out = BLANK_CLOSEST;
         return SEGDIST_ERROR_NOT_FINITE;
     }
@@ -71,7 +73,7 @@ segdist_status SINGLE(closest)(segdist_point p, segdist_point a, segdist_point b
     return SEGDIST_OK;
 }
 
-/* d x w within 13u, if that needs no big numbers. */
+/* Computes (b - a) x (p - a) within 13u. It is not sure if that would need big numbers. */
 INLINE attempt cross_in_doubles(wide_point p, wide_segment s) {
     const wide_mask in_range = has_foot_in_range(p, s);
     if (!mask_all(in_range))
@@ -83,22 +85,24 @@ INLINE attempt cross_in_doubles(wide_point p, wide_segment s) {
 double SINGLE(cross)(segdist_point p, segdist_point a, segdist_point b) {
     const attempt cross = cross_in_doubles(point_splat(p), segment_splat(a, b));
     double t;
-    return mask_all(cross.sure) ? only(cross.value)
+    return mask_all(cross.sure) ? sole_lane(cross.value)
                                 : segdist__exact_relation((point_and_segment){p, a, b}, &t).cross;
 }
 
-/* False if it takes big numbers. `along` is within 8u |p - a|, and `offset` as accurate as a distance. */
+/* Returns false if the relation needs big numbers. `along` is within 8u |p - a|, and `offset` is as accurate
+ * as a distance. Adding 0 turns -0 into +0. */
 static bool relate_in_doubles(wide_point p, wide_segment s, segdist_line_relation *out) {
     const attempt cross = cross_in_doubles(p, s);
     if (!mask_all(cross.sure))
         return false;
     foot f = foot_on_line(p, s);
     wide length = wide_sqrt(s.length_squared);
-    *out = (segdist_line_relation){.foot = {only(f.point.x) + 0.0, only(f.point.y) + 0.0},
-                                   .along = only(point_dot(point_minus(p, s.a), s.d.rounded) / length) + 0.0,
-                                   .offset = only(cross.value / length) + 0.0,
-                                   .cross = only(cross.value) + 0.0,
-                                   .side = sign_of(cross.value)};
+    *out = (segdist_line_relation){.foot = {sole_lane(f.point.x) + 0.0, sole_lane(f.point.y) + 0.0},
+                                   .along =
+                                       sole_lane(point_dot(point_minus(p, s.a), s.d.rounded) / length) + 0.0,
+                                   .offset = sole_lane(cross.value / length) + 0.0,
+                                   .cross = sole_lane(cross.value) + 0.0,
+                                   .side = side_from_cross(cross.value)};
     return true;
 }
 

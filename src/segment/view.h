@@ -1,4 +1,4 @@
-/* Reading the caller's coordinates. */
+/* Checks and reads a view (segdist_points): the caller's coordinates, as doubles or floats at any stride. */
 #ifndef SEGDIST_SEGMENT_VIEW_H
 #define SEGDIST_SEGMENT_VIEW_H
 
@@ -29,7 +29,7 @@ INLINE segdist_point view_point(const segdist_points *view, size_t i) {
     return p;
 }
 
-/* The range_status of the first of points `first` to before `end` that is out of range. */
+/* Checks points `first` to `end` - 1, and returns the range_status of the first that is out of range. */
 INLINE segdist_status view_range_status(const segdist_points *view, size_t first, size_t end) {
     for (size_t i = first; i < end; i++)
         if (UNLIKELY(!is_within_range(view_point(view, i))))
@@ -37,7 +37,7 @@ INLINE segdist_status view_range_status(const segdist_points *view, size_t first
     return SEGDIST_OK;
 }
 
-/* For a polyline, which has one or more vertices. */
+/* Checks the vertices of a polyline, which must have at least one. */
 INLINE segdist_status polyline_status(const segdist_points *vertices) {
     if (!view_is_valid(vertices) || vertices->count == 0)
         return SEGDIST_ERROR_ARGUMENT;
@@ -45,13 +45,13 @@ INLINE segdist_status polyline_status(const segdist_points *vertices) {
                                           : view_range_status(vertices, 0, vertices->count);
 }
 
-/* Whether a batch of searches has what it needs. */
+/* Whether a batch's view of queries is valid, and there is somewhere to put their answers. */
 INLINE bool is_answerable(const segdist_points *queries, const void *out) {
     return view_is_valid(queries) && (out || queries->count == 0);
 }
 
-/* Copies views that are read side by side, giving them all one count: a view of one point repeats it.
- * False if one is malformed or the counts disagree. */
+/* Copies views that are to be read side by side, and gives them all the same count. A view of one point
+ * repeats that point, by a stride of 0. Returns false if a view is malformed or the counts disagree. */
 INLINE bool views_match_up(const segdist_points *const given[], size_t view_count, segdist_points matched[]) {
     size_t count = 1;
     for (size_t v = 0; v < view_count; v++) {

@@ -1,4 +1,4 @@
-/* Four lanes of AVX2 with FMA. */
+/* The operations of wide.h for four lanes, with AVX2 and FMA. */
 #ifndef SEGDIST_SIMD_AVX2_H
 #define SEGDIST_SIMD_AVX2_H
 
@@ -22,7 +22,8 @@ INLINE wide wide_load_floats(const void *from) { return _mm256_cvtps_pd(_mm_load
 INLINE wide wide_of_doubles(const double x[LANES]) { return (wide){x[0], x[1], x[2], x[3]}; }
 
 INLINE void wide_load_pairs(const void *from, wide *x, wide *y) {
-    wide low = wide_load(from), high = wide_load((const char *)from + sizeof(wide));
+    wide low = wide_load(from);
+    wide high = wide_load((const char *)from + sizeof(wide));
     wide even = _mm256_permute2f128_pd(low, high, 0x20), odd = _mm256_permute2f128_pd(low, high, 0x31);
     *x = _mm256_unpacklo_pd(even, odd);
     *y = _mm256_unpackhi_pd(even, odd);
@@ -49,19 +50,20 @@ INLINE wide_mask wide_at_most(wide a, wide b) { return (wide_mask)_mm256_cmp_pd(
 INLINE wide_mask wide_equal(wide a, wide b) { return (wide_mask)_mm256_cmp_pd(a, b, _CMP_EQ_OQ); }
 INLINE unsigned mask_bits(wide_mask mask) { return (unsigned)_mm256_movemask_pd((wide)mask); }
 
-/* Given the intrinsic, GCC first compares the mask with zero. */
+/* This is in assembly because, given the intrinsic, GCC first compares the mask with zero. */
 INLINE wide wide_select(wide_mask mask, wide a, wide b) {
     wide chosen;
     __asm__("vblendvpd {%1, %2, %3, %0|%0, %3, %2, %1}" : "=x"(chosen) : "x"(mask), "x"(a), "x"(b));
     return chosen;
 }
 
+/* Each lane gets a copy of the bits, and tests its own. */
 INLINE wide_mask mask_of_bits(unsigned bits) {
     const wide_mask lane_bit = {1, 2, 4, 8};
     return _mm256_cmpeq_epi64(_mm256_set1_epi64x(bits) & lane_bit, lane_bit);
 }
 
-/* One load, where a mask takes four operations. */
+/* A table of all sixteen results takes one load, where making a mask would take four operations. */
 INLINE wide wide_minus_bits(unsigned bits) {
 #define TWO_ROWS(...)                                                                                        \
     {0, __VA_ARGS__}, { -1, __VA_ARGS__ }
@@ -74,10 +76,11 @@ INLINE wide_bits bits_add_where(wide_mask mask, wide_bits sum, wide_bits x) {
     return sum + ((wide_bits)mask & x);
 }
 
-/* As pairs of floats, which one instruction can take from either half. */
+/* AVX2 can permute by a variable across the whole vector only in 32-bit elements. So each lane asks for
+ * elements 2 which and 2 which + 1, the two halves of its double. */
 INLINE wide wide_pick(const double table[4], wide_bits which) {
-    const wide_bits halves = (wide_bits)_mm256_shuffle_epi32((__m256i)(which + which), 0xa0) | UINT64_C(1)
-                                                                                                   << 32;
+    const wide_bits twice = (wide_bits)_mm256_shuffle_epi32((__m256i)(which + which), 0xa0);
+    const wide_bits halves = twice | UINT64_C(1) << 32;
     return (wide)_mm256_permutevar8x32_ps((__m256)wide_load(table), (__m256i)halves);
 }
 

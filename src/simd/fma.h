@@ -1,7 +1,10 @@
-/* One lane on x86 with FMA, for the single queries; it has no loads and no searches. Its masks stay in vector
- * registers, because a compiler would turn plain comparisons into branches that random points mispredict.
- * They are written in assembly, as the intrinsics would first spend an operation on the register's unused
- * half. The braces give the operands in both orders, {AT&T|Intel}, since -masm chooses between them. */
+/* The operations of wide.h for one lane on x86 with FMA, which the single queries use. No search is compiled
+ * with it, so it omits the loads and stores.
+ *
+ * Its masks stay in vector registers, because a compiler would turn plain comparisons into branches, which
+ * random points mispredict. The comparisons are written in assembly, since the intrinsics would first spend
+ * an instruction on the unused half of the register. The braces give the operands in both orders,
+ * {AT&T|Intel}, because -masm chooses between them. */
 #ifndef SEGDIST_SIMD_FMA_H
 #define SEGDIST_SIMD_FMA_H
 
@@ -12,7 +15,7 @@
 #define WIDE(name) segdist__##name##_fma
 #define SINGLE(name) segdist__##name##_fma
 
-typedef long long wide_mask __attribute__((vector_size(16))); /* only its first half counts */
+typedef long long wide_mask __attribute__((vector_size(16))); /* Only the low 64 bits count. */
 
 INLINE wide wide_fma(wide a, wide b, wide c) { return __builtin_fma(a, b, c); }
 INLINE wide wide_mul_add(wide a, wide b, wide c) { return wide_fma(a, b, c); }

@@ -1,4 +1,4 @@
-/* Four floats of NEON, or of whatever the compiler makes of plain vectors. */
+/* The operations of floats.h for four lanes: with NEON, or else with the compiler's generic vectors. */
 #ifndef SEGDIST_SIMD_FOUR_FLOATS_H
 #define SEGDIST_SIMD_FOUR_FLOATS_H
 
@@ -11,6 +11,7 @@ typedef int32_t ints __attribute__((vector_size(16)));
 INLINE floats floats_splat(float x) { return (floats){x, x, x, x}; }
 INLINE floats floats_repeat(const float *x) { return floats_splat(*x); }
 
+/* b ^ (a ^ b) is a, so this gives a where the mask is all ones, and b where it is 0. */
 INLINE ints ints_select(ints mask, ints a, ints b) { return b ^ ((a ^ b) & mask); }
 INLINE ints ints_flipped(ints x, unsigned flip) {
     return (ints){x[flip], x[1 ^ flip], x[2 ^ flip], x[3 ^ flip]};
@@ -45,6 +46,7 @@ INLINE ints ints_min(ints a, ints b) { return a ^ ((a ^ b) & (a > b)); }
 INLINE ints ints_max(ints a, ints b) { return b ^ ((a ^ b) & (a > b)); }
 INLINE ints ints_or(ints a, ints b) { return a | b; }
 
+/* Combines all four lanes, and leaves the result in each. */
 INLINE ints across_lanes(ints (*combine)(ints, ints), ints x) {
     x = combine(x, ints_flipped(x, 2));
     return combine(x, ints_flipped(x, 1));
@@ -54,6 +56,7 @@ INLINE unsigned sign_bits(ints x) { return (unsigned)across_lanes(ints_or, (x < 
 INLINE ints ints_least(ints x) { return across_lanes(ints_min, x); }
 #endif
 
+/* Returns the lesser of each adjacent pair of a, and then of b. */
 INLINE ints least_of_pairs(ints a, ints b) {
     return ints_min((ints){a[0], a[2], b[0], b[2]}, (ints){a[1], a[3], b[1], b[3]});
 }

@@ -1,4 +1,5 @@
-/* Two lanes of 64-bit Arm's NEON. Its single queries are the portable ones, where fma() is an instruction. */
+/* The operations of wide.h for two lanes, with the NEON of 64-bit Arm. Single queries use the portable
+ * kernels, in which wide_fma is one instruction on these processors. */
 #ifndef SEGDIST_SIMD_NEON_H
 #define SEGDIST_SIMD_NEON_H
 
@@ -22,14 +23,17 @@ INLINE wide wide_load_floats(const void *from) { return vcvt_f64_f32(vreinterpre
 INLINE wide wide_of_doubles(const double x[LANES]) { return (wide){x[0], x[1]}; }
 
 INLINE void wide_load_pairs(const void *from, wide *x, wide *y) {
-    wide low = wide_load(from), high = wide_load((const char *)from + sizeof(wide));
+    wide low = wide_load(from);
+    wide high = wide_load((const char *)from + sizeof(wide));
     *x = vuzp1q_f64(low, high);
     *y = vuzp2q_f64(low, high);
 }
 
 INLINE void wide_store_rows(double *const rows[LANES], wide a, wide b, wide c, wide d) {
-    vst1q_f64(rows[0], vzip1q_f64(a, b)), vst1q_f64(rows[0] + 2, vzip1q_f64(c, d));
-    vst1q_f64(rows[1], vzip2q_f64(a, b)), vst1q_f64(rows[1] + 2, vzip2q_f64(c, d));
+    vst1q_f64(rows[0], vzip1q_f64(a, b));
+    vst1q_f64(rows[0] + 2, vzip1q_f64(c, d));
+    vst1q_f64(rows[1], vzip2q_f64(a, b));
+    vst1q_f64(rows[1] + 2, vzip2q_f64(c, d));
 }
 
 INLINE wide wide_fma(wide a, wide b, wide c) { return vfmaq_f64(c, a, b); }

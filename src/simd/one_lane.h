@@ -1,4 +1,4 @@
-/* What the one-lane vocabularies share. */
+/* The part of wide.h that is common to its two implementations with one lane, portable.h and fma.h. */
 #ifndef SEGDIST_SIMD_ONE_LANE_H
 #define SEGDIST_SIMD_ONE_LANE_H
 
@@ -10,7 +10,11 @@ typedef uint64_t wide_bits;
 #define LANE_NUMBERS ((wide_bits)0)
 
 INLINE wide wide_splat(double x) { return x; }
-INLINE double wide_lane(wide x, unsigned lane) { return (void)lane, x; }
+
+INLINE double wide_lane(wide x, unsigned lane) {
+    (void)lane;
+    return x;
+}
 
 INLINE wide wide_pick(const double table[4], wide_bits which) { return table[which & 3]; }
 

@@ -1,4 +1,4 @@
-/* One lane of plain C. */
+/* The operations of wide.h for one lane, in plain C. This runs on any processor. */
 #ifndef SEGDIST_SIMD_PORTABLE_H
 #define SEGDIST_SIMD_PORTABLE_H
 
@@ -9,7 +9,7 @@
 #define WIDE(name) segdist__##name##_portable
 #define SINGLE(name) segdist__##name##_portable
 
-typedef unsigned wide_mask; /* only its lowest bit counts */
+typedef unsigned wide_mask; /* Only the lowest bit counts. */
 
 INLINE wide wide_load(const void *from) {
     wide x;
@@ -36,8 +36,9 @@ INLINE wide wide_load_floats(const void *from) {
     return (double)x;
 }
 
-/* Without the instruction, the C library's fma is very slow, and MinGW's rounds twice. Clang does not define
- * __FP_FAST_FMA, so the targets are named too. */
+/* Where the processor has no FMA instruction, the C library's fma is very slow, and MinGW's rounds twice, so
+ * we use our own. Clang does not define __FP_FAST_FMA, so the processors that have the instruction are also
+ * listed. */
 #if defined(__FP_FAST_FMA) || defined(__FMA__) || defined(__aarch64__) || defined(__powerpc64__) ||          \
     defined(__s390x__) || (defined(__riscv_flen) && __riscv_flen >= 64) ||                                   \
     (defined(__ARM_FEATURE_FMA) && defined(__ARM_FP) && (__ARM_FP & 8))
@@ -64,6 +65,7 @@ INLINE wide wide_minus_bits(unsigned bits) {
 }
 
 INLINE wide_bits bits_add_where(wide_mask mask, wide_bits sum, wide_bits x) {
+    /* Negating 1 gives a mask of all ones, and negating 0 gives none. */
     return sum + (x & -(wide_bits)mask_bits(mask));
 }
 

@@ -1,5 +1,5 @@
-/* wide_load_rows is the reverse of wide_store_rows: a row of four doubles from each of LANES addresses, as
- * four vectors. */
+/* Defines wide_load_rows, the inverse of wide_store_rows. It reads four consecutive doubles from each of
+ * LANES addresses and transposes them, so that lane i of columns[j] is rows[i][j]. */
 #ifndef SEGDIST_SIMD_ROWS_H
 #define SEGDIST_SIMD_ROWS_H
 
@@ -26,7 +26,8 @@ INLINE void wide_load_rows(const double *const rows[LANES], wide columns[4]) {
     for (unsigned i = 0; i < 4; i += 2) {
         const wide even = _mm256_loadu2_m128d(rows[2] + i, rows[0] + i);
         const wide odd = _mm256_loadu2_m128d(rows[3] + i, rows[1] + i);
-        columns[i] = _mm256_unpacklo_pd(even, odd), columns[i + 1] = _mm256_unpackhi_pd(even, odd);
+        columns[i] = _mm256_unpacklo_pd(even, odd);
+        columns[i + 1] = _mm256_unpackhi_pd(even, odd);
     }
 }
 #elif defined(SEGDIST_SIMD_NEON)
@@ -34,7 +35,8 @@ INLINE void wide_load_rows(const double *const rows[LANES], wide columns[4]) {
     UNROLLED
     for (unsigned i = 0; i < 4; i += 2) {
         const wide first = wide_load(rows[0] + i), second = wide_load(rows[1] + i);
-        columns[i] = vzip1q_f64(first, second), columns[i + 1] = vzip2q_f64(first, second);
+        columns[i] = vzip1q_f64(first, second);
+        columns[i + 1] = vzip2q_f64(first, second);
     }
 }
 #else
@@ -45,11 +47,15 @@ INLINE void wide_load_rows(const double *const rows[LANES], wide columns[4]) {
 }
 #endif
 
-#if defined(SEGDIST_SIMD_FMA) /* what the others have */
+#if defined(SEGDIST_SIMD_FMA)
+/* fma.h has no loads or stores, so it lacks these two, which every other instruction set defines. */
 INLINE wide wide_of_doubles(const double x[LANES]) { return x[0]; }
 
 INLINE void wide_store_rows(double *const rows[LANES], wide a, wide b, wide c, wide d) {
-    rows[0][0] = a, rows[0][1] = b, rows[0][2] = c, rows[0][3] = d;
+    rows[0][0] = a;
+    rows[0][1] = b;
+    rows[0][2] = c;
+    rows[0][3] = d;
 }
 #endif
 

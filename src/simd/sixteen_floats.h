@@ -1,4 +1,4 @@
-/* Sixteen floats of AVX-512. */
+/* The operations of floats.h for sixteen lanes, with AVX-512. */
 #ifndef SEGDIST_SIMD_SIXTEEN_FLOATS_H
 #define SEGDIST_SIMD_SIXTEEN_FLOATS_H
 
@@ -37,11 +37,13 @@ INLINE ints ints_least(ints x) {
     return x;
 }
 
+/* Within each group of four lanes, returns the lesser of each adjacent pair of a, and then of b. */
 INLINE ints least_of_pairs(ints a, ints b) {
     return ints_min((ints)_mm512_shuffle_ps((floats)a, (floats)b, 0x88),
                     (ints)_mm512_shuffle_ps((floats)a, (floats)b, 0xdd));
 }
 
+/* The same for whole groups of four lanes: each adjacent pair of groups is reduced to one, lane by lane. */
 INLINE ints least_of_quarters(ints a, ints b) {
     return ints_min((ints)_mm512_shuffle_f32x4((floats)a, (floats)b, 0x88),
                     (ints)_mm512_shuffle_f32x4((floats)a, (floats)b, 0xdd));

@@ -1,16 +1,31 @@
-/* Everything here is judged by medians, so that a stray vertex far away changes nothing. */
+/* Decides whether to turn a tree's frame, and to which direction.
+ *
+ * From a small sample of the segments it estimates how many upright boxes would cover a typical point of the
+ * map. If that is many, it tries the direction of each sampled segment as the axis, and keeps the one that
+ * makes the boxes smallest. Every estimate is a median or a quartile, so that a stray vertex far away changes
+ * nothing. */
 #include "tree/frame.h"
 
 #include "segment/direction.h"
 #include "tree/sample.h"
 
+/* These four are estimates, and their break-even points have not been measured. The rows of the `cliffs`
+ * benchmark with long parallel segments depend on them, where the scene is turned. */
 enum {
+    /* More samples find a better axis, but trying each one against all takes quadratic time. */
     FRAME_SAMPLES = 15,
-    LEAST_TURNED = 64, /* fewer boxes cost little however they overlap */
-    DEEP_OVERLAP = 16  /* boxes over a typical point */
+    /* Fewer segments are never turned: they fill at most four leaves, which cost little to search however
+     * their boxes overlap. */
+    LEAST_TURNED = 64,
+    /* A frame is turned only if more than this many segments' boxes cover a typical point. That is one
+     * leaf's worth, which a search measures in any case. */
+    DEEP_OVERLAP = 16,
+    /* Each search of a turned tree must turn its query, so turning has to divide the area of a typical box
+     * by more than this. */
+    LEAST_GAIN_BY_TURNING = 4
 };
 
-/* The median area of the boxes around the vectors. */
+/* Returns the median area of the vectors' bounding boxes in the frame. */
 static double typical_area(const tree_frame *frame, const segdist_point vectors[FRAME_SAMPLES]) {
     double areas[FRAME_SAMPLES] = {0};
     for (uint32_t i = 0; i < FRAME_SAMPLES; i++) {
@@ -29,30 +44,33 @@ tree_frame segdist__choose_frame(segment_reader *read, const void *context, uint
     for (uint32_t i = 0; i < FRAME_SAMPLES; i++) {
         const segment_ends s = read(context, (uint32_t)sample_position(i, FRAME_SAMPLES, count));
         const segdist_point end = i % 2 ? s.a : s.b;
-        insert_sorted(x, i, end.x), insert_sorted(y, i, end.y);
+        insert_sorted(x, i, end.x);
+        insert_sorted(y, i, end.y);
         vectors[i] = minus(s.b, s.a);
     }
-    /* The middle half of the points spans about half of the map. Its longer side is the unit, so that no area
-     * underflows or overflows. */
-    const int low = FRAME_SAMPLES / 4, high = FRAME_SAMPLES - 1 - low;
+    /* The middle half of the sampled points spans about half of the map along each axis. Lengths are measured
+     * in units of the longer of those two spans, so that no area underflows or overflows. */
+    const int low = FRAME_SAMPLES / 4;
+    const int high = FRAME_SAMPLES - 1 - low;
     const double unit = 1 / greater(greater(x[high] - x[low], y[high] - y[low]), 0x1p-1020);
     for (int i = 0; i < FRAME_SAMPLES; i++)
         vectors[i] = (segdist_point){clamped(vectors[i].x * unit, -1e100, 1e100),
                                      clamped(vectors[i].y * unit, -1e100, 1e100)};
-    const double upright = typical_area(&best, vectors),
-                 map_area = 4 * ((x[high] - x[low]) * unit) * ((y[high] - y[low]) * unit);
+    const double upright = typical_area(&best, vectors);
+    const double map_area = 4 * ((x[high] - x[low]) * unit) * ((y[high] - y[low]) * unit);
     if (upright * count <= map_area * (double)DEEP_OVERLAP)
         return best;
 
-    /* A turned tree is slower to search, so its boxes must be much smaller. */
-    double least = upright / 4;
+    double least = upright / (double)LEAST_GAIN_BY_TURNING;
     for (int i = 0; i < FRAME_SAMPLES; i++) {
         const tree_frame tried = {{x[FRAME_SAMPLES / 2], y[FRAME_SAMPLES / 2]},
                                   segdist__direction((segdist_point){0, 0}, vectors[i]),
                                   1};
         const double area = tried.axis.y != 0 ? typical_area(&tried, vectors) : upright;
-        if (area < least)
-            best = tried, least = area;
+        if (area < least) {
+            best = tried;
+            least = area;
+        }
     }
     return best;
 }

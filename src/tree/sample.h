@@ -1,4 +1,4 @@
-/* Where to sample a sequence. */
+/* Chooses which elements of a long sequence to sample. */
 #ifndef SEGDIST_TREE_SAMPLE_H
 #define SEGDIST_TREE_SAMPLE_H
 
@@ -6,7 +6,9 @@
 
 #include "platform/compiler.h"
 
-/* Spread evenly, with a jitter so that no period of the input can hide from them. Needs count >= samples. */
+/* Returns the position of one of `samples` samples among `count` elements, for count >= samples. Each sample
+ * falls in its own equal share of the sequence. Its offset there varies (7919 is a prime), so that input with
+ * a regular period is not always sampled at the same phase. */
 INLINE size_t sample_position(size_t sample, size_t samples, size_t count) {
     const size_t stride = count / samples;
     return sample * stride + sample * 7919 % stride;

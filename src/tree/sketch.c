@@ -1,32 +1,51 @@
+/* Builds a tree's sketch, and updates it after edits.
+ *
+ * Floats have only 24 bits, so the sketch chooses its coordinates with care. Boxes are measured from a
+ * typical point of the map, in units of about one leaf's side, and are widened to cover their rounding.
+ * Segments are measured from the corner of their own leaf's box, so they keep their precision however large
+ * the map is. search/ derives the error bounds that follow from this. */
 #include "tree/sketch.h"
 
 #include "segment/direction.h"
 
-/* A shorter segment is lengthened to this, a quarter of a rounding of the least box, so that its square is
- * normal. */
+/* A shorter segment is lengthened to this, so that its squared length is a normal float. The change is only a
+ * quarter of one rounding error of the smallest box. */
 #define LEAST_LENGTH 0x1p-36F
 
-/* Queries are served within this many typical leaves of the origin, where a box's margin is an eighth of a
- * leaf, and within this many of the tree's radii, beyond which floats tell few segments apart. */
+/* The sketch serves queries within SERVED_LEAVES typical leaves of its origin. There a box's margin,
+ * BOX_ERROR of its coordinates, has grown to an eighth of a leaf, and farther out the boxes would prune
+ * poorly. A query must also be within SERVED_RADII of the tree's radii, because from farther away floats tell
+ * few segments apart, and most leaves would be measured in doubles as well. That limit is an estimate. */
 #define SERVED_LEAVES 0x1p19
 #define SERVED_RADII 4
+
+/* A map gets no sketch if its leaves lie side by side in more than MANY_LAYERS layers, and its rows of
+ * segments are closer together than CLOSE_ROWS of a leaf's side. A distance in floats is in doubt by some
+ * 2^-19 of the leaf's girth, so such rows often tie, and are then measured in doubles too. A turned tree is
+ * slower to search in doubles, so it keeps its sketch for closer rows. The rows of the `cliffs` benchmark
+ * with long parallel segments depend on these; their break-even points are not on record. */
+#define MANY_LAYERS 4
+#define CLOSE_ROWS 0x1p-15
+#define CLOSE_TURNED_ROWS 0x1p-18
 
 uint64_t segdist__sketch_size(uint32_t count) {
     const uint64_t nodes = segdist__node_count(count);
     return nodes > 0 ? sketch_size(leaves_for(count), nodes) : 0;
 }
 
-/* A turned tree's boxes are already about the sketch's origin. */
+/* Returns the sketch's origin in the coordinates of the tree's boxes. A turned tree shares its origin with
+ * its sketch. */
 static segdist_point origin_of_boxes(const tree *t) {
     return is_plain(&t->frame) ? t->sketch.frame.origin : (segdist_point){0, 0};
 }
 
-static bool is_in_range(const tree *t, box b) {
+static bool fits_sketch(const tree *t, box b) {
     const segdist_point origin = origin_of_boxes(t);
     return longer_side(box_with(b, origin)) * t->sketch.frame.scale < SKETCH_RANGE;
 }
 
-/* `outwards` is -1 for a lower side and 1 for an upper one. */
+/* Converts one side of a box, and moves it outwards by its margin. `outwards` is -1 for a lower side and 1
+ * for an upper one. The sides of a missing child end up at SKETCH_NOWHERE. */
 INLINE float side_in_floats(double side, double origin, double scale, float outwards) {
     const float x = (float)lesser((side - origin) * scale, (double)SKETCH_NOWHERE);
     return x + outwards * margin_at(x);
@@ -47,11 +66,16 @@ INLINE void draw_segments(const leaf *from, const tree_frame *frame, bool turns,
                           sketch_leaf *to) {
     for (unsigned i = 0; i < LEAF_SIZE; i++) {
         const segment_ends s = leaf_segment(from, i);
-        segdist_point a = minus(s.a, frame->origin), d = minus(s.b, s.a);
-        if (turns)
-            a = turned_into(frame, a), d = turned_into(frame, d);
-        to->x[i] = (float)(a.x * frame->scale - corner.x), to->dx[i] = (float)(d.x * frame->scale);
-        to->y[i] = (float)(a.y * frame->scale - corner.y), to->dy[i] = (float)(d.y * frame->scale);
+        segdist_point a = minus(s.a, frame->origin);
+        segdist_point d = minus(s.b, s.a);
+        if (turns) {
+            a = turned_into(frame, a);
+            d = turned_into(frame, d);
+        }
+        to->x[i] = (float)(a.x * frame->scale - corner.x);
+        to->dx[i] = (float)(d.x * frame->scale);
+        to->y[i] = (float)(a.y * frame->scale - corner.y);
+        to->dy[i] = (float)(d.y * frame->scale);
     }
 }
 
@@ -59,7 +83,8 @@ INLINE bool is_short(const sketch_leaf *l, unsigned i) {
     return fabsf(l->dx[i]) + fabsf(l->dy[i]) < LEAST_LENGTH;
 }
 
-/* Each keeps its direction, which tells whether a point is before the start of a joined segment. */
+/* A lengthened segment keeps its direction, because a search uses that to tell whether a point lies before
+ * the start of a joined segment. */
 OUT_OF_LINE void lengthen_short_segments(const leaf *from, const tree_frame *frame, sketch_leaf *to) {
     for (unsigned i = 0; i < LEAF_SIZE; i++) {
         if (!is_short(to, i))
@@ -67,11 +92,13 @@ OUT_OF_LINE void lengthen_short_segments(const leaf *from, const tree_frame *fra
         const segment_ends s = leaf_segment(from, i);
         const segdist_point d =
             same_point(s.a, s.b) ? (segdist_point){1, 0} : turned_into(frame, segdist__direction(s.a, s.b));
-        to->dx[i] = (float)d.x * LEAST_LENGTH, to->dy[i] = (float)d.y * LEAST_LENGTH;
+        to->dx[i] = (float)d.x * LEAST_LENGTH;
+        to->dy[i] = (float)d.y * LEAST_LENGTH;
     }
 }
 
-/* The leaf's box comes first. Spare slots must not tie with the segment that they repeat. */
+/* Converts the segments of the leaf at a place, whose box must be in the sketch already. Spare slots are
+ * moved far away, so that they do not tie with the segment that they repeat. */
 static void draw_leaf(const tree *t, uint32_t place) {
     const uint32_t number = child_of(t, 0, place / FANOUT, place % FANOUT);
     const sketch_node *parent = &t->sketch.levels[0][place / FANOUT];
@@ -87,14 +114,17 @@ static void draw_leaf(const tree *t, uint32_t place) {
         short_count += is_short(to, i);
     if (short_count > 0)
         lengthen_short_segments(&t->leaves[number], &t->sketch.frame, to);
-    FOR_EACH_BIT (i, UINT16_MAX & ~(unsigned)t->flags[number].held)
-        to->x[i] = SKETCH_NOWHERE, to->dx[i] = 1, to->dy[i] = 0;
+    FOR_EACH_BIT (i, UINT16_MAX & ~(unsigned)t->flags[number].held) {
+        to->x[i] = SKETCH_NOWHERE;
+        to->dx[i] = 1;
+        to->dy[i] = 0;
+    }
 }
 
 void segdist__sketch_renew(tree *t, unsigned level, uint32_t place) {
     const box b = child_box(t->levels[level], place);
     const bool is_there = b.low.x != NOWHERE;
-    if (!has_sketch(t) || (is_there && !is_in_range(t, b))) {
+    if (!has_sketch(t) || (is_there && !fits_sketch(t, b))) {
         t->sketch.radius = 0;
         return;
     }
@@ -104,23 +134,26 @@ void segdist__sketch_renew(tree *t, unsigned level, uint32_t place) {
         draw_leaf(t, place);
 }
 
-/* The median of three leaves' starts, which a stray one does not move. */
+/* Returns the median of three segments' starts, coordinate by coordinate, so that one stray vertex does not
+ * move it. */
 static segdist_point typical_point(const tree *t) {
     double x[3] = {0}, y[3] = {0};
     for (uint32_t i = 0; i < 3; i++) {
         const segdist_point p = tree_segment(t, t->count / 4 * (i + 1)).a;
-        insert_sorted(x, i, p.x), insert_sorted(y, i, p.y);
+        insert_sorted(x, i, p.x);
+        insert_sorted(y, i, p.y);
     }
     return (segdist_point){x[1], y[1]};
 }
 
-/* Whether long leaves lie side by side in so many layers that floats could seldom tell one row from the next.
- * A turned tree is slower to search in doubles, so it puts up with closer rows. */
+/* Whether the map consists of long rows that are too close together for floats. `layers` is how many times
+ * the leaves, laid end to end, would span the map's length. Each layer holds about LEAF_SIZE rows, and
+ * together those fill the map's width. */
 static bool has_close_rows(const tree *t, box all) {
-    const double layers = leaves_for(t->count) * t->leaf_side / longer_side(all),
-                 width = lesser(all.high.x - all.low.x, all.high.y - all.low.y);
-    return layers > 4 &&
-           width / (layers * LEAF_SIZE) < t->leaf_side * (is_plain(&t->frame) ? 0x1p-15 : 0x1p-18);
+    const double layers = leaves_for(t->count) * t->leaf_side / longer_side(all);
+    const double width = lesser(all.high.x - all.low.x, all.high.y - all.low.y);
+    return layers > MANY_LAYERS && width / (layers * LEAF_SIZE) <
+                                       t->leaf_side * (is_plain(&t->frame) ? CLOSE_ROWS : CLOSE_TURNED_ROWS);
 }
 
 void segdist__sketch_draw(tree *t, void *memory, uint32_t leaves) {
@@ -131,7 +164,7 @@ void segdist__sketch_draw(tree *t, void *memory, uint32_t leaves) {
     s->frame =
         (tree_frame){is_plain(&t->frame) ? typical_point(t) : t->frame.origin, t->frame.axis, t->float_scale};
     const box all = segdist__node_box(t->levels[t->height - 1]);
-    if (!is_in_range(t, all) || has_close_rows(t, all))
+    if (!fits_sketch(t, all) || has_close_rows(t, all))
         return;
     s->radius = lesser(t->leaf_side * SERVED_LEAVES, t->radius * SERVED_RADII);
     s->leaves = memory;

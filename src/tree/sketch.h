@@ -1,48 +1,54 @@
-/* Drawing a tree's sketch: the copy in floats that searches from a point go by. */
+/* A sketch is a copy of a tree's boxes and segments in floats. Searches from a point use it to narrow down
+ * their candidates, because a vector and the cache hold twice as many floats as doubles. No answer comes from
+ * it. This header declares how it is built and kept up to date, and which queries it can serve. */
 #ifndef SEGDIST_TREE_SKETCH_H
 #define SEGDIST_TREE_SKETCH_H
 
 #include "tree/tree.h"
 
-/* In the sketch's units. Everything is drawn within the first, and missing children and spare slots lie at
- * the second. No square overflows. */
+/* These are in the sketch's units. Every box lies within SKETCH_RANGE of the origin. Missing children and
+ * spare slots lie at SKETCH_NOWHERE, which is far beyond that, but whose square still fits in a float. */
 #define SKETCH_RANGE 0x1p30
 #define SKETCH_NOWHERE 0x1p40F
 
-/* A box is widened by this share of its coordinates, which covers their rounding and that of a query as far
- * out; the rest of a query's error is a rounding of its distance. The floor keeps a rounding of any box above
- * what underflows. */
+/* Each side of a box moves outwards by BOX_ERROR times its coordinate. That covers the rounding of the side,
+ * and that of a query which is as far from the origin. What remains of a query's error is one rounding of its
+ * distance from the box. BOX_FLOOR is added too, so that even one rounding error of the smallest box is
+ * larger than anything that underflows. */
 #define BOX_ERROR 0x1p-22F
 #define BOX_FLOOR 0x1p-12F
 
 INLINE float margin_at(float x) { return fabsf(x) * BOX_ERROR + BOX_FLOOR; }
 
-/* A box whose width and height come to less than this is mostly margin. */
+/* Returns the girth (width plus height) below which a box at (x, y) consists mostly of its margins. */
 INLINE float blur_at(float x, float y) { return 4 * (margin_at(x) + margin_at(y)); }
 
-/* The bytes for the sketch of so many leaves and nodes, or of a packed tree of up to `count` segments. */
+/* These return the size in bytes of the sketch of so many leaves and nodes, and of the sketch of a packed
+ * tree of up to `count` segments. */
 INLINE uint64_t sketch_size(uint64_t leaves, uint64_t nodes) {
     return leaves * sizeof(sketch_leaf) + nodes * sizeof(sketch_node);
 }
 
 uint64_t segdist__sketch_size(uint32_t count);
 
-/* Draws a tree that was just packed or made editable, in cache-line aligned memory that has room for `leaves`
- * leaves and then the nodes. A tree that floats cannot show gets no sketch. */
+/* Builds the sketch of a tree that was just packed or made editable. The memory must be aligned to a cache
+ * line, with room for `leaves` leaves and then the nodes. A tree for which floats are too coarse gets no
+ * sketch. */
 void segdist__sketch_draw(tree *t, void *memory, uint32_t leaves);
 
-/* After an edit, draws one child's box again, and on level 0 its segments. It gives up a sketch that the box
- * has outgrown. */
+/* Copies one child's box to the sketch after an edit, and on level 0 its segments too. If the box has left
+ * the sketch's range, the tree loses its sketch. */
 void segdist__sketch_renew(tree *t, unsigned level, uint32_t place);
 
 INLINE bool has_sketch(const tree *t) { return t->sketch.radius > 0; }
 
-/* Whether the sketch serves a query. It never does if there is none. */
+/* Whether a search from p can use the sketch. It is false if the tree has none. */
 INLINE bool is_on_sketch(const tree *t, segdist_point p) {
     return greater(fabs(p.x - t->sketch.frame.origin.x), fabs(p.y - t->sketch.frame.origin.y)) <
            t->sketch.radius;
 }
 
+/* Returns p in the sketch's frame, still in doubles. */
 INLINE segdist_point in_sketch(const tree *t, segdist_point p) {
     const tree_frame *frame = &t->sketch.frame;
     const segdist_point v = {(p.x - frame->origin.x) * frame->scale, (p.y - frame->origin.y) * frame->scale};

@@ -1,3 +1,4 @@
+/* Lays a packed tree out in memory, and computes its boxes and its sizes from the segments in its leaves. */
 #include "tree/tree.h"
 
 #include "platform/options.h"
@@ -7,8 +8,10 @@ static unsigned count_nodes(uint32_t count, uint32_t nodes[MAX_HEIGHT]) {
     unsigned height = 0;
     uint32_t children = leaves_for(count);
     if (children > MAX_SCANNED_LEAVES)
-        for (; children > 1; height++)
-            children = nodes[height] = parents_for(children);
+        for (; children > 1; height++) {
+            children = parents_for(children);
+            nodes[height] = children;
+        }
     return height;
 }
 
@@ -29,14 +32,17 @@ uint64_t segdist__tree_size(uint32_t count) {
 void segdist__tree_lay_out(tree *t, uint32_t count) {
     uint32_t nodes[MAX_HEIGHT];
     node *next = (node *)(t->leaves + leaves_for(count));
-    t->count = count, t->links = NULL, t->sketch.radius = 0;
+    t->count = count;
+    t->links = NULL;
+    t->sketch.radius = 0;
     t->height = count_nodes(count, nodes);
     for (unsigned level = 0; level < t->height; next += nodes[level++])
         t->levels[level] = next;
     t->flags = (leaf_flags *)next;
 }
 
-/* Halves two arrays again and again, element by element, which the compiler vectorises. */
+/* Returns the least or the greatest of two arrays of FANOUT values. It folds them in half repeatedly, element
+ * by element, because the compiler can vectorise that. */
 INLINE double reduce(double (*choose)(double, double), const double *x, const double *y) {
     double kept[FANOUT];
     for (unsigned i = 0; i < FANOUT; i++)
@@ -56,6 +62,7 @@ static box plain_box_of(const leaf *l) {
                  {greatest(l->ax, l->bx), greatest(l->ay, l->by)}};
 }
 
+/* The box is widened to cover the rounding of the change of frame. */
 static box framed_box_of(const leaf *l, const tree_frame *frame) {
     box b = {{UNBOUNDED, UNBOUNDED}, {-UNBOUNDED, -UNBOUNDED}};
     for (unsigned i = 0; i < LEAF_SIZE; i++) {
@@ -70,18 +77,20 @@ box segdist__leaf_box(const tree *t, const leaf *l) {
     return is_plain(&t->frame) ? plain_box_of(l) : framed_box_of(l, &t->frame);
 }
 
-/* Missing children are above all others, so only the upper corner must leave them out. */
+/* Missing children lie at NOWHERE, above all others, so they cannot affect the lower corner. Negating their
+ * coordinates keeps them out of the upper corner too, without a branch. */
 box segdist__node_box(const node *n) {
     double x[FANOUT], y[FANOUT];
     for (unsigned i = 0; i < FANOUT; i++) {
         const double sign = copysign(1, NOWHERE / 2 - n->min_x[i]);
-        x[i] = sign * n->max_x[i], y[i] = sign * n->max_y[i];
+        x[i] = sign * n->max_x[i];
+        y[i] = sign * n->max_y[i];
     }
     const box b = {{least(n->min_x, n->min_x), least(n->min_y, n->min_y)}, {greatest(x, x), greatest(y, y)}};
     return b.low.x != NOWHERE ? b : MISSING_BOX;
 }
 
-/* Sets every box, and returns the root's. */
+/* Sets every box, from the leaves upwards, and returns the box around the whole tree. */
 static box fill_nodes(const tree *t) {
     uint32_t children = leaves_for(t->count);
     for (uint32_t child = 0; child < children; child++)
@@ -95,8 +104,10 @@ static box fill_nodes(const tree *t) {
     return segdist__node_box(t->levels[t->height - 1]);
 }
 
-static void fill_spare_slots(const tree *t) {
-    const uint32_t count = t->count, full_leaves = count / LEAF_SIZE;
+/* Sets the `held` flags of a packed tree, and fills the last leaf up with copies of the last segment. */
+static void mark_held_slots(const tree *t) {
+    const uint32_t count = t->count;
+    const uint32_t full_leaves = count / LEAF_SIZE;
     for (uint32_t number = 0; number < full_leaves; number++)
         t->flags[number].held = UINT16_MAX;
     if (count % LEAF_SIZE == 0)
@@ -108,7 +119,8 @@ static void fill_spare_slots(const tree *t) {
     t->flags[full_leaves].joined &= t->flags[full_leaves].held;
 }
 
-/* The median of three leaves' boxes, or in a tree without nodes, of three segments'. */
+/* Returns the median of the longer sides of three leaves' boxes, in the caller's units. A tree without nodes
+ * has no such boxes, so those of three segments are used. */
 static double typical_side(const tree *t) {
     double sides[3] = {0};
     for (uint32_t i = 0; i < 3 && t->count > 0; i++) {
@@ -125,13 +137,17 @@ void segdist__tree_measure(tree *t) {
     const bool plain = is_plain(&t->frame);
     t->centre = plain ? box_centre(root) : t->frame.origin;
     const double extent = longer_side(plain ? root : box_with(root, (segdist_point){0, 0}));
+    /* Twice the extent covers the box's diagonal. The last term keeps the radius positive where the division
+     * underflows. */
     t->radius = greater(extent * 2, LEAST_RADIUS) / t->frame.scale + 0x1p-1070;
     t->plain_radius = plain ? t->radius * FAR_RADII : -1;
 }
 
 void segdist__tree_enclose(tree *t, bool may_magnify) {
-    fill_spare_slots(t);
-    t->centre = (segdist_point){0, 0}, t->plain_radius = t->radius = UNBOUNDED;
+    mark_held_slots(t);
+    t->centre = (segdist_point){0, 0};
+    t->radius = UNBOUNDED;
+    t->plain_radius = UNBOUNDED;
     if (t->height > 0) {
         const double side = longer_side(fill_nodes(t));
         if (may_magnify && side < TINY_SIDE) {

@@ -1,42 +1,61 @@
-/* A tree of segments. A segment's slot is its place in the leaves. As packed, the leaves are full but for the
- * last, and nothing points anywhere: child i of node n is number n * FANOUT + i one level down. A tree that
- * is edited has links to its children instead, and spare slots anywhere. */
+/* The tree of bounding boxes that every search walks, and how it lies in memory.
+ *
+ * A leaf holds up to LEAF_SIZE segments, and a node holds the boxes of up to FANOUT children. Both store each
+ * coordinate in an array of its own, so that one vector instruction measures several segments or boxes. A
+ * segment's slot is the number of its leaf times LEAF_SIZE, plus its position in that leaf. Likewise a
+ * child's place is the number of its parent times FANOUT, plus its position in that parent. Level 0 holds the
+ * parents of the leaves.
+ *
+ * In a packed tree (pack.h) every leaf but the last is full, and a child's number equals its place, so the
+ * tree needs no pointers. An editable tree (edit.h) looks its children up in `links` instead, and any of its
+ * leaves may have spare slots. Either kind may also have a copy in floats (sketch.h). */
 #ifndef SEGDIST_TREE_TREE_H
 #define SEGDIST_TREE_TREE_H
 
 #include "tree/frame.h"
 
+/* Wider leaves and nodes make a search take fewer dependent steps, but measure more at each. Sixteen is a
+ * whole number of vectors of doubles or floats on every instruction set. It is not free to tune: a leaf's
+ * flags have 16 bits, and this directory and the searches use the same code for leaves and nodes. */
 enum {
     LEAF_BITS = 4,
     LEAF_SIZE = 1 << LEAF_BITS,
     FANOUT_BITS = 4,
     FANOUT = 1 << FANOUT_BITS,
     MAX_HEIGHT = (31 - LEAF_BITS + FANOUT_BITS - 1) / FANOUT_BITS,
-    MAX_SCANNED_LEAVES = 2 /* a tree with no more has no nodes */
+    /* A tree with no more leaves than this has no nodes, and a search measures all of its segments. Measuring
+     * a node costs about as much as measuring a leaf, so with two leaves a node could save no more than it
+     * costs. */
+    MAX_SCANNED_LEAVES = 2
 };
 
-/* Spare slots repeat a segment that the leaf holds. */
+/* A spare slot repeats a segment that the leaf holds, so a search can measure whole vectors. */
 typedef struct leaf {
     double ax[LEAF_SIZE], ay[LEAF_SIZE], bx[LEAF_SIZE], by[LEAF_SIZE];
-    int32_t segment[LEAF_SIZE], line[LEAF_SIZE]; /* the caller's numbers; the lower segment wins a tie */
+    /* These are the caller's numbers. Of two segments that tie, the one with the lower number wins. */
+    int32_t segment[LEAF_SIZE], line[LEAF_SIZE];
 } leaf;
 
-/* The children's bounding boxes. They are in the tree's frame. */
+/* The bounding boxes of a node's children, in the tree's frame. */
 typedef struct node {
     double min_x[FANOUT], min_y[FANOUT], max_x[FANOUT], max_y[FANOUT];
 } node;
 
-/* Missing children lie here, beyond the reach of any search. */
+/* Every coordinate of a missing child's box is NOWHERE. Its squared distance from any query exceeds
+ * MAX_REACH_SQUARED, the greatest reach that a search uses, so a walk needs no other test to skip it. */
 #define NOWHERE 1e150
 #define MAX_REACH_SQUARED 1e290
 
-/* A bit for each slot of a leaf. */
+/* Each field has bit i set if it is true of slot i of a leaf. */
 typedef struct leaf_flags {
-    uint16_t held;   /* it is not spare */
-    uint16_t joined; /* its start is also an end of a segment with a lower number */
+    uint16_t held; /* The slot holds a segment of its own, and is not spare. */
+    /* The segment starts at an end of one with a lower number, which therefore wins any tie at that
+     * vertex. */
+    uint16_t joined;
 } leaf_flags;
 
-/* Each start is from the low corner of the leaf's box in the sketch, so its precision is the leaf's own. */
+/* A leaf in floats. The start (x, y) of each segment is measured from the low corner of the leaf's box in the
+ * sketch, so its error depends on the size of the leaf and not of the map. (dx, dy) leads to its end. */
 typedef struct sketch_leaf {
     float x[LEAF_SIZE], y[LEAF_SIZE], dx[LEAF_SIZE], dy[LEAF_SIZE];
 } sketch_leaf;
@@ -45,10 +64,13 @@ typedef struct sketch_node {
     float min_x[FANOUT], min_y[FANOUT], max_x[FANOUT], max_y[FANOUT];
 } sketch_node;
 
-/* The same leaves and nodes in floats. */
+/* A copy of a tree's leaves and nodes in floats, numbered as they are. sketch.h describes it. */
 typedef struct sketch {
-    tree_frame frame; /* turned as the tree's is; its unit is about a typical leaf's side */
-    double radius;    /* how far from the origin, along an axis, it serves queries; 0 if there is no sketch */
+    /* This frame has the axis of the tree's, and its unit is about the side of a typical leaf. */
+    tree_frame frame;
+    /* It serves queries within this distance of its origin along each axis. 0 means that there is no
+     * sketch. */
+    double radius;
     sketch_leaf *leaves;
     sketch_node *levels[MAX_HEIGHT];
 } sketch;
@@ -56,28 +78,38 @@ typedef struct sketch {
 typedef struct tree {
     leaf *leaves;
     leaf_flags *flags;
-    const uint32_t *links; /* FANOUT children for each node, or NULL */
-    uint32_t count;        /* of slots, up to the last that was ever held */
-    unsigned height;
+    const uint32_t *links; /* The number of the child at each place, or NULL in a packed tree. */
+    uint32_t count;        /* The number of slots, up to the last that was ever held. */
+    unsigned height;       /* The number of levels of nodes. */
     segdist_point centre;
-    double plain_radius; /* how far from the centre, along an axis, a query needs no frame and is not far */
-    node *levels[MAX_HEIGHT]; /* levels[0] are the parents of the leaves, levels[height - 1] is the root */
-    double radius;            /* of a disc about the centre that holds every segment */
-    double leaf_side;         /* of a typical leaf's box */
-    double float_scale;       /* a power of two, which brings such lengths to the middle of floats' range */
+    /* A query within this distance of the centre, along each axis, needs neither a change of frame nor the
+     * bounds for far points. It is negative if the frame is not plain. */
+    double plain_radius;
+    /* levels[0] holds the parents of the leaves, and levels[height - 1] the root. */
+    node *levels[MAX_HEIGHT];
+    double radius;    /* A disc of this radius about the centre holds every segment. */
+    double leaf_side; /* The longer side of a typical leaf's box, or 0 if there are no nodes. */
+    /* A power of two that scales a typical leaf's side, or without nodes a segment's, to about 1. */
+    double float_scale;
     tree_frame frame;
     sketch sketch;
 } tree;
 
-/* The searches' bounds stop at a distance of 2^-300. */
+/* The bounds of a search cannot tell distances under 2^-300 apart. A map whose side is under TINY_SIDE is too
+ * close to that limit for them to prune well, so its boxes are magnified. */
 #define TINY_SIDE 0x1p-200
 
 #define NO_SLOT UINT32_MAX
 
-/* From this many radii away, the squared distances to all of a tree are too alike to tell apart. */
+/* From more than this many of a tree's radii away, the squared distances to its segments are too alike to
+ * prune by, and a search changes to the dearer bounds for far points. At 2^10 radii the distances share only
+ * their first 9 bits, so the change comes early. The value was not tuned. */
 #define FAR_RADII 0x1p10
-#define LEAST_RADIUS 0x1p-300 /* in the frame, so that a share of it is still a normal number */
 
+/* The least radius of a tree, in its frame. A small fraction of it is still a normal number. */
+#define LEAST_RADIUS 0x1p-300
+
+/* Returns the greater of the distances along the two axes. */
 INLINE double distance_from_centre(const tree *t, segdist_point p) {
     return greater(fabs(p.x - t->centre.x), fabs(p.y - t->centre.y));
 }
@@ -88,11 +120,12 @@ INLINE bool is_plain_query(const tree *t, segdist_point p) {
 
 INLINE uint32_t parents_for(uint32_t children) { return (children + FANOUT - 1) / FANOUT; }
 
-/* The levels lie one after another, from the lowest. */
+/* Returns a node's position among all nodes. The levels lie one after another in memory, lowest first. */
 INLINE size_t node_position(const tree *t, unsigned level, uint32_t number) {
     return (size_t)(t->levels[level] - t->levels[0]) + number;
 }
 
+/* Returns the number of child i of a node: a leaf's number on level 0, and otherwise a node's. */
 INLINE uint32_t child_of(const tree *t, unsigned level, uint32_t parent, unsigned i) {
     return UNLIKELY(t->links) ? t->links[node_position(t, level, parent) * FANOUT + i] : parent * FANOUT + i;
 }
@@ -102,8 +135,10 @@ INLINE uint32_t child_of(const tree *t, unsigned level, uint32_t parent, unsigne
 INLINE void set_child_box(node *level, uint32_t child, box b) {
     node *parent = &level[child / FANOUT];
     unsigned i = child % FANOUT;
-    parent->min_x[i] = b.low.x, parent->min_y[i] = b.low.y;
-    parent->max_x[i] = b.high.x, parent->max_y[i] = b.high.y;
+    parent->min_x[i] = b.low.x;
+    parent->min_y[i] = b.low.y;
+    parent->max_x[i] = b.high.x;
+    parent->max_y[i] = b.high.y;
 }
 
 INLINE box child_box(const node *level, uint32_t child) {
@@ -135,32 +170,37 @@ INLINE void tree_put(const tree *t, uint32_t slot, segment_ends s, int32_t segme
                      int32_t line_number) {
     leaf *l = &t->leaves[slot / LEAF_SIZE];
     unsigned i = slot % LEAF_SIZE;
-    l->ax[i] = s.a.x, l->ay[i] = s.a.y, l->bx[i] = s.b.x, l->by[i] = s.b.y;
-    l->segment[i] = segment_number, l->line[i] = line_number;
+    l->ax[i] = s.a.x;
+    l->ay[i] = s.a.y;
+    l->bx[i] = s.b.x;
+    l->by[i] = s.b.y;
+    l->segment[i] = segment_number;
+    l->line[i] = line_number;
 }
 
-/* On all levels of a packed tree of `count` segments. */
+/* Returns the number of nodes, on all levels together, in a packed tree of `count` segments. */
 uint64_t segdist__node_count(uint32_t count);
 
-/* The bytes that `leaves` must point to, cache-line aligned, for up to `count` segments and their nodes. */
+/* Returns the size in bytes of a packed tree of up to `count` segments. `leaves` must point to that much
+ * memory, aligned to a cache line. */
 uint64_t segdist__tree_size(uint32_t count);
 
-/* Shares out that memory for exactly `count` segments. */
+/* Divides that memory among the leaves, nodes and flags of exactly `count` segments. */
 void segdist__tree_lay_out(tree *t, uint32_t count);
 
-/* Completes a tree whose slots, `joined` flags and frame are set. A frame of scale 1 is magnified if the
- * segments are tiny and `may_magnify`. */
+/* Computes the boxes and sizes of a tree whose slots, `joined` flags and frame are set. If `may_magnify`, the
+ * frame must have a scale of 1, which is raised if the whole map is tiny. */
 void segdist__tree_enclose(tree *t, bool may_magnify);
 
 /* Sets the centre and the radii from the root's boxes. */
 void segdist__tree_measure(tree *t);
 
-/* The box around a leaf's segments, or a node's children, in the tree's frame. */
+/* These return the box around a leaf's segments, or around a node's children, in the tree's frame. */
 box segdist__leaf_box(const tree *t, const leaf *l);
 box segdist__node_box(const node *n);
 
-/* Whether the boxes hold their children, the sketch shows them, and the flags agree with `held` segments.
- * Only with the internal checks. */
+/* Checks that every box holds its children, that the sketch matches the tree, and that the flags count `held`
+ * segments. It is compiled only with SEGDIST_INTERNAL_CHECKS. */
 bool segdist__tree_is_valid(const tree *t, uint32_t held);
 
 #endif

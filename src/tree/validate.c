@@ -1,3 +1,4 @@
+/* Checks a tree's invariants, for assertions. It is compiled only with SEGDIST_INTERNAL_CHECKS. */
 #include "tree/sketch.h"
 
 static bool box_holds(box b, segdist_point p) {
@@ -23,6 +24,8 @@ static box sketched_box(const tree *t, unsigned level, uint32_t place) {
     return (box){{(double)n->min_x[i], (double)n->min_y[i]}, {(double)n->max_x[i], (double)n->max_y[i]}};
 }
 
+/* Whether a point is inside its leaf's box in the sketch, and its copy (x, y) is within a few roundings of
+ * it. */
 static bool is_drawn_at(segdist_point exact, double x, double y, box around) {
     return box_holds(around, exact) && hypot(x - exact.x, y - exact.y) <= longer_side(around) * 0x1p-22;
 }
@@ -41,7 +44,7 @@ static bool leaf_is_sketched(const tree *t, uint32_t number, box around) {
     return valid;
 }
 
-/* For a child whose own parts are valid. */
+/* Whether the sketch matches the child at a place. That child must have passed the other checks. */
 static bool child_is_sketched(const tree *t, unsigned level, uint32_t place) {
     const box around = sketched_box(t, level, place);
     if (child_box(t->levels[level], place).low.x == NOWHERE)
@@ -55,7 +58,7 @@ static bool child_is_sketched(const tree *t, unsigned level, uint32_t place) {
     return valid;
 }
 
-/* Each adds the segments that it finds to *count. */
+/* This and node_is_valid add the number of segments that they find to *count. */
 static bool leaf_is_valid(const tree *t, uint32_t number, box around, uint32_t *count) {
     const leaf *l = &t->leaves[number];
     const leaf_flags flags = t->flags[number];
@@ -64,6 +67,7 @@ static bool leaf_is_valid(const tree *t, uint32_t number, box around, uint32_t *
         const segment_ends s = leaf_segment(l, i);
         if (flags.held >> i & 1) {
             ++*count;
+            /* A joined segment needs one with a lower number, so its own is at least 1. */
             valid = number * LEAF_SIZE + i < t->count && l->segment[i] >= (flags.joined >> i & 1) &&
                     l->line[i] >= 0 && end_is_enclosed(t, around, s.a) && end_is_enclosed(t, around, s.b);
         } else {
@@ -79,6 +83,8 @@ static bool node_is_valid(const tree *t, unsigned level, uint32_t number, box ar
     for (unsigned i = 0; i < FANOUT && valid; i++) {
         const box b = child_box(t->levels[level], number * FANOUT + i);
         const uint32_t child = child_of(t, level, number, i);
+        /* The shift gives the highest number that a child on this level can have. With links, only the number
+         * of leaves bounds it. */
         if (b.low.x != NOWHERE)
             valid = child <= (t->count - 1) >> (LEAF_BITS + level * FANOUT_BITS * !t->links) &&
                     box_holds(around, b.low) && box_holds(around, b.high) &&
