@@ -40,7 +40,7 @@ INLINE void wide_store_rows(double *const rows[LANES], wide a, wide b, wide c, w
     UNROLLED
     for (long long i = 0; i < 4; i++) {
         const long long odd = i % 2;
-        first = i / 2 * 4;
+        const long long first = i / 2 * 4;
         wide pair = _mm512_permutex2var_pd(ab[odd], twos + first, cd[odd]);
         _mm256_storeu_pd(rows[first + odd], _mm512_castpd512_pd256(pair));
         _mm256_storeu_pd(rows[first + odd + 2], _mm512_extractf64x4_pd(pair, 1));
