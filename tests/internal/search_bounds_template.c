@@ -34,7 +34,7 @@ void check_edge_bounds(segdist_point p, segdist_point q, segdist_point a, segdis
     }
     report_geometry((segdist_point[]){p, q, a, b}, 4);
     const size_t mark = exact_mark();
-    edge e;
+    query_edge e;
     check_target(edge_target(&e, &(tree){.frame = PLAIN_FRAME}, (segment_ends){p, q}, UNBOUNDED), a, b,
                  oracle_pair(p, q, a, b).distance_squared);
     exact_release(mark);
