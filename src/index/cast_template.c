@@ -9,7 +9,7 @@
 
 /* The collector's state. */
 typedef struct first_contact {
-    const sweep *move;
+    const disc_move *move;
     bool takes_any;
     touch best;
     int32_t segment, line; /* They are -1 until something is touched. */
@@ -51,7 +51,7 @@ segdist_status WIDE(cast)(const segdist_index *index, segment_ends ends, double 
     const segdist_point axis =
         same_point(ends.a, ends.b) ? (segdist_point){1, 0} : segdist__direction(ends.a, ends.b);
     const segdist_point d = minus(ends.b, ends.a);
-    const sweep move = {ends, axis, d.x * axis.x + d.y * axis.y, radius, flags & SEGDIST_SEARCH_SLIDING};
+    const disc_move move = {ends, axis, d.x * axis.x + d.y * axis.y, radius, flags & SEGDIST_SEARCH_SLIDING};
     first_contact found;
     found.move = &move;
     found.takes_any = flags & SEGDIST_SEARCH_ANY;

@@ -22,7 +22,7 @@ static double place_on(segment_ends s, segdist_point p) {
 }
 
 /* Records a ray's contact at exactly the point p, and returns true. */
-static bool touch_at(const sweep *s, segdist_point p, touch *out) {
+static bool touch_at(const disc_move *s, segdist_point p, touch *out) {
     out->at_point = true;
     out->point = p;
     out->fraction = place_on(s->move, p);
@@ -37,7 +37,7 @@ static bool is_between(segdist_point p, segment_ends s) {
 }
 
 /* Finds a ray's first contact with a wall when all four ends are on one line. */
-static bool touch_along_line(const sweep *s, segment_ends wall, touch *out) {
+static bool touch_along_line(const disc_move *s, segment_ends wall, touch *out) {
     if (is_between(s->move.a, wall))
         return touch_at(s, s->move.a, out);
     const segdist_point nearer = is_between(wall.a, (segment_ends){s->move.a, wall.b}) ? wall.a : wall.b;
@@ -48,7 +48,7 @@ static bool touch_along_line(const sweep *s, segment_ends wall, touch *out) {
 
 /* Decides a ray's contact by exact signs, where cross_with_ray was not sure. The outcome is most often a
  * contact at an end of either segment, or none. */
-OUT_OF_LINE bool touch_at_end(const sweep *s, segment_ends wall, touch *out) {
+OUT_OF_LINE bool touch_at_end(const disc_move *s, segment_ends wall, touch *out) {
     const segment_ends ray = s->move;
     const int a = SINGLE(side)(wall.a, ray.a, ray.b), b = SINGLE(side)(wall.b, ray.a, ray.b);
     const int from = SINGLE(side)(ray.a, wall.a, wall.b), to = SINGLE(side)(ray.b, wall.a, wall.b);
@@ -69,7 +69,7 @@ OUT_OF_LINE bool touch_at_end(const sweep *s, segment_ends wall, touch *out) {
     return true;
 }
 
-INLINE bool ray_touch(const sweep *s, segment_ends wall, touch *out) {
+INLINE bool ray_touch(const disc_move *s, segment_ends wall, touch *out) {
     const ray_crossing c = cross_with_ray(ends_splat(wall), ends_splat(s->move));
     if (UNLIKELY(!mask_all(c.sure)))
         return touch_at_end(s, wall, out);
@@ -80,7 +80,7 @@ INLINE bool ray_touch(const sweep *s, segment_ends wall, touch *out) {
 }
 
 /* Returns p's coordinates from the start of the move: x along it, and y to its left. */
-INLINE segdist_point beside_move(const sweep *s, segdist_point p) {
+INLINE segdist_point beside_move(const disc_move *s, segdist_point p) {
     const segdist_point w = minus(p, s->move.a);
     return (segdist_point){w.x * s->axis.x + w.y * s->axis.y, w.y * s->axis.x - w.x * s->axis.y};
 }
@@ -90,7 +90,7 @@ INLINE segdist_point beside_move(const sweep *s, segdist_point p) {
  * convex along the wall, so it is least where the wall is tangent to the disc, or else at an end. If the disc
  * only grazes the wall, the result may be far from the true one, but the disc's distance from the wall at
  * that moment is still close to the radius. */
-static double travel_until_touch(const sweep *s, segment_ends wall) {
+static double travel_until_touch(const disc_move *s, segment_ends wall) {
     segdist_point a = beside_move(s, wall.a), b = beside_move(s, wall.b);
     /* Ordering the ends gives the same bits whichever way the wall runs. */
     if (b.x < a.x || (b.x == a.x && b.y < a.y)) {
@@ -106,7 +106,7 @@ static double travel_until_touch(const sweep *s, segment_ends wall) {
     return (a.x + t * (b.x - a.x)) - sqrt(r - y) * sqrt(r + y);
 }
 
-static double largest_magnitude(const sweep *s, segment_ends wall) {
+static double largest_magnitude(const disc_move *s, segment_ends wall) {
     const box b = box_with(box_with(box_with((box){wall.a, wall.a}, wall.b), s->move.a), s->move.b);
     return greater(greater(greater(b.high.x, -b.low.x), greater(b.high.y, -b.low.y)), s->radius);
 }
@@ -115,7 +115,7 @@ static double largest_magnitude(const sweep *s, segment_ends wall) {
  * this share of the largest coordinate. */
 #define SLIDING_ALLOWANCE 3e-13
 
-static bool disc_touch(const sweep *s, segment_ends wall, touch *out) {
+static bool disc_touch(const disc_move *s, segment_ends wall, touch *out) {
     const segdist_point from = s->move.a;
     if (s->slides) {
         const double clearance = lesser(SINGLE(distance)(from, wall.a, wall.b), s->radius);
@@ -131,7 +131,7 @@ static bool disc_touch(const sweep *s, segment_ends wall, touch *out) {
     return true;
 }
 
-bool SINGLE(first_touch)(const sweep *s, segment_ends segment, touch *out) {
+bool SINGLE(first_touch)(const disc_move *s, segment_ends segment, touch *out) {
     COUNT(touches, 1);
     out->segment = segment;
     return s->radius > 0 ? disc_touch(s, segment, out) : ray_touch(s, segment, out);
@@ -139,12 +139,12 @@ bool SINGLE(first_touch)(const sweep *s, segment_ends segment, touch *out) {
 
 /* Returns -1, 0 or 1 as the point p of the ray comes before, at or after the ray's crossing of the wall. It
  * comes before if it is on the same side of the wall as the ray's start. */
-static int point_against_crossing(const sweep *s, segdist_point p, segment_ends wall) {
+static int point_against_crossing(const disc_move *s, segdist_point p, segment_ends wall) {
     return -SINGLE(side)(p, wall.a, wall.b) * SINGLE(side)(s->move.a, wall.a, wall.b);
 }
 
 /* Returns the exact sign of x's fraction minus y's. */
-static int order_on_ray(const sweep *s, const touch *x, const touch *y) {
+static int order_on_ray(const disc_move *s, const touch *x, const touch *y) {
     if (x->at_point && y->at_point)
         return same_point(x->point, y->point) ? 0
                                               : SINGLE(dot_sign)(s->move.a, s->move.b, y->point, x->point);
@@ -155,7 +155,7 @@ static int order_on_ray(const sweep *s, const touch *x, const touch *y) {
     return SINGLE(compare_crossings)(s->move, x->segment, y->segment);
 }
 
-comparison SINGLE(compare_touches)(const sweep *s, const touch *first, const touch *second) {
+comparison SINGLE(compare_touches)(const disc_move *s, const touch *first, const touch *second) {
     const double x = first->fraction, y = second->fraction;
     if (s->radius > 0 || mask_all(surely_less(lesser(x, y), greater(x, y))))
         return (comparison){x < y, x == y};
@@ -165,7 +165,7 @@ comparison SINGLE(compare_touches)(const sweep *s, const touch *first, const tou
 
 /* Returns the wall's normal on the side of the move's start. If the start is on the wall's line, the normal
  * points back along the move. */
-static segdist_point ray_normal(const sweep *s, segment_ends wall) {
+static segdist_point ray_normal(const disc_move *s, segment_ends wall) {
     const int side = SINGLE(side)(s->move.a, wall.a, wall.b);
     return side != 0 ? normal_on_side(wall.a, wall.b, side) : segdist__direction(s->move.b, s->move.a);
 }
@@ -175,7 +175,7 @@ static segdist_point ray_normal(const sweep *s, segment_ends wall) {
  * differences, which are more accurate. Between the ends it is the wall's normal on the centre's side, which
  * may be the far side if the disc has come round an end. If the centre is too near the wall for its side to
  * be trusted, the side of the start is used. */
-static segdist_point disc_normal(const sweep *s, const touch *contact, segdist_point centre,
+static segdist_point disc_normal(const disc_move *s, const touch *contact, segdist_point centre,
                                  segdist_closest_point c) {
     const segment_ends wall = contact->segment;
     if (contact->fraction == 0)
@@ -190,7 +190,7 @@ static segdist_point disc_normal(const sweep *s, const touch *contact, segdist_p
                                                                      wide_fma(contact->fraction, d.y, w.y)});
 }
 
-void SINGLE(describe_touch)(const sweep *s, const touch *contact, segdist_impact *out) {
+void SINGLE(describe_touch)(const disc_move *s, const touch *contact, segdist_impact *out) {
     const segment_ends wall = contact->segment;
     out->fraction = contact->fraction;
     if (s->radius > 0) {

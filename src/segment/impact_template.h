@@ -7,14 +7,14 @@
 #include "segment/kernels_template.h"
 
 /* A disc that moves in a straight line from move.a to move.b. With a radius of 0 it is a ray. */
-typedef struct sweep {
+typedef struct disc_move {
     segment_ends move;
     segdist_point axis; /* The unit direction of travel, or (1, 0) if the disc does not move. */
     double length, radius;
     bool slides;
-} sweep;
+} disc_move;
 
-/* A sweep's first contact with a segment. */
+/* A move's first contact with a segment. */
 typedef struct touch {
     segment_ends segment;
     double fraction, t; /* The positions along the move and along the segment. Only a ray sets t. */
@@ -29,12 +29,12 @@ typedef struct touch {
 #define DISC_ERROR 0x1p-46
 
 /* Finds the first contact with a segment. Returns false if there is none, or if a sliding disc ignores it. */
-bool SINGLE(first_touch)(const sweep *s, segment_ends segment, touch *out);
+bool SINGLE(first_touch)(const disc_move *s, segment_ends segment, touch *out);
 
 /* Tells which contact comes first. That is exact for a ray. For a disc it compares the computed fractions. */
-comparison SINGLE(compare_touches)(const sweep *s, const touch *first, const touch *second);
+comparison SINGLE(compare_touches)(const disc_move *s, const touch *first, const touch *second);
 
 /* Fills in every field of the impact but the segment's and the line's numbers. */
-void SINGLE(describe_touch)(const sweep *s, const touch *contact, segdist_impact *out);
+void SINGLE(describe_touch)(const disc_move *s, const touch *contact, segdist_impact *out);
 
 #endif

@@ -73,7 +73,7 @@ INLINE interval bound_segments_from_cast(const void *self, wide_ends segment, un
 }
 
 /* A key that is certainly no less than the travel at a computed fraction of the move. */
-INLINE double travel_bound(const sweep *move, double fraction) {
+INLINE double travel_bound(const disc_move *move, double fraction) {
     return (fraction + 0x1p-1070) * move->length * (1 + ESTIMATE_DOUBT) + 2 * LEAST_TRAVEL;
 }
 
@@ -83,7 +83,7 @@ INLINE double inverse_of(double slope, double least) {
     return 1 / copysign(greater(fabs(slope), least), slope);
 }
 
-INLINE target cast_target(cast_state *s, const tree *t, const sweep *move, bool is_disc) {
+INLINE target cast_target(cast_state *s, const tree *t, const disc_move *move, bool is_disc) {
     const segdist_point start = in_frame(&t->frame, move->move.a, 1);
     const segdist_point axis = turned_into(&t->frame, move->axis);
     const double margin = (fabs(start.x) + fabs(start.y) + move->radius) * (4 * DISC_ERROR) +
