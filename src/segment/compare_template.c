@@ -8,7 +8,8 @@
  * 1. The same geometry: both distances are between the same points, or to the same segment.
  * 2. Equal terms: the tops and the bottoms are exact and equal, as in symmetric geometry.
  * 3. Doubled: the products are computed in twice the precision, with an error bound. This settles near ties.
- * 4. Multiplied: terms that are single doubles are multiplied out exactly. This settles ties on a lattice.
+ * 4. Multiplied: exact terms are multiplied out, exactly if they are single doubles and otherwise in three
+ *    times the precision. This settles ties on a lattice, and the nearest ties on a turned one.
  * 5. Big numbers settle the rest, one lane at a time. */
 #include "segment/distance_template.h"
 
@@ -160,35 +161,57 @@ INLINE wide_mask have_equal_terms(const quotient *x, const quotient *y) {
            (split_equal(x->bottom, y->bottom) | wide_equal(x->top.rounded, wide_splat(0)));
 }
 
-/* Whether each term is exactly one double, and so moderate that exact_sum can square a product of three of
- * them, and the rounding errors of that product. */
-INLINE wide_mask has_short_terms(const quotient *q) {
-    return q->exact & wide_equal(wide_abs(q->top.lost) + wide_abs(q->bottom.lost), wide_splat(0)) &
-           is_in_interval(q->top.rounded, 0x1p-100, 0x1p150) &
+/* Whether the terms are exact, and so moderate that exact_sum can square a product of three of them, and the
+ * rounding errors of that product. */
+INLINE wide_mask has_exact_terms(const quotient *q) {
+    return q->exact & is_in_interval(q->top.rounded, 0x1p-100, 0x1p150) &
            is_in_interval(q->bottom.rounded, 0x1p-100, 0x1p150);
 }
 
-/* Writes top^2 bottom exactly, as the sum of four doubles. */
-INLINE void expand_square_times(wide top, wide bottom, wide terms[4]) {
-    split square = split_product(top, top);
-    split high = split_product(square.rounded, bottom), low = split_product(square.lost, bottom);
-    terms[0] = high.rounded;
-    terms[1] = high.lost;
-    terms[2] = low.rounded;
-    terms[3] = low.lost;
+/* Whether each of those exact terms is also a single double. */
+INLINE wide_mask has_short_terms(const quotient *q) {
+    return has_exact_terms(q) & wide_equal(wide_abs(q->top.lost) + wide_abs(q->bottom.lost), wide_splat(0));
 }
 
-/* Computes the same difference exactly, in the lanes whose terms are short. This settles the ties on a
- * lattice whose terms are not equal. */
+enum { PRODUCT_TERMS = 6 };
+
+/* Writes top^2 bottom as a sum of doubles, which is exact if both are single doubles.
+ *
+ * Otherwise only the last term is rounded. Relative to the first, it gathers the parts of second order: 4 u^2
+ * that three products lost, and 6 u^2 of smaller products. Its roundings come to 36 u^3, and the parts of
+ * third order that it leaves out to 3 u^3. So the sum's error is under 64 u^3, or 2^-153, of the first term.
+ * That term is at least 2^-300, so whatever underflows is far smaller still. */
+INLINE void expand_square_times(split top, split bottom, wide terms[PRODUCT_TERMS]) {
+    const split square = split_product(top.rounded, top.rounded);
+    const split mixed = split_product(top.rounded + top.rounded, top.lost);
+    const split parts[] = {
+        split_product(square.rounded, bottom.rounded), split_product(square.lost, bottom.rounded),
+        split_product(mixed.rounded, bottom.rounded), split_product(square.rounded, bottom.lost)};
+    for (int i = 0; i < 4; i++)
+        terms[i] = parts[i].rounded;
+    terms[4] = parts[0].lost;
+    terms[5] =
+        (parts[1].lost + parts[2].lost + parts[3].lost) +
+        ((mixed.lost + top.lost * top.lost) * bottom.rounded + (square.lost + mixed.rounded) * bottom.lost);
+}
+
+/* Computes the same difference from exact terms. If they are short it is exact, which settles the ties on a
+ * lattice whose terms are not equal. If not, it is sure where it exceeds twice its error bound. That settles
+ * the near ties on a turned lattice, where two distances can differ by only the square of a rounding. */
 INLINE attempt multiplied_difference(const quotient *x, const quotient *y, wide_mask wanted) {
     COUNT(multiplied, 1);
-    const wide zero = wide_splat(0);
-    wanted &= has_short_terms(x) & has_short_terms(y);
-    wide terms[8];
-    expand_square_times(wide_select(wanted, x->top.rounded, zero), y->bottom.rounded, terms);
-    expand_square_times(wide_select(wanted, y->top.rounded, zero), -x->bottom.rounded, terms + 4);
-    attempt difference = exact_sum(terms, 8, wanted);
-    return (attempt){difference.value, difference.sure & wanted};
+    const split zero = {wide_splat(0), wide_splat(0)};
+    wanted &= has_exact_terms(x) & has_exact_terms(y);
+    wide terms[2 * PRODUCT_TERMS];
+    expand_square_times(split_select(wanted, x->top, zero), y->bottom, terms);
+    expand_square_times(split_select(wanted, y->top, zero), (split){-x->bottom.rounded, -x->bottom.lost},
+                        terms + PRODUCT_TERMS);
+    /* The second product is negated, so this adds their magnitudes. */
+    const wide error = (terms[0] - terms[PRODUCT_TERMS]) * 0x1p-152;
+    const attempt difference = exact_sum(terms, 2 * PRODUCT_TERMS, wanted);
+    const wide_mask is_clear =
+        (has_short_terms(x) & has_short_terms(y)) | wide_less(error, wide_abs(difference.value));
+    return (attempt){difference.value, difference.sure & wanted & is_clear};
 }
 
 /* Adds to *known the outcome of each open lane in which the difference is sure, and closes those lanes. */
