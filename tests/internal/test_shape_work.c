@@ -67,7 +67,8 @@ TEST(shapes_of_256_vertices_look_at_few_pairs) {
     }
 }
 
-/* Both walls tie, exactly if they are upright, and but for rounding if not. */
+/* Both walls tie, exactly if they are upright, and but for rounding if not. At every twentieth pose or so,
+ * two of the car's corners are also abreast of joints in the walls. */
 TEST(a_corridor_shares_walks_and_needs_no_big_numbers) {
     enum { SEGMENTS = 2000 };
     static segdist_point ends[2 * SEGMENTS];
@@ -77,7 +78,7 @@ TEST(a_corridor_shares_walks_and_needs_no_big_numbers) {
     for (const segdist_point *u = axes; u < axes + COUNT_OF(axes); u++) {
         for (int i = 0; i < 2 * SEGMENTS; i++) {
             const int step = i / 4 + i % 2;
-            const double x = 4.0 * step, y = i % 4 < 2 ? 6 : -6, along = 100.03 + 1.1 * (i % POSES);
+            const double x = 4.0 * step, y = i % 4 < 2 ? 6 : -6, along = 100 + 1.1 * (i % POSES);
             ends[i] = xy(x * u->x - y * u->y, x * u->y + y * u->x);
             poses[i % POSES] = (pose){{along * u->x, along * u->y}, *u};
         }
