@@ -1,4 +1,6 @@
 /* Whether a placed shape meets a segment or another shape, from exact signs. */
+#include <float.h>
+
 #include "segment/closest_template.h"
 #include "shape/placed_template.h"
 
@@ -145,6 +147,15 @@ static unsigned is_parted_by_edge(const placed_shape *p, const placed_shape *oth
     return parted;
 }
 
+/* Stands in for a depth that the exact signs prove and rounding has lost. It is far under a rounding of the
+ * coordinates, but in proportion to them: a process that flushes subnormals to zero, as any library linked
+ * with -ffast-math makes it do, would read the least double as a mere touch. */
+INLINE wide token_depth(const placed_shape *p, const placed_shape *other) {
+    const wide size =
+        point_size(p->origin) + point_size(other->origin) + (p->shape->size + other->shape->size);
+    return wide_max(size * 0x1p-60, wide_splat(DBL_TRUE_MIN));
+}
+
 /* For convex shapes whose overlap is within rounding of 0. Sets the sign of the distance where they meet. */
 OUT_OF_LINE unsigned meet_barely(const placed_shape *p, const placed_shape *other, unsigned lanes,
                                  wide_contact *out) {
@@ -153,8 +164,9 @@ OUT_OF_LINE unsigned meet_barely(const placed_shape *p, const placed_shape *othe
     unsigned has_edges = 0, touching = is_parted_by_edge(p, other, met, &has_edges);
     touching |= is_parted_by_edge(other, p, met & ~touching, &has_edges);
     touching |= met & ~has_edges;
-    out->distance =
-        wide_select(mask_of_bits(touching), wide_splat(0), wide_min(out->distance, wide_splat(-0x1p-1074)));
+    const wide overlapping = wide_select(wide_at_most(out->distance, wide_splat(-DBL_MIN)), out->distance,
+                                         wide_min(out->distance, -token_depth(p, other)));
+    out->distance = wide_select(mask_of_bits(touching), wide_splat(0), overlapping);
     return met;
 }
 
