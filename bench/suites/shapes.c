@@ -77,7 +77,7 @@ static void add_rows(const char *group, row *rows, size_t count) {
 static void report_row(row *r) {
     size_t met = 0;
     for (size_t i = 0; i < r->count; i++) {
-        met += r->out[i].distance <= 0;
+        met += !(r->out[i].distance > 0);
     }
     table_text("%s", r->name);
     table_figure(r->ns, "");

@@ -157,6 +157,9 @@ SEGDIST_API segdist_status segdist_index_cast(const segdist_index *index, segdis
 /** segdist_index_cast for each element. The counts follow batch.h, so one `from` makes a fan. A bad point
  * gets a blank impact, and the status is still SEGDIST_OK. Any other bad argument gives an error, and nothing
  * is written. Memory and threads are as in segdist_index_nearest_many.
+ *
+ * So only `fraction == INFINITY` means that a move is free. Never test `segment` for that: it is -1 for a bad
+ * point too.
  * @since 1.1 */
 SEGDIST_API segdist_status segdist_index_cast_many(const segdist_index *index, const segdist_points *from,
                                                    const segdist_points *to, double radius,

@@ -42,8 +42,9 @@ SEGDIST_API void segdist_shape_destroy(segdist_shape *shape);
 
 /* Placement i turns a shape so that its x axis points along axes[i], and then moves it to origins[i]. There
  * is one for each origin, and axes.count is that count, 1, or 0 for no turn. An axis is (cos, sin) of the
- * heading. It is used as given, and is bad input unless its squared length is within 1e-6 of 1. In place of
- * this struct, NULL means one placement that leaves the shape where it is. */
+ * heading. If its squared length is within 1e-6 of 1 it is used as given, and within 1e-2 it is normalised.
+ * Any other is bad input. In place of this struct, NULL means one placement that leaves the shape where it
+ * is. */
 typedef struct segdist_placements {
     segdist_points origins, axes;
 } segdist_placements;
@@ -66,6 +67,9 @@ SEGDIST_API segdist_status segdist_shape_place(const segdist_shape *shape, segdi
  * A bad placement gets a blank contact and an unmatched one a contact at INFINITY, and the status is still
  * SEGDIST_OK, even where `at` is NULL. Any other bad argument gives SEGDIST_ERROR_ARGUMENT, and nothing is
  * written. Memory and threads are as in segdist_index_nearest_many. One placement allocates nothing.
+ *
+ * So only `distance == INFINITY` means that nothing is within max_distance. Never test `segment` for that: it
+ * is -1 for a bad placement too.
  * @since 1.1 */
 SEGDIST_API segdist_status segdist_index_contact(const segdist_index *index, const segdist_shape *shape,
                                                  const segdist_placements *at, double max_distance,
@@ -78,7 +82,8 @@ SEGDIST_API segdist_status segdist_index_contact(const segdist_index *index, con
  * Two SEGDIST_SHAPE_CONVEX shapes that meet have a depth. `distance` is minus the length of a shortest move
  * of `shape` that parts them, or +0 if they only touch, and `normal` is that move's direction. Each point is
  * on its own outline, and on_target = on_query - distance * normal. All this holds within 1e-13 M. The
- * deepest is the nearest, and depths are compared as they are returned.
+ * deepest is the nearest, and depths are compared as they are returned. A depth is never subnormal unless M
+ * is under 1e-289.
  *
  * A NULL among the others, or a bad element of others_at, gives SEGDIST_ERROR_ARGUMENT. More than 2^31 - 1
  * others give SEGDIST_ERROR_TOO_LARGE. `others` may be NULL if there are none.

@@ -72,7 +72,7 @@ segdist_status segdist_shape_place(const segdist_shape *shape, segdist_point ori
                                    segdist_point *out) {
     if (!shape || !out)
         return SEGDIST_ERROR_ARGUMENT;
-    const placement at = {origin, axis};
+    const placement at = placement_of(origin, axis);
     const segdist_status status = placement_status(shape, at);
     for (uint32_t i = 0; i < shape->given_count; i++)
         out[i] = status == SEGDIST_OK ? placed(at, shape->given[i]) : NO_POINT;

@@ -36,8 +36,10 @@ void WIDE(box_others)(const other_shapes *others, uint32_t first, uint32_t count
                 numbers[lane] = first + (slot + lane < count ? slot + lane : count - 1);
                 l->segment[i + lane] = l->line[i + lane] = (int32_t)numbers[lane];
             }
-            place_box(&p, gather_boxes(others->shapes, numbers), gather_listed(&origins, numbers),
-                      gather_listed(&axes, numbers));
+            wide_point axis = gather_listed(&axes, numbers);
+            if (UNLIKELY(!mask_all(are_unit_axes(axis))))
+                axis = normalised_axes(axis);
+            place_box(&p, gather_boxes(others->shapes, numbers), gather_listed(&origins, numbers), axis);
         }
         const wide_box upright = upright_around(&p.box);
         store_points(l->ax + i, l->ay + i, upright.low), store_points(l->bx + i, l->by + i, upright.high);

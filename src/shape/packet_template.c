@@ -8,8 +8,16 @@
 
 INLINE uint32_t first_bits(unsigned count) { return (uint32_t)((UINT64_C(1) << count) - 1); }
 
-/* Returns the lanes that are good after all, and replaces the others. */
-OUT_OF_LINE unsigned check_closely(const segdist_shape *shape, wide_point at[2], unsigned lanes) {
+INLINE unsigned plainly_good_lanes(const segdist_shape *shape, wide_point origin, wide_point axis) {
+    const wide safe = wide_splat(safe_origin(shape));
+    return mask_bits(wide_at_most(wide_abs(origin.x), safe) & wide_at_most(wide_abs(origin.y), safe) &
+                     are_unit_axes(axis));
+}
+
+/* Normalises the axes that need it, returns the lanes that are then good, and replaces the others. */
+OUT_OF_LINE unsigned check_closely(const segdist_shape *shape, wide_point at[2]) {
+    at[1] = normalised_axes(at[1]);
+    unsigned lanes = ALL_LANES & ~plainly_good_lanes(shape, at[0], at[1]);
     FOR_EACH_BIT (lane, lanes)
         if (segdist__placement_status(shape, (placement){point_lane(at[0], lane), point_lane(at[1], lane)}) ==
             SEGDIST_OK)
@@ -21,13 +29,10 @@ OUT_OF_LINE unsigned check_closely(const segdist_shape *shape, wide_point at[2],
 
 INLINE unsigned load_vector(placement_vector *v, const segdist_shape *shape, wide_point origin,
                             wide_point axis) {
-    const wide safe = wide_splat(safe_origin(shape));
-    unsigned lanes =
-        mask_bits(wide_at_most(wide_abs(origin.x), safe) & wide_at_most(wide_abs(origin.y), safe) &
-                  wide_at_most(wide_abs(axis_excess(axis)), wide_splat(AXIS_TOLERANCE)));
+    unsigned lanes = plainly_good_lanes(shape, origin, axis);
     if (UNLIKELY(lanes != ALL_LANES)) {
         wide_point both[] = {origin, axis};
-        lanes = check_closely(shape, both, ALL_LANES & ~lanes);
+        lanes = check_closely(shape, both);
         origin = both[0], axis = both[1];
     }
     v->placed.shape = shape;

@@ -34,6 +34,19 @@ INLINE wide_point vertex_in_lanes(const placed_shape *p, uint32_t i) {
 
 INLINE wide axis_excess(wide_point axis) { return axis.x * axis.x + axis.y * axis.y - 1.0; }
 
+/* The lanes whose axes are used as given. */
+INLINE wide_mask are_unit_axes(wide_point axis) {
+    return wide_at_most(wide_abs(axis_excess(axis)), wide_splat(AXIS_TOLERANCE));
+}
+
+/* Gives the bits of placement_of's axis. Subtracting 1 from a square so near it was exact. */
+INLINE wide_point normalised_axes(wide_point axis) {
+    const wide excess = axis_excess(axis);
+    const wide_mask is_near = ~are_unit_axes(axis) & wide_at_most(wide_abs(excess), wide_splat(AXIS_LIMIT));
+    const wide length = wide_sqrt(1.0 + wide_select(is_near, excess, wide_splat(0)));
+    return (wide_point){axis.x / length, axis.y / length};
+}
+
 /* For a shape of up to four vertices: that which `which` names in each lane, or the one after it. */
 INLINE wide_point corner_in_lanes(const placed_shape *p, wide_bits which, unsigned after) {
     const corner_table *table = &p->shape->corners;

@@ -10,7 +10,20 @@ typedef struct placement {
 } placement;
 
 #define IN_PLACE ((placement){{0, 0}, {1, 0}})
+
+/* An axis whose squared length is within the first of 1 is used as given. Within the second it is normalised:
+ * that allows for an axis written to three decimals, or turned step by step in floats, and still refuses a
+ * velocity or an angle that was passed by mistake. */
 #define AXIS_TOLERANCE 1e-6
+#define AXIS_LIMIT 1e-2
+
+/* Normalises the axis if it needs that, and leaves a bad one bad. */
+INLINE placement placement_of(segdist_point origin, segdist_point axis) {
+    const double square = axis.x * axis.x + axis.y * axis.y, error = fabs(square - 1);
+    if (UNLIKELY(isgreater(error, AXIS_TOLERANCE) && error <= AXIS_LIMIT))
+        axis = (segdist_point){axis.x / sqrt(square), axis.y / sqrt(square)};
+    return (placement){origin, axis};
+}
 
 /* Nothing is fused, so every target gives these bits at full speed. Adding 0 turns -0 into +0. */
 INLINE segdist_point placed(placement at, segdist_point p) {
@@ -33,7 +46,7 @@ bool segdist__read_placements_of(const segdist_placements *given, size_t count, 
 
 /* For placements that have been read. */
 INLINE placement placement_at(const segdist_placements *known, size_t i) {
-    return (placement){view_point(&known->origins, i), view_point(&known->axes, i)};
+    return placement_of(view_point(&known->origins, i), view_point(&known->axes, i));
 }
 
 /* No placed coordinate is out of range if the origin's are at most this. */
@@ -45,7 +58,7 @@ INLINE bool is_axis(segdist_point axis) {
 
 segdist_status segdist__placement_status(const segdist_shape *shape, placement at);
 
-/* Whether the placement is good, and leaves the whole shape in range. */
+/* Whether a placement from placement_of is good, and leaves the whole shape in range. */
 INLINE segdist_status placement_status(const segdist_shape *shape, placement at) {
     const double safe = safe_origin(shape);
     if (LIKELY(islessequal(fabs(at.origin.x), safe) && islessequal(fabs(at.origin.y), safe) &&
