@@ -60,7 +60,8 @@ class Offsets {
     template <
         class Range,
         std::enable_if_t<std::is_same_v<const detail::ElementOf<const Range>, const std::int32_t>, int> = 0>
-    Offsets(const Range &range) : Offsets(std::data(range), detail::size_of(range)) {}
+    Offsets(const Range &range)
+        : Offsets(detail::contiguous_data(range, "the offsets"), detail::size_of(range)) {}
 
     [[nodiscard]] const std::int32_t *get() const noexcept { return size_ > 0 ? data_ : nullptr; }
     [[nodiscard]] std::size_t parts() const noexcept { return size_ > 0 ? size_ - 1 : 0; }

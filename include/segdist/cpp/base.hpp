@@ -12,6 +12,8 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
+#include <utility>
 
 namespace segdist {
 
@@ -33,11 +35,34 @@ class Error : public std::runtime_error {
     segdist_status status_;
 };
 
+namespace arg {
+
+/// A parameter that takes any integer, and no floating-point number. Otherwise a distance and a count that
+/// were swapped would both convert in silence.
+template <class T>
+class Integer {
+  public:
+    template <class U, std::enable_if_t<std::is_integral_v<decltype(+std::declval<const U &>())>, int> = 0>
+    constexpr Integer(const U &value) noexcept : value_(static_cast<T>(value)) {}
+
+    constexpr operator T() const noexcept { return value_; }
+
+  private:
+    T value_;
+};
+
+using Count = Integer<std::size_t>;
+
+/// The number of a segment or a line. It is wider than C's, so that a 64-bit id throws and does not wrap.
+using Number = Integer<std::int64_t>;
+
+} // namespace arg
+
 /// How a handle is built and runs its batches. Each setter returns a changed copy.
 class Options {
   public:
     /// The most threads that a build or batch may use, the caller's included.
-    [[nodiscard]] Options threads(std::uint32_t count) const noexcept {
+    [[nodiscard]] Options threads(arg::Integer<std::uint32_t> count) const noexcept {
         Options changed = *this;
         changed.options_.threads = count;
         return changed;
@@ -76,11 +101,13 @@ namespace detail {
 // code.
 inline constexpr std::uint64_t sign_bit = std::uint64_t{1} << 63, infinity_bits = std::uint64_t{0x7ff} << 52;
 
-inline std::uint64_t magnitude_bits(double value) noexcept {
+inline std::uint64_t bits_of(double value) noexcept {
     std::uint64_t bits = 0;
     std::memcpy(&bits, &value, sizeof bits);
-    return bits & ~sign_bit;
+    return bits;
 }
+inline std::uint64_t magnitude_bits(double value) noexcept { return bits_of(value) & ~sign_bit; }
+inline bool is_unlimited(double value) noexcept { return bits_of(value) == infinity_bits; }
 inline bool is_nan(double value) noexcept { return magnitude_bits(value) > infinity_bits; }
 inline bool is_finite(double value) noexcept { return magnitude_bits(value) < infinity_bits; }
 
@@ -106,6 +133,12 @@ inline double limit(double value, const char *name = "max_distance") {
     if (is_nan(value) || value < 0)
         throw_argument(name, "is negative or NaN");
     return value;
+}
+
+inline std::int32_t to_number(std::int64_t value, const char *name) {
+    if (value < 0 || value > INT32_MAX)
+        throw_argument(name, "is negative, or above 2^31 - 1");
+    return static_cast<std::int32_t>(value);
 }
 
 /// Calls a C function whose last argument is its answer.

@@ -11,7 +11,18 @@ using Impact = segdist_impact;
 using Item = segdist_item;
 
 [[nodiscard]] inline bool matched(const Hit &hit) noexcept { return hit.segment >= 0; }
-[[nodiscard]] inline bool matched(const Impact &impact) noexcept { return impact.segment >= 0; }
+
+/// Whether the move was good, and touched nothing. This is the test for "free".
+[[nodiscard]] inline bool clear(const Impact &impact) noexcept {
+    return detail::is_unlimited(impact.fraction);
+}
+
+/// Whether the move touched something. A bad move throws, since false would read as free.
+[[nodiscard]] inline bool matched(const Impact &impact) {
+    if (detail::is_nan(impact.fraction))
+        detail::throw_argument("an end of this impact's move", "is not finite, or is too large");
+    return impact.segment >= 0;
+}
 
 /// Holds its own copy of the segments.
 class Index : public detail::Owner<segdist_index> {
@@ -58,13 +69,14 @@ class Index : public detail::Owner<segdist_index> {
     [[nodiscard]] std::size_t memory() const { return segdist_index_memory(handle()); }
 
     /// Adds the segment of that number, or replaces it.
-    void put(std::int32_t segment, std::int32_t line, arg::Point a, arg::Point b) {
-        detail::checked(segdist_index_put(handle(), segment, line, a, b), "the segment or line is negative");
+    void put(arg::Number segment, arg::Number line, arg::Point a, arg::Point b) {
+        detail::checked(segdist_index_put(handle(), detail::to_number(segment, "the segment"),
+                                          detail::to_number(line, "the line"), a, b));
     }
 
     /// False if there was no segment of that number.
-    bool remove(std::int32_t segment) {
-        return detail::checked(segdist_index_remove(handle(), segment), "the segment is negative");
+    bool remove(arg::Number segment) {
+        return detail::checked(segdist_index_remove(handle(), detail::to_number(segment, "the segment")));
     }
 
     [[nodiscard]] std::optional<Hit> nearest(arg::Point p, double max_distance = unlimited,
@@ -85,16 +97,17 @@ class Index : public detail::Owner<segdist_index> {
     }
 
     /// Up to k >= 1 matches, nearest first; out needs room for k. Takes Search::distinct_lines.
-    [[nodiscard]] Span<Hit> k_nearest(arg::Point p, std::size_t k, Span<Hit> out,
+    [[nodiscard]] Span<Hit> k_nearest(arg::Point p, arg::Count k, Span<Hit> out,
                                       double max_distance = unlimited, const arg::Search &search = {}) const {
         out = detail::room(out, hit_count(1, k));
         search.checked(segdist_index_search(handle(), p, detail::limit(max_distance), k,
                                             search.get(Search::distinct_lines), out.data()));
-        while (k > 0 && !matched(out[k - 1]))
-            k--;
-        return {out.data(), k};
+        std::size_t found = k;
+        while (found > 0 && !matched(out[found - 1]))
+            found--;
+        return {out.data(), found};
     }
-    [[nodiscard]] std::vector<Hit> k_nearest(arg::Point p, std::size_t k, double max_distance = unlimited,
+    [[nodiscard]] std::vector<Hit> k_nearest(arg::Point p, arg::Count k, double max_distance = unlimited,
                                              const arg::Search &search = {}) const {
         if (k > segment_count())
             k = segment_count() + 1; // which finds as many as any larger k
@@ -103,14 +116,14 @@ class Index : public detail::Owner<segdist_index> {
     }
 
     /// Point i has the k results from i * k on. Those left over are not matched().
-    Span<Hit> k_nearest_many(const arg::Points &p, std::size_t k, Span<Hit> out,
+    Span<Hit> k_nearest_many(const arg::Points &p, arg::Count k, Span<Hit> out,
                              double max_distance = unlimited, const arg::Search &search = {}) const {
         out = detail::room(out, hit_count(p.size(), k));
         search.checked(segdist_index_search_many(handle(), p.get(), detail::limit(max_distance), k,
                                                  search.get(Search::distinct_lines), out.data()));
         return out;
     }
-    [[nodiscard]] std::vector<Hit> k_nearest_many(const arg::Points &p, std::size_t k,
+    [[nodiscard]] std::vector<Hit> k_nearest_many(const arg::Points &p, arg::Count k,
                                                   double max_distance = unlimited,
                                                   const arg::Search &search = {}) const {
         return detail::filled<Hit>(hit_count(p.size(), k), [&](Span<Hit> out) {

@@ -14,7 +14,7 @@ class Placement {
   public:
     Placement() noexcept = default;
 
-    /// The axis is (cos, sin), and is used as given.
+    /// The axis is (cos, sin). The queries normalise one whose squared length is within 1e-2 of 1.
     Placement(arg::Point origin, arg::Point axis) noexcept : origin_(origin), axis_(axis) {}
 
     /// The heading is in radians. It goes through the C library's cos and sin, whose bits differ by platform.
@@ -39,7 +39,7 @@ class Placements {
             detail::throw_argument("the axes", "must be as many as the origins, one or none");
     }
 
-    /// A contiguous range of Placement.
+    /// A range of Placement that has data(), and is contiguous or has one stride.
     template <class Range,
               std::enable_if_t<std::is_same_v<const detail::ElementOf<Range>, const Placement>, int> = 0,
               detail::IfLasting<Range> = 0>
@@ -56,7 +56,7 @@ class Placements {
 
 namespace arg {
 
-/// A view, a contiguous range of Placement, a list of them in braces, or {origins, axes}.
+/// A view, a range of Placement, a list of them in braces, or {origins, axes}.
 class Placements : public segdist::Placements {
   public:
     Placements(const segdist::Placements &view) noexcept : segdist::Placements(view) {}

@@ -85,26 +85,28 @@ class Points {
   public:
     Points() noexcept = default;
 
-    /// A contiguous range of points.
+    /// A range of points that has data(), and is contiguous or has one stride.
     template <class Range, detail::IfPoint<detail::ElementOf<Range>> = 0, detail::IfLasting<Range> = 0>
-    Points(Range &&range) : view_(detail::view_of(std::data(range), detail::size_of(range))) {}
+    Points(Range &&range)
+        : view_(detail::view_of(std::data(range), detail::size_of(range), detail::stride_of(range))) {}
 
     template <class T, detail::IfPoint<T> = 0>
-    Points(const T *first, std::size_t count) : view_(detail::view_of(first, count)) {}
+    Points(const T *first, arg::Count count) : view_(detail::view_of(first, count)) {}
 
     /// One member of each element: Points(walls, &Wall::start).
     template <class Range, class T, class Holder, detail::IfPoint<T> = 0, detail::IfLasting<Range> = 0>
     Points(Range &&range, T Holder::*point) {
         if (const std::size_t count = detail::size_of(range); count > 0)
-            view_ = detail::view_of(std::addressof(std::data(range)->*point), count, stride_of<Range>);
+            view_ =
+                detail::view_of(std::addressof(std::data(range)->*point), count, detail::stride_of(range));
     }
 
     /// Two members of each element: Points(fixes, &Fix::east, &Fix::north).
     template <class Range, class Scalar, class Holder, detail::IfLasting<Range> = 0>
     Points(Range &&range, Scalar Holder::*x, Scalar Holder::*y) {
         if (const std::size_t count = detail::size_of(range); count > 0)
-            view_ =
-                detail::strided(&(std::data(range)->*x), &(std::data(range)->*y), count, stride_of<Range>);
+            view_ = detail::strided(&(std::data(range)->*x), &(std::data(range)->*y), count,
+                                    detail::stride_of(range));
     }
 
     Points(const segdist_points &view) : view_(view) {
@@ -113,18 +115,21 @@ class Points {
             detail::throw_argument("the view", "is malformed");
     }
 
-    /// A contiguous range of x, and one of y.
+    /// A range of x and one of y with the same stride, such as two vectors or two rows of a matrix.
     template <class Xs, class Ys, detail::IfLasting<Xs> = 0, detail::IfLasting<Ys> = 0>
     [[nodiscard]] static Points columns(Xs &&xs, Ys &&ys) {
         if (detail::size_of(xs) != detail::size_of(ys))
             detail::throw_argument("the columns", "differ in length");
-        return strided(std::data(xs), std::data(ys), detail::size_of(xs), stride_of<Xs>);
+        const std::ptrdiff_t stride = detail::stride_of(xs);
+        if (stride != detail::stride_of(ys))
+            detail::throw_argument("the columns", "differ in stride; copy them first");
+        return strided(std::data(xs), std::data(ys), detail::size_of(xs), stride);
     }
 
     /// Any other layout. The stride is in bytes, and may be 0 or negative.
     template <class Scalar>
-    [[nodiscard]] static Points strided(const Scalar *x, const Scalar *y, std::size_t count,
-                                        std::ptrdiff_t stride) {
+    [[nodiscard]] static Points strided(const Scalar *x, const Scalar *y, arg::Count count,
+                                        arg::Integer<std::ptrdiff_t> stride) {
         return detail::strided(x, y, count, stride);
     }
 
@@ -140,9 +145,6 @@ class Points {
     [[nodiscard]] const segdist_points *get() const noexcept { return &view_; }
 
   private:
-    template <class Range>
-    static constexpr std::ptrdiff_t stride_of = sizeof(detail::ElementOf<Range>);
-
     segdist_points view_ = detail::no_points;
 };
 

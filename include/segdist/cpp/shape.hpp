@@ -9,7 +9,17 @@ namespace segdist {
 
 using Contact = segdist_contact;
 
-[[nodiscard]] inline bool matched(const Contact &contact) noexcept { return contact.segment >= 0; }
+/// Whether the placement was good, and nothing is within max_distance of it. This is the test for "free".
+[[nodiscard]] inline bool clear(const Contact &contact) noexcept {
+    return detail::is_unlimited(contact.distance);
+}
+
+/// Whether something is within max_distance. A bad placement throws, since false would read as free.
+[[nodiscard]] inline bool matched(const Contact &contact) {
+    if (detail::is_nan(contact.distance))
+        detail::throw_argument("this contact's placement", "is not finite, too large, or has no unit axis");
+    return contact.segment >= 0;
+}
 
 class Shape;
 
@@ -27,7 +37,7 @@ class ShapeList {
         placements_.clear();
     }
 
-    void reserve(std::size_t count) {
+    void reserve(arg::Count count) {
         shapes_.reserve(count);
         placements_.reserve(count);
     }

@@ -2,54 +2,27 @@
 #ifndef SEGDIST_CPP_STORAGE_HPP
 #define SEGDIST_CPP_STORAGE_HPP
 
-#include "base.hpp"
+#include "ranges.hpp"
 
-#include <iterator>
-#include <type_traits>
-#include <utility>
 #include <vector>
 
 namespace segdist {
-namespace detail {
 
-template <class T>
-using Plain = std::remove_cv_t<std::remove_reference_t<T>>;
-
-template <class Range>
-using DataOf = decltype(std::data(std::declval<Range &>()));
-
-template <class Range>
-using ElementOf = std::remove_pointer_t<DataOf<Range>>;
-
-/// For a `Range &&` whose elements outlive the expression: an lvalue, or a view such as std::span. A view has
-/// nothing to destroy, and making it const does not change its elements' type.
-template <class Range>
-using IfLasting = std::enable_if_t<std::is_lvalue_reference_v<Range> ||
-                                       (std::is_trivially_destructible_v<Plain<Range>> &&
-                                        std::is_same_v<DataOf<Plain<Range>>, DataOf<const Plain<Range>>>),
-                                   int>;
-
-template <class Range>
-std::size_t size_of(const Range &range) {
-    return static_cast<std::size_t>(std::size(range));
-}
-
-} // namespace detail
-
-/// Elements in the caller's memory: any contiguous range of T, other than a temporary container.
+/// Elements in the caller's memory: any contiguous range of T, other than a temporary container. A range
+/// with a stride, such as a row of a matrix, throws.
 template <class T>
 class Span {
   public:
     using value_type = std::remove_cv_t<T>;
 
-    constexpr Span(T *data, std::size_t size) noexcept : data_(data), size_(size) {}
+    constexpr Span(T *data, arg::Count size) noexcept : data_(data), size_(size) {}
 
     template <class Range,
               std::enable_if_t<std::is_same_v<detail::ElementOf<Range>, T> &&
                                    !std::is_base_of_v<Span, detail::Plain<Range>>,
                                int> = 0,
               detail::IfLasting<Range> = 0>
-    Span(Range &&range) : Span(std::data(range), detail::size_of(range)) {}
+    Span(Range &&range) : Span(detail::contiguous_data(range, "the storage"), detail::size_of(range)) {}
 
     [[nodiscard]] constexpr T *data() const noexcept { return data_; }
     [[nodiscard]] constexpr std::size_t size() const noexcept { return size_; }
@@ -67,8 +40,8 @@ class Span {
 template <class T>
 class Found : public Span<T> {
   public:
-    constexpr Found(Span<T> out, std::size_t total) noexcept
-        : Span<T>(out.data(), total < out.size() ? total : out.size()), total_(total) {}
+    constexpr Found(Span<T> out, arg::Count total) noexcept
+        : Span<T>(out.data(), total < out.size() ? std::size_t{total} : out.size()), total_(total) {}
 
     /// How many there are, stored or not.
     [[nodiscard]] constexpr std::size_t total() const noexcept { return total_; }
