@@ -31,8 +31,9 @@ function(add_recipe_test name)
 endfunction()
 
 add_recipe_test(region guide/analyst.md)
-add_recipe_test(shape guide/planner.md guide/editor.md)
+add_recipe_test(shape guide/planner.md)
 add_recipe_test(frame guide/planner.md)
+add_recipe_test(editor guide.md guide/editor.md)
 
 # The rest need a library that this machine's own, unsanitized programs can load.
 if(CMAKE_CROSSCOMPILING OR CMAKE_C_FLAGS MATCHES "-fsanitize")

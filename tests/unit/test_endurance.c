@@ -1,4 +1,4 @@
-/* Long runs: rays and a sliding disc in a closed room, and a million moves in an index. */
+/* Long runs: rays in a closed room, and a million moves in an index. */
 #include "harness.h"
 
 #include "index_model.h"
@@ -44,52 +44,6 @@ TEST(no_ray_leaks_out_of_a_closed_room) {
     }
 }
 
-/* The guide's recipe. */
-static segdist_point move_and_slide(const segdist_index *walls, segdist_point at, segdist_point step,
-                                    double radius) {
-    const segdist_search sliding = {sizeof sliding, SEGDIST_SEARCH_SLIDING, NULL, NULL};
-    for (int turn = 0; turn < 4; turn++) {
-        const segdist_point to = {at.x + step.x, at.y + step.y};
-        segdist_impact hit;
-        if (segdist_index_cast(walls, at, to, radius, &sliding, &hit) != SEGDIST_OK) {
-            return to;
-        }
-        at = xy(at.x + hit.fraction * step.x, at.y + hit.fraction * step.y);
-        const double into = step.x * hit.normal.x + step.y * hit.normal.y, left = 1 - hit.fraction;
-        step = xy(left * (step.x - into * hit.normal.x), left * (step.y - into * hit.normal.y));
-    }
-    return at;
-}
-
-/* It is pushed round the room and a little outwards, so it is against a wall nearly all the time. */
-TEST(a_sliding_disc_neither_sticks_nor_passes_through) {
-    source from = source_seeded(25);
-    for (const placement *where = placements; where < placements + PLACEMENT_COUNT;
-         where += PLACEMENT_COUNT - 1) {
-        scene room = make_room(where, &from);
-        const double radius = 0.5, speed = 0.05;
-        segdist_point at = {where->origin.x + 8, where->origin.y};
-        size_t touching = 0;
-        for (size_t i = 0; i < scaled(100000); i++) {
-            const double heading = atan2(at.y - where->origin.y, at.x - where->origin.x) + 1.2;
-            const segdist_point next =
-                move_and_slide(room.index, at, xy(speed * cos(heading), speed * sin(heading)), radius);
-            segdist_hit nearest;
-            assert_int_equal(segdist_index_nearest_to_segment(room.index, at, next, INFINITY, &nearest),
-                             SEGDIST_OK);
-            assert_true(nearest.distance >
-                        radius - speed / 10); /* a chord cuts a corner that the disc went round */
-            assert_int_equal(segdist_index_nearest(room.index, next, INFINITY, &nearest), SEGDIST_OK);
-            assert_true(nearest.distance > radius - 1e-4);
-            assert_true(hypot(next.x - at.x, next.y - at.y) > speed / 10);
-            touching += nearest.distance < radius + 1e-6;
-            at = next;
-        }
-        assert_true(touching + 100 > scaled(100000) / 3);
-        scene_destroy(&room);
-    }
-}
-
 TEST(memory_follows_the_count) {
     enum { COUNT = 2000 };
     source from = source_seeded(45);
@@ -118,7 +72,6 @@ TEST(memory_follows_the_count) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_ray_leaks_out_of_a_closed_room),
-        cmocka_unit_test(a_sliding_disc_neither_sticks_nor_passes_through),
         cmocka_unit_test(memory_follows_the_count),
     };
     return RUN_TESTS(tests);

@@ -46,6 +46,34 @@ TEST(resampling_stops_the_swing) {
     assert_int_equal(resample(&empty, 2, even), SEGDIST_ERROR_ARGUMENT);
 }
 
+/* The lanes have chords from a centimetre to 30 m, and repeated vertices. */
+static void resample_a_lane(source *from) {
+    segdist_point vertices[30] = {{587000.1, 4141000.7}}, even[200];
+    double along[COUNT_OF(vertices)] = {0}, heading = 0;
+    const size_t last = 1 + draw_below(from, COUNT_OF(vertices) - 1);
+    for (size_t i = 1; i <= last; i++) {
+        const segdist_point a = vertices[i - 1];
+        const double chord = i > 1 && draw_one_in(from, 8) ? 0 : pow(10, draw_real(from, -2, 1.5));
+        heading += draw_real(from, -1, 1);
+        vertices[i] = xy(a.x + chord * cos(heading), a.y + chord * sin(heading));
+        along[i] = along[i - 1] + hypot(vertices[i].x - a.x, vertices[i].y - a.y);
+    }
+    const segdist_points lane = segdist_points_interleaved(vertices, last + 1);
+    const size_t count = 2 + draw_below(from, COUNT_OF(even) - 1);
+    assert_int_equal(resample(&lane, count, even), SEGDIST_OK);
+    for (size_t k = 0, i = 1; k < count; k++) {
+        const double s = along[last] * ((double)k / (double)(count - 1));
+        while (along[i] < s) {
+            i++;
+        }
+        const segdist_point a = vertices[i - 1], b = vertices[i];
+        const double t = (s - along[i - 1]) / (along[i] - along[i - 1]);
+        assert_true(hypot(a.x + t * (b.x - a.x) - even[k].x, a.y + t * (b.y - a.y) - even[k].y) < 1e-7);
+    }
+}
+
+TEST(resampled_points_are_evenly_spaced_on_any_lane) { repeat_trial(resample_a_lane, 239, 300); }
+
 TEST(a_corner_becomes_a_curvature) {
     const double angle = 0.1;
     const segdist_point vertices[] = {{-10, 0}, {0, 0}, {10 * cos(angle), 10 * sin(angle)}};
@@ -88,6 +116,30 @@ TEST(a_margin_keeps_the_curvature) {
     segdist_frame_destroy(whole);
 }
 
+/* A vehicle drives the whole of a winding route, and refills its frame at every vertex. The error from each
+ * end is two millionths of the curvature there, which is about 0.1 at most. */
+static void refill_all_the_way(source *from) {
+    segdist_point route[ARC_VERTICES] = {{0, 0}};
+    double heading = 0;
+    const double wavelength = draw_real(from, 30, 300);
+    for (size_t i = 1; i < ARC_VERTICES; i++) {
+        heading += 0.1 * sin(2 * PI * (double)i / wavelength) * (wavelength < 60 ? 1 : 60 / wavelength);
+        route[i] = xy(route[i - 1].x + cos(heading), route[i - 1].y + sin(heading));
+    }
+    const size_t ahead = draw_below(from, 20);
+    segdist_frame *whole = frame_through(route, ARC_VERTICES), *frame = frame_through(route, 2);
+    for (size_t here = 0; here < ARC_VERTICES; here++) {
+        assert_int_equal(refill(frame, route, ARC_VERTICES, here, ahead), SEGDIST_OK);
+        const size_t i = here + draw_below(from, ahead + 1);
+        const segdist_point p = route[i < ARC_VERTICES ? i : here];
+        assert_true(fabs(curvature_by(frame, p) - curvature_by(whole, p)) < 2 * 2e-6 * 0.1);
+    }
+    segdist_frame_destroy(frame);
+    segdist_frame_destroy(whole);
+}
+
+TEST(refilling_keeps_the_curvature_in_every_cycle) { repeat_trial(refill_all_the_way, 240, 20); }
+
 static segdist_station on_trajectory(const segdist_frame *frame, double s) {
     return station_at(frame, s, 1 + 2 * sin(s / 3));
 }
@@ -127,12 +179,15 @@ TEST(a_bus_blocks_a_bend_with_its_side) {
     assert_false(blocks(frame, bus, xy(23.25, 0), up, 0, 40, 1.99));
     assert_false(blocks(frame, bus, xy(23.25, 0), up, 0, 14, 2.01));
     assert_true(blocks(frame, bus, xy(NAN, 0), up, 0, 14, 2.01));
+    assert_true(blocks(frame, bus, xy(23.25, 0), up, 0, 40, NAN));
     segdist_shape_destroy(bus);
     segdist_frame_destroy(frame);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(resampling_stops_the_swing),
+                                       cmocka_unit_test(resampled_points_are_evenly_spaced_on_any_lane),
+                                       cmocka_unit_test(refilling_keeps_the_curvature_in_every_cycle),
                                        cmocka_unit_test(a_corner_becomes_a_curvature),
                                        cmocka_unit_test(a_margin_keeps_the_curvature),
                                        cmocka_unit_test(a_trajectory_has_its_own_heading_and_curvature),

@@ -40,9 +40,60 @@ TEST(each_fence_has_its_own_distance) {
     segdist_region_destroy(fences);
 }
 
+enum { FENCES = 6, FIXES = 100 };
+
+/* The signed distance to an upright rectangle, from its lowest and its highest corner. */
+static double distance_to_box(segdist_point low, segdist_point high, segdist_point p) {
+    const double x = fmax(low.x - p.x, p.x - high.x), y = fmax(low.y - p.y, p.y - high.y);
+    return x > 0 && y > 0 ? hypot(x, y) : fmax(x, y);
+}
+
+static segdist_point draw_on_grid(source *from, int low, int high) {
+    const int x = draw_integer(from, low, high);
+    return xy(x, draw_integer(from, low, high));
+}
+
+/* On so small a grid the fences overlap and share sides, and many fixes are on a border. */
+static void fix_among_fences(source *from) {
+    segdist_point vertices[4 * FENCES], fixes[FIXES];
+    int32_t rings[FENCES + 1] = {0}, polygons[FENCES + 1] = {0};
+    for (size_t k = 0; k < FENCES; k++) {
+        const segdist_point low = draw_on_grid(from, 0, 8), size = draw_on_grid(from, 1, 8);
+        for (size_t i = 0; i < 4; i++) {
+            vertices[4 * k + i] = xy(low.x + (i == 1 || i == 2 ? size.x : 0), low.y + (i >= 2 ? size.y : 0));
+        }
+        rings[k + 1] = rings[k] + 4;
+        polygons[k + 1] = polygons[k] + 1;
+    }
+    const segdist_points view = segdist_points_interleaved(vertices, COUNT_OF(vertices));
+    segdist_region *fences = NULL;
+    assert_int_equal(segdist_region_create(&view, rings, FENCES, polygons, FENCES, 0, NULL, &fences),
+                     SEGDIST_OK);
+    segdist_location scratch[FIXES];
+    size_t counts[FENCES] = {0}, expected[FENCES] = {0};
+    for (size_t i = 0; i < FIXES; i++) {
+        fixes[i] = draw_on_grid(from, -2, 18);
+        bool is_counted = false;
+        for (size_t k = 0; k < FENCES; k++) {
+            const double truth = distance_to_box(vertices[4 * k], vertices[4 * k + 2], fixes[i]);
+            assert_true(fabs(distance_to_fence(fences, polygons, (int32_t)k, fixes[i], scratch, k + 1) -
+                             truth) < 1e-13);
+            expected[k] += truth <= 0 && !is_counted;
+            is_counted |= truth <= 0;
+        }
+    }
+    const segdist_points all = segdist_points_interleaved(fixes, FIXES);
+    assert_int_equal(count_points(fences, &all, scratch, counts), SEGDIST_OK);
+    assert_memory_equal(counts, expected, sizeof counts);
+    segdist_region_destroy(fences);
+}
+
+TEST(counts_and_distances_hold_among_any_fences) { repeat_trial(fix_among_fences, 241, 100); }
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(points_are_counted_in_their_lowest_polygon),
+        cmocka_unit_test(counts_and_distances_hold_among_any_fences),
         cmocka_unit_test(each_fence_has_its_own_distance),
     };
     return RUN_TESTS(tests);

@@ -1,18 +1,12 @@
 /* The guide's recipes for shapes. */
-#include "harness.h"
+#include "rooms.h"
+
+#include "check_shape.h"
 
 #include "shape_blocks.h"
 
 /* A floor in two pieces, and a wall at its right end. */
-static const segdist_point room[] = {{0, 0}, {10, 0}, {20, 0}, {20, 10}};
-
-static segdist_index *index_of(const segdist_point *vertices, size_t count) {
-    const segdist_points view = segdist_points_interleaved(vertices, count);
-    segdist_index *index = NULL;
-    assert_int_equal(segdist_index_create_lines(&view, (const int32_t[]){0, (int32_t)count}, 1, NULL, &index),
-                     SEGDIST_OK);
-    return index;
-}
+static const segdist_point floor_and_wall[] = {{0, 0}, {10, 0}, {20, 0}, {20, 10}};
 
 static segdist_shape *new_car(void) {
     segdist_shape *car = NULL;
@@ -21,20 +15,22 @@ static segdist_shape *new_car(void) {
 }
 
 TEST(poses_are_free_until_the_nose_touches) {
-    segdist_index *walls = index_of(room, 4);
+    segdist_index *walls = index_of(floor_and_wall, 4);
     segdist_shape *car = new_car();
     segdist_point origins[] = {{13, 3}, {14, 3}, {15, 3}, {16, 3}, {17, 3}};
     const segdist_placements poses = {.origins = segdist_points_interleaved(origins, 5)};
     segdist_contact scratch[5];
-    assert_int_equal(free_poses(walls, car, &poses, scratch), 3);
+    assert_int_equal(free_poses(walls, car, &poses, 0, scratch), 3);
+    assert_int_equal(free_poses(walls, car, &poses, 1, scratch), 2);
+    assert_int_equal(free_poses(walls, car, &poses, NAN, scratch), 0);
     origins[1].x = NAN;
-    assert_int_equal(free_poses(walls, car, &poses, scratch), 1);
+    assert_int_equal(free_poses(walls, car, &poses, 0, scratch), 1);
     segdist_shape_destroy(car);
     segdist_index_destroy(walls);
 }
 
-static double cost_at(const segdist_shape *car, const double pose[3], double gradient[3]) {
-    const segdist_point origin = {pose[0], pose[1]}, axis = {cos(pose[2]), sin(pose[2])};
+static double cost_at(const segdist_shape *car, const double state[3], double gradient[3]) {
+    const segdist_point origin = {state[0], state[1]}, axis = {cos(state[2]), sin(state[2])};
     const segdist_placements at = {segdist_points_interleaved(&origin, 1),
                                    segdist_points_interleaved(&axis, 1)};
     segdist_contact contact;
@@ -60,32 +56,123 @@ TEST(the_gradient_matches_finite_differences) {
     segdist_shape_destroy(car);
 }
 
-static void assert_pushed(const segdist_point *vertices, segdist_point from, segdist_status status,
-                          segdist_point to) {
-    segdist_index *walls = index_of(vertices, 4);
-    segdist_shape *box = new_car(), *wall = new_car();
-    segdist_point corners[] = {from, {from.x + 2, from.y}, {from.x + 2, from.y + 2}, {from.x, from.y + 2}};
-    assert_int_equal(push_out(walls, vertices, box, wall, corners), status);
-    assert_true(status != SEGDIST_OK || hypot(corners[0].x - to.x, corners[0].y - to.y) < 1e-5);
-    segdist_shape_destroy(wall);
-    segdist_shape_destroy(box);
-    segdist_index_destroy(walls);
+TEST(a_bad_pose_costs_more_than_any_other) {
+    segdist_shape *car = new_car();
+    double gradient[3];
+    assert_true(cost_at(car, (const double[]){0, 9, NAN}, gradient) == INFINITY);
+    assert_true(gradient[0] == 0 && gradient[1] == 0 && gradient[2] == 0);
+    segdist_shape_destroy(car);
 }
 
-TEST(a_box_is_pushed_out_of_a_floor_a_joint_and_a_corner) {
-    static const segdist_point slot[] = {{0, 0}, {20, 0}, {20, 1.9}, {0, 1.9}};
-    assert_pushed(room, xy(3, 4), SEGDIST_OK, xy(3, 4));
-    assert_pushed(room, xy(3, -0.5), SEGDIST_OK, xy(3, 0));
-    assert_pushed(room, xy(8.1, -0.5), SEGDIST_OK, xy(8.1, 0));
-    assert_pushed(room, xy(18.25, -0.5), SEGDIST_OK, xy(18, 0));
-    assert_pushed(slot, xy(5, -0.05), SEGDIST_NO_MATCH, xy(0, 0));
+enum { POSES = 12, SUBSTEPS = 32 };
+
+/* A car's poses, and those that it passes through between each and the next. */
+typedef struct drive {
+    pose fine[(POSES - 1) * SUBSTEPS + 1], poses[POSES];
+    double step, sharpest;
+} drive;
+
+/* Each step is an arc of its own curvature. */
+static void lay_drive(drive *d, segdist_point at, double step, const double curvatures[POSES]) {
+    double heading = 0;
+    *d = (drive){.step = step};
+    for (size_t i = 0; i < COUNT_OF(d->fine); i++) {
+        d->fine[i] = (pose){at, {cos(heading), sin(heading)}};
+        const double k = curvatures[i / SUBSTEPS], turn = k * step / SUBSTEPS;
+        at = towards(at, heading + turn / 2, 2 * sin(turn / 2) / k);
+        heading += turn;
+        d->sharpest = fmax(d->sharpest, fabs(k));
+    }
+    for (size_t i = 0; i < POSES; i++) {
+        d->poses[i] = d->fine[i * SUBSTEPS];
+    }
 }
+
+static double margin_of(const drive *d) {
+    return margin_between_poses(d->step, d->step * d->sharpest, sqrt(17));
+}
+
+/* How far a post is outside the car, which is negative inside it. */
+static double signed_gap(pose at, segdist_point post) {
+    const segdist_point w = {post.x - at.origin.x, post.y - at.origin.y};
+    const double x = fabs(w.x * at.axis.x + w.y * at.axis.y - 1.5) - 2.5,
+                 y = fabs(w.y * at.axis.x - w.x * at.axis.y) - 1;
+    return x > 0 && y > 0 ? hypot(x, y) : fmax(x, y);
+}
+
+static double least_gap(const pose *poses, size_t count, segdist_point post) {
+    double least = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        least = fmin(least, signed_gap(poses[i], post));
+    }
+    return least;
+}
+
+static size_t poses_free_of(const segdist_shape *car, const drive *d, segdist_point post, double margin) {
+    segdist_index *posts = index_of(&post, 1);
+    const segdist_placements poses = placements_of(d->poses, POSES);
+    segdist_contact scratch[POSES];
+    const size_t count = free_poses(posts, car, &poses, margin, scratch);
+    segdist_index_destroy(posts);
+    return count;
+}
+
+/* The guide's figures: poses 1 m apart on a radius of 5 m. One pose's nose and the next one's outer side
+ * leave a notch, whose tip is 6.649 m from the centre of the turn. The car passes over that tip to a depth d
+ * where (4 - d)^2 + (6 - d)^2 = 6.649^2, which is 0.406 m. The posts fill the notch, 5 to 8 mm apart. */
+TEST(a_post_in_a_turn_is_seen_only_with_the_margin) {
+    double curvatures[POSES], deepest = 0;
+    for (size_t i = 0; i < POSES; i++) {
+        curvatures[i] = 0.2;
+    }
+    drive d;
+    lay_drive(&d, xy(0, 0), 1, curvatures);
+    assert_true(fabs(margin_of(&d) - 0.91) < 0.005);
+    segdist_shape *car = new_car();
+    for (int i = 0; i < 40 * 160; i++) {
+        const int ring = i / 160, spoke = i % 160;
+        const segdist_point post = towards(xy(0, 5), spoke * 0.00125, 6.6 + ring * 0.005);
+        if (poses_free_of(car, &d, post, 0) == POSES) {
+            deepest = fmax(deepest, -least_gap(d.fine, COUNT_OF(d.fine), post));
+            assert_true(poses_free_of(car, &d, post, margin_of(&d)) < POSES);
+        }
+    }
+    assert_true(deepest > 0.38 && deepest < 0.407);
+    segdist_shape_destroy(car);
+}
+
+static void drive_past_posts(source *from) {
+    double curvatures[POSES];
+    for (size_t i = 0; i < POSES; i++) {
+        curvatures[i] = draw_real(from, 0.001, 0.3);
+        curvatures[i] *= draw_one_in(from, 3) ? -1 : 1;
+    }
+    drive d;
+    const segdist_point start = draw_site(from);
+    lay_drive(&d, start, draw_real(from, 0.2, 8), curvatures);
+    const double margin = margin_of(&d);
+    segdist_shape *car = new_car();
+    for (int i = 0; i < 30; i++) {
+        const segdist_point near = DRAW_FROM(from, d.fine).origin;
+        const double angle = draw_real(from, -PI, PI);
+        const segdist_point post = towards(near, angle, draw_real(from, 0, 5 + margin));
+        const size_t count = poses_free_of(car, &d, post, margin);
+        assert_true(count == 0 || least_gap(d.fine, (count - 1) * SUBSTEPS + 1, post) > 0);
+        assert_true(least_gap(d.poses, count, post) > margin - 1e-8);
+        assert_true(count == POSES || signed_gap(d.poses[count], post) < margin + 1e-8);
+    }
+    segdist_shape_destroy(car);
+}
+
+TEST(nothing_is_touched_between_free_poses) { repeat_trial(drive_past_posts, 238, 300); }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(poses_are_free_until_the_nose_touches),
         cmocka_unit_test(the_gradient_matches_finite_differences),
-        cmocka_unit_test(a_box_is_pushed_out_of_a_floor_a_joint_and_a_corner),
+        cmocka_unit_test(a_bad_pose_costs_more_than_any_other),
+        cmocka_unit_test(a_post_in_a_turn_is_seen_only_with_the_margin),
+        cmocka_unit_test(nothing_is_touched_between_free_poses),
     };
     return RUN_TESTS(tests);
 }
