@@ -51,6 +51,7 @@ sealed class SegmentIndex : SafeHandle
         }
     }
 
+    // False only if nothing is in range. Bad input throws, so that it cannot pass for a miss.
     public bool TryPick(Point click, double radius, out Hit hit) =>
         Check(segdist_index_nearest(this, click, radius, out hit)) == Ok;
 
@@ -88,22 +89,31 @@ static class HitTest
 {
     const double PickRadius = 5;
 
+    static string Describe(SegmentIndex wires, Point click)
+    {
+        try
+        {
+            Hit hit;
+            return wires.TryPick(click, PickRadius, out hit)
+                ? $"wire {hit.Segment}, {hit.Distance} px from ({hit.Point.X}, {hit.Point.Y})"
+                : "nothing";
+        }
+        catch (ExternalException error)
+        {
+            return error.Message;
+        }
+    }
+
     static void Main()
     {
         Point[] starts = { new Point(10, 10), new Point(20, 40) };
         Point[] ends = { new Point(110, 10), new Point(100, 100) };
-        Point[] clicks = { new Point(35, 13), new Point(57, 74), new Point(114, 14) };
+        Point[] clicks = { new Point(35, 13), new Point(57, 74), new Point(114, 14), new Point(double.NaN, 10) };
 
         using (SegmentIndex wires = SegmentIndex.Create(starts, ends))
         {
             foreach (Point click in clicks)
-            {
-                Hit hit;
-                string found = wires.TryPick(click, PickRadius, out hit)
-                    ? $"wire {hit.Segment}, {hit.Distance} px from ({hit.Point.X}, {hit.Point.Y})"
-                    : "nothing";
-                Console.WriteLine($"({click.X}, {click.Y}): {found}");
-            }
+                Console.WriteLine($"({click.X}, {click.Y}): {Describe(wires, click)}");
         }
     }
 }

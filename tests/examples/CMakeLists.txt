@@ -34,6 +34,8 @@ add_recipe_test(region guide/analyst.md)
 add_recipe_test(shape guide/planner.md)
 add_recipe_test(frame guide/planner.md)
 add_recipe_test(editor guide.md guide/editor.md)
+add_recipe_test(lattice)
+target_include_directories(recipes_lattice PRIVATE ${docs}/examples/lattice_planner)
 
 # The rest need a library that this machine's own, unsanitized programs can load.
 if(CMAKE_CROSSCOMPILING OR CMAKE_C_FLAGS MATCHES "-fsanitize")

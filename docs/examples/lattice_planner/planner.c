@@ -125,7 +125,7 @@ void scan(lattice_planner *plan, const simulation *world) {
     check(segdist_index_cast_many(segdist_region_outline(world->track->area), &from, &to, 0, &search,
                                   plan->impacts));
     for (int i = 0; i < BEAMS; i++)
-        note_range(plan, i, LIDAR_RANGE * fmin(plan->impacts[i].fraction, 1));
+        note_range(plan, i, range_of(plan->impacts[i].fraction));
 }
 
 /* The cheapest that is free. If none is, the cheapest of those that stay free for longest. */

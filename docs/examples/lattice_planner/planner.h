@@ -6,7 +6,9 @@
 
 enum { REFERENCE_VERTICES = 1000, VERTICES_BEHIND = 80, BEAMS = 1080 };
 
-#define MARGIN 0.3 /* round the vehicle, since it moves between samples */
+/* The footprint is this much larger than the vehicle, which moves between samples. It serves for smooth
+ * borders and whole cars, as the simulation checks. A thin post needs the guide's margin_between_poses. */
+#define MARGIN 0.3
 #define LIDAR_RANGE 80.0
 
 typedef struct lattice_planner {
@@ -59,13 +61,16 @@ static inline void note_collision(lattice_planner *plan, int i, int sample) {
 }
 
 static inline void note_clearance(lattice_planner *plan, int i, int sample, double distance) {
-    if (distance <= 0)
+    if (!(distance > 0)) /* a bad pose, whose distance is NaN, is a collision too */
         note_collision(plan, i, sample);
     else if (distance < plan->comfort)
         plan->cost[i] += 0.05 * (plan->comfort - distance) * (plan->comfort - distance);
 }
 
-/* Beam 0 points straight ahead. */
+/* A bad beam stays NaN, where fmin would give it the full range. */
+static inline double range_of(double fraction) { return LIDAR_RANGE * (fraction > 1 ? 1 : fraction); }
+
+/* Beam 0 points straight ahead. A NaN range shows nothing. */
 static inline void note_range(lattice_planner *plan, int beam, double range) {
     if (plan->beam_directions[beam].x > 0 && range > plan->sight)
         plan->sight = range;

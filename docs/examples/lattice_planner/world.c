@@ -71,7 +71,7 @@ static double clearance(const simulation *world, const pose cars[CARS]) {
     check(segdist_index_contact(segdist_region_outline(world->track->area), world->car, &vehicle, INFINITY,
                                 &search, &border));
     check(segdist_shape_contact(world->car, &vehicle, world->cars, &others, CARS, INFINITY, NULL, &car));
-    return fmin(border.distance, car.distance);
+    return isnan(car.distance) ? 0 : fmin(border.distance, car.distance); /* a bad pose is not clear */
 }
 
 /* The planner tests only its samples, so the clearance is measured between them too. */
