@@ -79,11 +79,13 @@ TEST(degenerate_curves_are_refused) {
     assert_int_equal(create(reversal, 4, SEGDIST_PATH_CLOSED, NULL, &frame), SEGDIST_ERROR_DEGENERATE);
 }
 
-/* At the tip of a symmetric V the speed is the sine of half its angle. */
+/* At the tip of a symmetric V the speed is the sine of half its angle. The speeds include the documented
+ * limits themselves, and values just above them. */
 TEST(sharp_tips_on_both_sides_of_the_least_speed) {
     source from = source_seeded(173);
-    for (int i = 1; i < 24; i++) {
-        const double speed = 0.005 * i + 1e-4, x = sqrt(1 - speed * speed);
+    for (int i = 2; i < 48; i++) {
+        const int step = i / 2;
+        const double speed = 0.005 * step + 1e-4 * (i % 2), x = sqrt(1 - speed * speed);
         laid_out stored =
             layout_create((segdist_point[]){{x, speed}, {0, 0}, {x, -speed}}, 3, 0, GUARD_AFTER);
         const frame_model model = frame_model_create(&stored, false, NULL);
