@@ -138,7 +138,7 @@ def test_edits_follow_a_model(rng):
     features = [shapely.MultiLineString(list(rng.integers(0, 6, (2, 3, 2)))) if i % 3 else None for i in range(6)]
     index, table = segdist.Index(features), segments_of(features)
     given, edited = list(table), set()
-    for _ in range(200):
+    for _ in range(300):
         name = int(rng.integers(8)), int(rng.integers(6))
         if (choice := rng.random()) < 0.6:
             table[name] = rng.integers(0, 6, (2, 2))
