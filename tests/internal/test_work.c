@@ -7,8 +7,8 @@
 enum { SEGMENTS = 30000 };
 
 /* A query's work, in units of a leaf's. The weights are rough, so the bound below is loose: a cliff is a
- * factor of tens or hundreds. The counts that are by the vector are made counts by the lane, and a group
- * scans twice as many lanes at once. */
+ * factor of tens or hundreds. The counts that are by the vector are made counts by the lane. A leaf is 16
+ * lanes of doubles. A group scans in floats, where as many vector operations cover 32 lanes. */
 static double work_of(const scene *s) {
     const char *isa = segdist_isa();
     const double lanes = isa[0] == 'p' ? 1 : (isa[0] == 'n' ? 2 : 4); // NOLINT(readability-*)

@@ -44,6 +44,8 @@ TEST(no_ray_leaks_out_of_a_closed_room) {
     }
 }
 
+/* Both limits include the tree's sketch, its copy in floats, which adds 16 bytes to the 40 of a slot. Without
+ * it they would be 150 and 200 bytes a segment. */
 TEST(memory_follows_the_count) {
     enum { COUNT = 2000 };
     source from = source_seeded(45);
