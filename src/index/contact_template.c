@@ -23,7 +23,7 @@ typedef struct bounded_segments {
 INLINE void add_candidate(bounded_segments *b, const contact_batch *job, const candidates *c, unsigned i) {
     const tree *t = c->held->tree;
     const uint32_t number = c->held->numbers[i / LEAF_SIZE], k = i % LEAF_SIZE;
-    const leaf *l = &t->leaves[number];
+    const leaf *l = tree_leaf(t, number);
     const segdist_item name = {l->segment[k], l->line[k]};
     const placement_vector *v = c->vector;
     wide square = square_to_segment(&v->placed.box, halved(ends_splat(leaf_segment(l, k))));
@@ -35,7 +35,7 @@ INLINE void add_candidate(bounded_segments *b, const contact_batch *job, const c
         square = wide_select(mask_of_bits(lanes), square, wide_splat(BEYOND_REACH));
     b->squares[b->count] = square;
     b->least = wide_min(b->least, square);
-    b->joined |= (t->flags[number].joined >> k & 1U) << b->count;
+    b->joined |= (tree_flags(t, number).joined >> k & 1U) << b->count;
     b->segments[b->count++] = (listed_segment){leaf_segment(l, k), name.segment, item_bytes(name)};
 }
 

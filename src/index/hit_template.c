@@ -9,6 +9,6 @@ segdist_status SINGLE(hit_on)(const tree *t, uint32_t slot, segdist_point p, dou
     wide_closest closest = closest_to(point_splat(p), s);
     if (!mask_all(is_within(point_splat(p), s.a, s.b, closest.distance, max_distance)))
         return no_hit(SEGDIST_NO_MATCH, out);
-    *out = hit_of(&t->leaves[slot / LEAF_SIZE], slot % LEAF_SIZE, closest_lane(&closest, 0));
+    *out = hit_of(tree_leaf(t, slot / LEAF_SIZE), slot % LEAF_SIZE, closest_lane(&closest, 0));
     return SEGDIST_OK;
 }

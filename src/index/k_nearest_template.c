@@ -60,7 +60,7 @@ INLINE unsigned count_overlaps(const shortlist *listed) {
 }
 
 INLINE ranked_segment ranked_in(const tree *t, uint32_t slot, double lower, double upper) {
-    return ranked(&t->leaves[slot / LEAF_SIZE], slot % LEAF_SIZE, lower, upper);
+    return ranked(tree_leaf(t, slot / LEAF_SIZE), slot % LEAF_SIZE, lower, upper);
 }
 
 /* Ranks the whole shortlist again, by bounds in doubles. Those separate most of what floats cannot, as on

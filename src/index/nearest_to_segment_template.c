@@ -34,7 +34,7 @@ segdist_status WIDE(nearest_to_segment)(const segdist_index *index, segdist_poin
         (max_distance < UNBOUNDED && !SINGLE(pair_within)(tree_segment(t, slot), ends, max_distance)))
         return no_hit(SEGDIST_NO_MATCH, out);
     const segdist_closest_pair pair = SINGLE(pair_closest)(tree_segment(t, slot), ends);
-    *out = hit_of(&t->leaves[slot / LEAF_SIZE], slot % LEAF_SIZE,
+    *out = hit_of(tree_leaf(t, slot / LEAF_SIZE), slot % LEAF_SIZE,
                   (segdist_closest_point){pair.on_ab, pair.distance, pair.t_ab});
     return SEGDIST_OK;
 }

@@ -113,7 +113,7 @@ OUT_OF_LINE void take_held_leaves(group *g) {
 
 INLINE wide_box extent_of_slots(const group *g, uint32_t number, unsigned i) {
     if (!g->among->boxes)
-        return extent_of_segment(g, leaf_ends(&g->held.tree->leaves[number], i));
+        return extent_of_segment(g, leaf_ends(tree_leaf(g->held.tree, number), i));
     const box_leaf *l = &g->among->boxes[number];
     const oriented_box b = {{wide_load(l->x + i), wide_load(l->y + i)},
                             {wide_load(l->axis_x + i), wide_load(l->axis_y + i)},

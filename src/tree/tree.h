@@ -147,6 +147,24 @@ INLINE box child_box(const node *level, uint32_t child) {
     return (box){{n->min_x[i], n->min_y[i]}, {n->max_x[i], n->max_y[i]}};
 }
 
+/* A search that may be given an edited tree reads it only through these functions and child_of. */
+INLINE bool is_paged(const tree *t) { return UNLIKELY(t->links); }
+INLINE const leaf *tree_leaf(const tree *t, uint32_t number) { return &t->leaves[number]; }
+INLINE leaf_flags tree_flags(const tree *t, uint32_t number) { return t->flags[number]; }
+INLINE const sketch_leaf *sketched_leaf(const tree *t, uint32_t number) { return &t->sketch.leaves[number]; }
+
+INLINE const node *tree_node(const tree *t, unsigned level, uint32_t number) {
+    return &t->levels[level][number];
+}
+
+INLINE const sketch_node *sketched_node(const tree *t, unsigned level, uint32_t number) {
+    return &t->sketch.levels[level][number];
+}
+
+INLINE box tree_box(const tree *t, unsigned level, uint32_t place) {
+    return child_box(tree_node(t, level, place / FANOUT), place % FANOUT);
+}
+
 INLINE uint32_t leaves_for(uint32_t count) { return (count + LEAF_SIZE - 1) / LEAF_SIZE; }
 
 INLINE segment_ends leaf_segment(const leaf *l, unsigned i) {
@@ -155,15 +173,15 @@ INLINE segment_ends leaf_segment(const leaf *l, unsigned i) {
 
 INLINE segment_ends tree_segment(const tree *t, uint32_t slot) {
     ASSERT(slot < t->count);
-    return leaf_segment(&t->leaves[slot / LEAF_SIZE], slot % LEAF_SIZE);
+    return leaf_segment(tree_leaf(t, slot / LEAF_SIZE), slot % LEAF_SIZE);
 }
 
 INLINE int32_t tree_segment_number(const tree *t, uint32_t slot) {
-    return t->leaves[slot / LEAF_SIZE].segment[slot % LEAF_SIZE];
+    return tree_leaf(t, slot / LEAF_SIZE)->segment[slot % LEAF_SIZE];
 }
 
 INLINE int32_t tree_line_number(const tree *t, uint32_t slot) {
-    return t->leaves[slot / LEAF_SIZE].line[slot % LEAF_SIZE];
+    return tree_leaf(t, slot / LEAF_SIZE)->line[slot % LEAF_SIZE];
 }
 
 INLINE void tree_put(const tree *t, uint32_t slot, segment_ends s, int32_t segment_number,

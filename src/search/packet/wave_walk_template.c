@@ -50,8 +50,7 @@ INLINE sketch_point point_in(const wave *w, unsigned i) {
 
 /* The number of the node or leaf at a place on a level. They are equal unless the tree has been edited. */
 INLINE uint32_t number_at(const tree *t, unsigned level, uint32_t place) {
-    return UNLIKELY(t->links) && level < t->height ? child_of(t, level, place / FANOUT, place % FANOUT)
-                                                   : place;
+    return is_paged(t) && level < t->height ? child_of(t, level, place / FANOUT, place % FANOUT) : place;
 }
 
 /* Finds the least key of each row, a vector of rows at a time. It first pads the rows to a whole number of
@@ -82,14 +81,14 @@ OUT_OF_LINE void enter_leaves(wave *w, const list *in) {
     column least, girth = {0}, lower, reach, rival;
     for (size_t j = 0; j < count; j++) {
         const uint32_t place = in->places[j];
-        const sketch_visit v = {&t->sketch.levels[0][place / FANOUT], place % FANOUT, number_at(t, 0, place)};
+        const sketch_visit v = {sketched_node(t, 0, place / FANOUT), place % FANOUT, number_at(t, 0, place)};
         const sketch_point p = point_in(w, in->points[j]);
         numbers[j] = v.number;
-        rows[j] = estimate_segments(t, v, t->flags[v.number].joined, &p);
+        rows[j] = estimate_segments(t, v, tree_flags(t, v.number).joined, &p);
         girth.sizes[j] = girth_of(v);
         /* An answer will need the leaf's doubles, and this loop has the arithmetic to hide their fetch. */
         if (t->count >= LEAST_FETCHED)
-            fetch_for_later(&t->leaves[numbers[j]], sizeof(leaf));
+            fetch_for_later(tree_leaf(t, numbers[j]), sizeof(leaf));
     }
     least_of_rows(rows, count, &least);
     for (unsigned v = 0; v * FLOAT_LANES < count; v++) {
@@ -127,10 +126,12 @@ INLINE void enter_children(wave *w, unsigned level, list *children, unsigned cou
         return;
     children->count = count;
     if (t->count >> level * FANOUT_BITS >= LEAST_FETCHED) {
-        const char *below = level > 0 ? (const void *)t->sketch.levels[level - 1] : t->sketch.leaves;
-        for (unsigned j = 0; j < count; j++)
-            fetch_for_later(below + number_at(t, level, children->places[j]) * sizeof(sketch_node),
+        for (unsigned j = 0; j < count; j++) {
+            const uint32_t number = number_at(t, level, children->places[j]);
+            fetch_for_later(level > 0 ? (const void *)sketched_node(t, level - 1, number)
+                                      : sketched_leaf(t, number),
                             sizeof(sketch_node));
+        }
     }
     if (level == 0)
         enter_leaves(w, children);
@@ -200,7 +201,6 @@ INLINE void enter_rest(wave *w, parents *from, uint32_t active, list *next) {
 static void enter_nodes(wave *w, unsigned level, const list *in, unsigned children) {
     const tree *t = w->tree;
     const unsigned count = in->count;
-    const sketch_node *nodes = t->sketch.levels[level];
     row *rows = w->rows + (size_t)level * w->width;
     parents from;
     from.points = in->points;
@@ -209,7 +209,7 @@ static void enter_nodes(wave *w, unsigned level, const list *in, unsigned childr
     for (size_t j = 0; j < count; j++) {
         const uint32_t number = number_at(t, level + 1, in->places[j]);
         const sketch_point p = point_in(w, in->points[j]);
-        rows[j] = bound_children(&nodes[number], &p);
+        rows[j] = bound_children(sketched_node(t, level, number), &p);
         from.firsts[j] = number * FANOUT;
         from.waiting[j] = children;
     }
@@ -247,7 +247,7 @@ INLINE void enter_root(wave *w, list *in) {
         if (level == 0)
             break;
         const uint32_t number = number_at(t, level + 1, place);
-        const row r = bound_children_from_box(&t->sketch.levels[level][number], &low, &high);
+        const row r = bound_children_from_box(sketched_node(t, level, number), &low, &high);
         const unsigned child = child_in(least_in_row(r)[0]);
         others[level] = least_among(r, ~(1U << child))[0];
         if (others[level] < FANOUT) /* The key is 0 but for its tag, so the box meets a second child. */

@@ -62,7 +62,7 @@ INLINE float girth_of(sketch_visit v) {
  * describes. */
 INLINE row estimate_segments(const tree *t, sketch_visit at, unsigned joined, const sketch_point *p) {
     COUNT(leaves, 1);
-    const sketch_leaf *l = &t->sketch.leaves[at.number];
+    const sketch_leaf *l = sketched_leaf(t, at.number);
     const floats x = (p->x - floats_repeat(&at.parent->min_x[at.child])) + p->lost_x;
     const floats y = (p->y - floats_repeat(&at.parent->min_y[at.child])) + p->lost_y;
     row r;

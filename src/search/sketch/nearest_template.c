@@ -29,8 +29,8 @@ typedef struct nearest_so_far {
 
 INLINE ints take_nearest(void *self, const tree *t, sketch_visit at) {
     nearest_so_far *f = self;
-    const row r = estimate_segments(t, at, t->flags[at.number].joined, &f->p);
-    fetch_leaf(&t->leaves[at.number]); /* If the winner is here, its answer needs the leaf's doubles. */
+    const row r = estimate_segments(t, at, tree_flags(t, at.number).joined, &f->p);
+    fetch_leaf(tree_leaf(t, at.number)); /* If the winner is here, its answer needs the leaf's doubles. */
     const ints least = least_in_row(r);
     const int32_t key = least[0];
     const float girth = girth_of(at);

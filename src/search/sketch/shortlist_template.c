@@ -39,7 +39,7 @@ INLINE ints take_for_ranking(void *self, const tree *t, sketch_visit at) {
     ranking *so_far = self;
     const unsigned first_tag = so_far->count * LEAF_SIZE;
     row r = estimate_segments(t, at, 0, &so_far->p);
-    fetch_leaf(&t->leaves[at.number]);
+    fetch_leaf(tree_leaf(t, at.number));
     so_far->log->rows[so_far->count] = r;
     so_far->log->leaves[so_far->count++] = at.number;
     so_far->girth = greater_float(so_far->girth, girth_of(at));

@@ -33,7 +33,7 @@ typedef struct trail {
 } trail;
 
 INLINE void enter_leaf(const tree *t, uint32_t parent, unsigned child, sketch_collector into, ints *reach) {
-    const sketch_visit v = {&t->sketch.levels[0][parent], child, child_of(t, 0, parent, child)};
+    const sketch_visit v = {sketched_node(t, 0, parent), child, child_of(t, 0, parent, child)};
     *reach = ints_min(*reach, into.take(into.self, t, v));
 }
 
@@ -45,7 +45,7 @@ INLINE unsigned descend(const tree *t, unsigned level, uint32_t number, const sk
     row r;
     unsigned child;
     for (;; number = child_of(t, level--, number, child)) {
-        r = bound_children(&t->sketch.levels[level][number], p);
+        r = bound_children(sketched_node(t, level, number), p);
         const int32_t least = least_in_row(r)[0];
         if (UNLIKELY(least >= (*reach)[0]))
             return level + 1;

@@ -44,7 +44,7 @@ INLINE walk_step take_best(void *self, target from, const measured_leaf *m, wide
     const bool contested = best->lower <= wide_lane(*reach, 0);
     if (UNLIKELY(contested || has_several_bits(contenders))) {
         winner = break_ties(from, leaf_of(m), (leaf_bits){contenders, m->joined},
-                            contested ? &best->tree->leaves[best->slot / LEAF_SIZE] : NULL,
+                            contested ? tree_leaf(best->tree, best->slot / LEAF_SIZE) : NULL,
                             best->slot % LEAF_SIZE);
         if (winner == NO_SLOT)
             return GO_ON;

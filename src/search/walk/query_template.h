@@ -97,7 +97,7 @@ INLINE void add_comparison(comparison *all, comparison part, unsigned first) {
     all->equal |= part.equal << first;
 }
 
-INLINE const leaf *leaf_of(const measured_leaf *m) { return &m->tree->leaves[m->number]; }
+INLINE const leaf *leaf_of(const measured_leaf *m) { return tree_leaf(m->tree, m->number); }
 INLINE uint32_t slot_of(const measured_leaf *m, unsigned i) { return m->number * LEAF_SIZE + i; }
 
 /* Reads key i of an array of vectors. */

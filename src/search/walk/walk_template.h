@@ -31,7 +31,7 @@ INLINE void measure_node(const tree *t, unsigned level, uint32_t number, target 
                          wide keys[NODE_VECTORS]) {
     COUNT(nodes, 1);
     ASSERT(level < t->height);
-    const node *n = &t->levels[level][number];
+    const node *n = tree_node(t, level, number);
     const unsigned kept = keep.children ? keep.children(keep.self, level, number) : 0;
     UNROLLED_BY_4
     for (unsigned v = 0; v < NODE_VECTORS; v++) {
@@ -46,11 +46,11 @@ INLINE walk_step visit_leaf(const tree *t, uint32_t number, target from, filter 
                             wide *reach) {
     COUNT(leaves, 1);
     ASSERT(number < leaves_for(t->count));
-    const leaf *l = &t->leaves[number];
+    const leaf *l = tree_leaf(t, number);
     /* The bounds do not read the segments' numbers, but an answer will. */
     PREFETCH(l->segment);
     PREFETCH(l->line);
-    leaf_bits bits = {t->flags[number].held, into.wants_only_best ? t->flags[number].joined : 0};
+    leaf_bits bits = {tree_flags(t, number).held, into.wants_only_best ? tree_flags(t, number).joined : 0};
     if (keep.slots)
         bits = keep.slots(keep.self, t, number, bits);
     measured_leaf m;
@@ -101,8 +101,8 @@ INLINE box_choice choice_of(collector into, const tree *t, unsigned level, uint3
     if (!into.choose)
         return ENTER;
     if (level == 0)
-        fetch_leaf(&t->leaves[child_of(t, 0, place / FANOUT, place % FANOUT)]);
-    const box b = child_box(t->levels[level], place);
+        fetch_leaf(tree_leaf(t, child_of(t, 0, place / FANOUT, place % FANOUT)));
+    const box b = tree_box(t, level, place);
     return into.choose(into.self, (wide_box){point_splat(b.low), point_splat(b.high)}, level);
 }
 
