@@ -52,6 +52,7 @@ add_executable(segdist_bench
   suites/frames.c
   suites/hard.c
   suites/index_queries.c
+  suites/joins.c
   suites/latency.c
   suites/lattice.c
   suites/nearest.c

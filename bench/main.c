@@ -27,6 +27,7 @@ static const struct {
     {"casts", suite_casts, false, "rays, fans and discs against Embree"},
     {"edits", suite_edits, false, "put and remove, and queries after them"},
     {"farthest", suite_farthest, false, "the farthest point of each map from the one before; arc lengths"},
+    {"joins", suite_joins, false, "polylines as queries, against loops over their edges"},
     {"regions", suite_regions, false, "point location against GEOS; signed distances"},
     {"shapes", suite_shapes, false, "footprints against borders and cars; selection"},
     {"frames", suite_frames, false, "a smooth frame against a path"},

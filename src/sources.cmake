@@ -7,6 +7,8 @@ set(common_sources
   index/build.c index/build_input.c index/edit.c path/filter.c path/geometry.c region/build.c region/cell.c
   region/cut.c region/grid.c region/leaves.c region/locator_build.c segment/direction.c shape/others.c
   shape/outline.c shape/placement.c tree/edit.c tree/frame.c tree/pack.c tree/sketch.c tree/tree.c)
+list(APPEND api_sources api/index_lines.c)
+list(APPEND common_sources index/chain.c index/join.c path/place.c)
 
 # For one lane, for both, and for all lanes.
 set(single_kernels
@@ -15,6 +17,7 @@ set(single_kernels
   segment/pair_template.c segment/point_template.c)
 set(shared_kernels frame/tabled_template.c segment/compare_template.c)
 set(wide_kernels
+  index/join_template.c index/nearest_to_line_template.c
   api/table_template.c frame/at_template.c frame/clearance_template.c frame/extent_template.c frame/fit_template.c
   frame/project_template.c frame/search_template.c index/cast_template.c index/contact_template.c index/fan_template.c
   index/farthest_template.c index/k_nearest_template.c index/nearest_template.c index/nearest_to_segment_template.c

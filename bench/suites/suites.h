@@ -17,6 +17,7 @@ void suite_on_segment(const workload *work);
 void suite_casts(const workload *work);
 void suite_edits(const workload *work);
 void suite_farthest(const workload *work);
+void suite_joins(const workload *work);
 void suite_regions(const workload *work);
 void suite_shapes(const workload *work);
 void suite_frames(const workload *work);

@@ -184,6 +184,50 @@ typedef struct segdist_contact {
 SEGDIST_API segdist_status segdist_index_farthest(const segdist_index *index, const segdist_points *polyline,
                                                   double tolerance, segdist_contact *out);
 
+/** For each polyline i, the nearest segment within max_distance of any point along it, in out[i]. The
+ * polylines are laid out as for segdist_index_create_lines. If offsets is NULL, each vertex is a point by
+ * itself, and line_count must be the count of the vertices. `query`, for `accept`, is the polyline. Takes the
+ * flag SEGDIST_SEARCH_ANY.
+ *
+ * query_segment is the position in `vertices` of the first vertex of an edge that holds on_query. If several
+ * pairs of points are as near, the contact has one of them. Where the two meet, `distance` is 0, `normal` is
+ * (0, 0), and both points are the same common point. A polyline that closes is only a ring, with no inside.
+ *
+ * A polyline with a bad vertex gets a blank contact, and an empty or unmatched one a contact at INFINITY, and
+ * the status is still SEGDIST_OK. More than 2^31 - 1 vertices or lines give SEGDIST_ERROR_TOO_LARGE, and any
+ * other bad argument SEGDIST_ERROR_ARGUMENT; nothing is then written. Memory and threads are as in
+ * segdist_index_nearest_many. One polyline allocates nothing.
+ * @since 1.2 */
+SEGDIST_API segdist_status segdist_index_nearest_to_lines(const segdist_index *index,
+                                                          const segdist_points *vertices,
+                                                          const int32_t *offsets, size_t line_count,
+                                                          double max_distance, const segdist_search *search,
+                                                          segdist_contact *out);
+
+/* A segment of a query's polyline, and a segment of the index. */
+typedef struct segdist_match {
+    int32_t query_segment, query_line; /* the position of its first vertex in `vertices`, and its polyline */
+    int32_t segment, line;
+} segdist_match;
+
+/** Counts in *total the pairs of a polyline's segment and an indexed segment that are within max_distance of
+ * each other, exactly as segdist_pair_within decides; 0 gives those that meet. The polylines and `accept` are
+ * as for segdist_index_nearest_to_lines. It stores as many pairs as fit in out, by rising query_line, and
+ * otherwise in an order that is unspecified but the same each time. The rest of out is not touched, and out
+ * may be NULL if capacity is 0. Gives SEGDIST_NO_MATCH if *total is 0.
+ *
+ * With the flag SEGDIST_SEARCH_DISTINCT_LINES, each pair of lines comes once, with -1 for both segments.
+ *
+ * Bad input, a bad vertex included, gives an error and sets *total to 0, and nothing is stored. It may borrow
+ * one block from the index's allocator, and is only slower if refused, except that distinct lines need the
+ * block once a polyline matches more than 256. A refusal then gives SEGDIST_ERROR_NO_MEMORY and sets *total
+ * to 0, and some pairs may have been stored.
+ * @since 1.2 */
+SEGDIST_API segdist_status segdist_index_join(const segdist_index *index, const segdist_points *vertices,
+                                              const int32_t *offsets, size_t line_count, double max_distance,
+                                              const segdist_search *search, size_t capacity,
+                                              segdist_match *out, size_t *total);
+
 /** Sets out[i], for each of the vertices, to the distance along its own line from that line's start, as
  * accurate as a path's s. A vertex in no line gets NaN. The arguments are those of
  * segdist_index_create_lines, and bad ones give the same errors; nothing is then written.

@@ -117,6 +117,14 @@ SEGDIST_API segdist_status segdist_path_follow(const segdist_path *path, const s
 SEGDIST_API segdist_status segdist_path_pose_at(const segdist_path *path, double s, double l,
                                                 segdist_pose *out);
 
+/** The place on the path at s, with its segment and t; `distance` and `l` are 0. At a vertex it has the
+ * segment that starts there, and at an open path's end the last one. A closed path wraps s. Any other path,
+ * even an extended one, clamps it and then sets SEGDIST_BEFORE_START or SEGDIST_PAST_END. The result's `s` is
+ * the wrapped or clamped one. Bad input gives an error and a blank *out; an s that is NaN or infinite is
+ * SEGDIST_ERROR_NOT_FINITE.
+ * @since 1.2 */
+SEGDIST_API segdist_status segdist_path_at(const segdist_path *path, double s, segdist_frenet *out);
+
 #ifdef __cplusplus
 }
 #endif

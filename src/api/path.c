@@ -5,6 +5,7 @@
 
 #include "api/dispatch.h"
 #include "batch/driver.h"
+#include "path/place.h"
 #include "platform/options.h"
 #include "segment/blank.h"
 #include "segment/view.h"
@@ -141,5 +142,14 @@ segdist_status segdist_path_pose_at(const segdist_path *path, double s, double l
         return path ? SEGDIST_ERROR_NOT_FINITE : SEGDIST_ERROR_ARGUMENT;
     }
     *out = segdist__geometry_pose_at(&path->line, s, l);
+    return SEGDIST_OK;
+}
+
+segdist_status segdist_path_at(const segdist_path *path, double s, segdist_frenet *out) {
+    if (!out)
+        return SEGDIST_ERROR_ARGUMENT;
+    if (!path || !isfinite(s))
+        return no_frenet(path ? SEGDIST_ERROR_NOT_FINITE : SEGDIST_ERROR_ARGUMENT, out);
+    *out = segdist__place_at(&path->line, s);
     return SEGDIST_OK;
 }

@@ -4,6 +4,7 @@
 #define SEGDIST_INDEX_KERNELS_H
 
 #include "index/handle.h"
+#include "index/join.h"
 #include "search/query_run.h"
 #include "segment/blank.h"
 #include "shape/kernels.h"
@@ -41,6 +42,8 @@ typedef void index_contacts_kernel(const segdist_index *index, const contact_bat
                                    size_t offset);
 typedef size_t select_kernel(const segdist_index *index, const segdist_shape *shape, double max_distance,
                              const element_search *asked, size_t capacity, segdist_item *out);
+/* The line must have a vertex, and all of them in range. */
+typedef void nearest_to_line_kernel(const query_lines *lines, size_t line, segdist_contact *out);
 
 #define INDEX_KERNELS(X)                                                                                     \
     X(index_contacts_kernel, index_contacts)                                                                 \
@@ -51,6 +54,8 @@ typedef size_t select_kernel(const segdist_index *index, const segdist_shape *sh
     X(nearest_kernel, nearest)                                                                               \
     X(nearest_run_kernel, nearest_run)                                                                       \
     X(k_nearest_kernel, k_nearest)                                                                           \
+    X(nearest_to_line_kernel, nearest_to_line)                                                               \
+    X(join_line_kernel, join_line)                                                                           \
     X(within_kernel, within)                                                                                 \
     X(nearest_to_segment_kernel, nearest_to_segment)
 

@@ -111,6 +111,12 @@ FIELD(segdist_item, line, 4, 4);
 FIELD(segdist_location, polygon, 0, 4);
 FIELD(segdist_location, where, 4, 4);
 
+_Static_assert(sizeof(segdist_match) == 16 && _Alignof(segdist_match) == 4, "segdist_match");
+FIELD(segdist_match, query_segment, 0, 4);
+FIELD(segdist_match, query_line, 4, 4);
+FIELD(segdist_match, segment, 8, 4);
+FIELD(segdist_match, line, 12, 4);
+
 SIZE(segdist_signed_distance, 40);
 FIELD(segdist_signed_distance, gradient, 0, 16);
 FIELD(segdist_signed_distance, distance, 16, 8);

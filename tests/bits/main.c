@@ -30,6 +30,7 @@ int main(int argc, char **argv) {
     options.threads = (uint32_t)strtoul(argv[2], NULL, 10);
     hash_segment_queries();
     hash_tree_queries(&options);
+    hash_join_queries(&options);
     hash_region_queries(&options);
     hash_shape_queries(&options);
     hash_frame_queries(&options);

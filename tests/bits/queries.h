@@ -7,6 +7,7 @@
 
 void hash_segment_queries(void);
 void hash_tree_queries(const segdist_options *options);
+void hash_join_queries(const segdist_options *options);
 void hash_region_queries(const segdist_options *options);
 void hash_shape_queries(const segdist_options *options);
 void hash_frame_queries(const segdist_options *options);

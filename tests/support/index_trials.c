@@ -3,6 +3,7 @@
 #include "check_cast.h"
 #include "check_farthest.h"
 #include "check_index.h"
+#include "check_joins.h"
 #include "trial_sizes.h"
 #include "values.h"
 
@@ -140,6 +141,13 @@ void trial_search(source *from) { check_on_drawn_index(from, check_drawn_searche
 void trial_cast(source *from) { check_on_drawn_index(from, check_drawn_casts); }
 
 void trial_farthest(source *from) { check_on_drawn_index(from, check_drawn_farthest); }
+
+void trial_joins(source *from) {
+    segdist_point scene[MOST_VERTICES + QUERY_COUNT], *queries = NULL;
+    index_model model = draw_index(from, scene, &queries);
+    check_drawn_joins(&model, from, scene, (size_t)(queries - scene) + QUERY_COUNT);
+    index_model_destroy(&model);
+}
 
 static void check_drawn_nearest(const index_model *model, source *from, segdist_point *queries) {
     check_index_queries(model, from, queries[0], queries[1]);

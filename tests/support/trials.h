@@ -17,6 +17,7 @@ void trial_index(source *from);
 void trial_search(source *from);
 void trial_cast(source *from);
 void trial_farthest(source *from);
+void trial_joins(source *from);
 void trial_edits(source *from);
 void trial_frame(source *from);
 void trial_shape(source *from);

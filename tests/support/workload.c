@@ -1,5 +1,6 @@
 #include "workload.h"
 
+#include "join_workload.h"
 #include "mix.h"
 #include "refusal.h"
 #include "report.h"
@@ -141,6 +142,7 @@ static void run_path(uint64_t *hash, const segdist_path *path, segdist_point p, 
     mix_result(hash, segdist_path_project(path, p, &filter, &frenet), &frenet, sizeof frenet);
     mix_result(hash, segdist_path_project(path, p, NULL, &frenet), &frenet, sizeof frenet);
     mix_result(hash, segdist_path_pose_at(path, frenet.s, frenet.l, &pose), &pose, sizeof pose);
+    mix_result(hash, segdist_path_at(path, frenet.s, &frenet), &frenet, sizeof frenet);
 }
 
 uint64_t run_single_queries(const workload *work, const segdist_point *points, size_t count) {
@@ -149,6 +151,7 @@ uint64_t run_single_queries(const workload *work, const segdist_point *points, s
         run_segment(&hash, work->segment, points[i]);
         const segdist_index *index = i % 4 < 3 ? work->index : work->edited;
         run_index(&hash, index, points[i], points[(i + 1) % count]);
+        run_join_queries(&hash, index, points[i], points[(i + 1) % count]);
         run_region_queries(&hash, &work->regions, index, points[i], points[(i + 1) % count]);
         run_shape_queries(&hash, &work->shapes, index, points[i], points[(i + 1) % count]);
         run_frame_queries(&hash, &work->frames, index, points[i], points[(i + 1) % count]);
@@ -172,6 +175,7 @@ uint64_t run_batches(const workload *work, const segdist_point *points, size_t c
                count / 2 * 2 * sizeof(segdist_hit));
     mix_result(&hash, segdist_index_cast_many(work->index, &first, &half, 0, NULL, out), out,
                half.count * sizeof(segdist_impact));
+    run_join_batches(&hash, work->index, points, count, scratch);
     run_region_batches(&hash, &work->regions, work->index, points, count, scratch);
     run_shape_batches(&hash, &work->shapes, work->index, points, count, scratch);
     run_frame_batches(&hash, &work->frames, work->index, points, count, scratch);

@@ -34,6 +34,8 @@ TEST(cast_inputs) { replay(KEPT_INPUTS "/cast/*", trial_cast); }
 
 TEST(farthest_inputs) { replay(KEPT_INPUTS "/farthest/*", trial_farthest); }
 
+TEST(joins_inputs) { replay(KEPT_INPUTS "/joins/*", trial_joins); }
+
 TEST(edits_inputs) { replay(KEPT_INPUTS "/edits/*", trial_edits); }
 
 TEST(region_inputs) { replay(KEPT_INPUTS "/region/*", trial_region); }
@@ -47,7 +49,7 @@ int main(void) {
         cmocka_unit_test(segment_inputs), cmocka_unit_test(index_inputs),  cmocka_unit_test(path_inputs),
         cmocka_unit_test(search_inputs),  cmocka_unit_test(cast_inputs),   cmocka_unit_test(farthest_inputs),
         cmocka_unit_test(edits_inputs),   cmocka_unit_test(region_inputs), cmocka_unit_test(shape_inputs),
-        cmocka_unit_test(frame_inputs),
+        cmocka_unit_test(frame_inputs),   cmocka_unit_test(joins_inputs),
     };
     return RUN_TESTS(tests);
 }

@@ -9,6 +9,7 @@ namespace segdist {
 using Hit = segdist_hit;
 using Impact = segdist_impact;
 using Item = segdist_item;
+using Match = segdist_match;
 
 [[nodiscard]] inline bool matched(const Hit &hit) noexcept { return hit.segment >= 0; }
 
@@ -146,6 +147,63 @@ class Index : public detail::Owner<segdist_index> {
                                  detail::limit(max_distance));
     }
 
+    /// The segment nearest to any point along a polyline. Takes Search::any.
+    [[nodiscard]] std::optional<Contact> nearest_to_line(const arg::Points &polyline,
+                                                         double max_distance = unlimited,
+                                                         const arg::Search &search = {}) const {
+        Contact found;
+        nearest_to_lines(polyline, {0, detail::to_offset(polyline.size())}, {&found, 1}, max_distance,
+                         search);
+        if (detail::is_nan(found.distance))
+            detail::checked_vertices(
+                polyline.find_nonfinite() ? SEGDIST_ERROR_NOT_FINITE : SEGDIST_ERROR_TOO_LARGE, polyline);
+        return matched(found) ? std::optional(found) : std::nullopt;
+    }
+
+    /// The same for each of the polylines, which are laid out as for from_lines.
+    Span<Contact> nearest_to_lines(const arg::Points &vertices, const arg::Offsets &offsets,
+                                   Span<Contact> out, double max_distance = unlimited,
+                                   const arg::Search &search = {}) const {
+        out = detail::room(out, offsets.parts());
+        search.checked(segdist_index_nearest_to_lines(handle(), vertices.get(), never_null(offsets),
+                                                      offsets.parts(), detail::limit(max_distance),
+                                                      search.get(Search::any), out.data()),
+                       detail::bad_offsets);
+        return out;
+    }
+    [[nodiscard]] std::vector<Contact> nearest_to_lines(const arg::Points &vertices,
+                                                        const arg::Offsets &offsets,
+                                                        double max_distance = unlimited,
+                                                        const arg::Search &search = {}) const {
+        return detail::filled<Contact>(offsets.parts(), [&](Span<Contact> out) {
+            return nearest_to_lines(vertices, offsets, out, max_distance, search);
+        });
+    }
+
+    /// Every pair of a polyline's segment and an indexed one within max_distance, by rising query_line. Takes
+    /// Search::distinct_lines.
+    [[nodiscard]] Found<Match> join(const arg::Points &vertices, const arg::Offsets &offsets, Span<Match> out,
+                                    double max_distance = 0, const arg::Search &search = {}) const {
+        return joined(vertices, never_null(offsets), offsets.parts(), out, max_distance, search);
+    }
+    [[nodiscard]] std::vector<Match> join(const arg::Points &vertices, const arg::Offsets &offsets,
+                                          double max_distance = 0, const arg::Search &search = {}) const {
+        return detail::collected<Match>(
+            [&](Span<Match> out) { return join(vertices, offsets, out, max_distance, search); },
+            expected_matches(vertices));
+    }
+
+    /// The same where each point is a query by itself.
+    [[nodiscard]] Found<Match> join_points(const arg::Points &p, Span<Match> out, double max_distance,
+                                           const arg::Search &search = {}) const {
+        return joined(p, nullptr, p.size(), out, max_distance, search);
+    }
+    [[nodiscard]] std::vector<Match> join_points(const arg::Points &p, double max_distance,
+                                                 const arg::Search &search = {}) const {
+        return detail::collected<Match>(
+            [&](Span<Match> out) { return join_points(p, out, max_distance, search); }, expected_matches(p));
+    }
+
     /// The first contact of a moving disc, or of a ray. Takes Search::any, and for a disc Search::sliding.
     [[nodiscard]] std::optional<Impact> cast(arg::Point from, arg::Point to, double radius = 0,
                                              const arg::Search &search = {}) const {
@@ -227,6 +285,27 @@ class Index : public detail::Owner<segdist_index> {
     static constexpr const char *sliding_ray = "Search::sliding needs a positive radius";
 
     Index(segdist_index *index, void (*destroy)(segdist_index *)) noexcept : Owner(index, destroy) {}
+
+    // To C, NULL offsets would mean points, and not that there are no lines.
+    static const std::int32_t *never_null(const arg::Offsets &offsets) noexcept {
+        static constexpr std::int32_t no_lines = 0;
+        return offsets.get() != nullptr ? offsets.get() : &no_lines;
+    }
+
+    // A join that finds more than this runs a second time.
+    static std::size_t expected_matches(const arg::Points &vertices) { return 2 * vertices.size() + 16; }
+
+    Found<Match> joined(const arg::Points &vertices, const std::int32_t *offsets, std::size_t line_count,
+                        Span<Match> out, double max_distance, const arg::Search &search) const {
+        std::size_t total = 0;
+        const segdist_status status =
+            segdist_index_join(handle(), vertices.get(), offsets, line_count, detail::limit(max_distance),
+                               search.get(Search::distinct_lines), out.size(), out.data(), &total);
+        if (status == SEGDIST_ERROR_NOT_FINITE)
+            detail::checked_vertices(status, vertices);
+        search.checked(status, detail::bad_offsets);
+        return {out, total};
+    }
 
     static std::size_t hit_count(std::size_t point_count, std::size_t k) {
         if (k == 0 || point_count > PTRDIFF_MAX / sizeof(Hit) / k)

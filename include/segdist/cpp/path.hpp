@@ -112,6 +112,9 @@ class Path : public detail::Owner<segdist_path> {
             p.size(), [&](Span<Frenet> out) { return follow(p, s_start, behind, ahead, out, filter); });
     }
 
+    /// The place at s, with its segment and t. A closed path wraps s, and any other clamps it.
+    [[nodiscard]] Frenet at(double s) const { return detail::answer<Frenet>(segdist_path_at, handle(), s); }
+
     [[nodiscard]] Pose pose_at(double s, double l = 0) const {
         return detail::answer<Pose>(segdist_path_pose_at, handle(), s, l);
     }

@@ -17,7 +17,8 @@ using Contact = segdist_contact;
 /// Whether something is within max_distance. A bad placement throws, since false would read as free.
 [[nodiscard]] inline bool matched(const Contact &contact) {
     if (detail::is_nan(contact.distance))
-        detail::throw_argument("this contact's placement", "is not finite, too large, or has no unit axis");
+        detail::throw_argument("this contact's placement or polyline",
+                               "is not finite, too large, or has no unit axis");
     return contact.segment >= 0;
 }
 

@@ -76,8 +76,8 @@ std::vector<T> filled(std::size_t count, const Write &write) {
 
 /// All that `write` finds, asking again with more room if need be.
 template <class T, class Write>
-std::vector<T> collected(const Write &write) {
-    std::vector<T> results(16);
+std::vector<T> collected(const Write &write, std::size_t expected = 16) {
+    std::vector<T> results(expected);
     for (;;) {
         const Found<T> found = write(Span<T>(results));
         results.resize(found.total());

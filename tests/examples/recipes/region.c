@@ -90,10 +90,29 @@ static void fix_among_fences(source *from) {
 
 TEST(counts_and_distances_hold_among_any_fences) { repeat_trial(fix_among_fences, 241, 100); }
 
+/* The first river crosses one road twice and ends 3 from the other. The second is far from both. */
+TEST(each_road_near_a_river_is_counted_once) {
+    static const segdist_point roads[] = {{0, 0}, {5, 0}, {10, 0}, {0, 5}, {10, 5}};
+    static const segdist_point rivers[] = {{1, 1}, {4, -1}, {9, 2}, {0, 50}, {9, 50}};
+    static const int32_t offsets[] = {0, 3, 5};
+    const segdist_points road_view = segdist_points_interleaved(roads, COUNT_OF(roads));
+    const segdist_points river_view = segdist_points_interleaved(rivers, COUNT_OF(rivers));
+    segdist_index *index = NULL;
+    assert_int_equal(segdist_index_create_lines(&road_view, offsets, 2, NULL, &index), SEGDIST_OK);
+    segdist_match scratch[2];
+    size_t counts[] = {0, 0};
+    assert_int_equal(count_roads(index, &river_view, offsets, 2, 3, scratch, 1, counts),
+                     SEGDIST_ERROR_NO_MEMORY);
+    assert_int_equal(count_roads(index, &river_view, offsets, 2, 3, scratch, 2, counts), SEGDIST_OK);
+    assert_true(counts[0] == 2 && counts[1] == 0);
+    segdist_index_destroy(index);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(points_are_counted_in_their_lowest_polygon),
         cmocka_unit_test(counts_and_distances_hold_among_any_fences),
+        cmocka_unit_test(each_road_near_a_river_is_counted_once),
         cmocka_unit_test(each_fence_has_its_own_distance),
     };
     return RUN_TESTS(tests);
