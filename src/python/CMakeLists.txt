@@ -10,11 +10,13 @@ set(SEGDIST_INSTALL OFF)
 add_subdirectory(../.. libsegdist)
 
 nanobind_add_module(_core NOMINSIZE
-  binding/batch.cpp binding/index_queries.cpp binding/map.cpp binding/module.cpp binding/numbering.cpp
-  binding/polylines.cpp)
-set_target_properties(_core PROPERTIES UNITY_BUILD ON) # most of the time goes on the headers
+  binding/areas.cpp binding/batch.cpp binding/edge_tree.cpp binding/ellipsoid.cpp binding/gate.cpp binding/globe.cpp
+  binding/index_queries.cpp binding/map.cpp binding/module.cpp binding/numbering.cpp binding/polylines.cpp
+  binding/region_queries.cpp binding/solids.cpp)
+# Most of the time goes on the headers, so they are read once.
+set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(_core PRIVATE segdist::segdist)
-target_compile_options(_core PRIVATE -Wall -Wextra -fno-fast-math -ffp-contract=off)
+target_compile_options(_core PRIVATE -Wall -Wextra -fno-fast-math -fno-math-errno -ffp-contract=off)
 segdist_link_options(_core)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   # Another libsegdist in the process must not stand in for this one.

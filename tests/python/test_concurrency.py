@@ -119,6 +119,63 @@ def test_an_edit_waits_for_queries_and_no_query_sees_half_of_one():
     """)
 
 
+def test_editors_that_take_turns_do_not_starve_a_reader():
+    """The editors stop only once the reader is done, and one of them is always waiting."""
+    run("""
+        done, edits = threading.Event(), [0, 0]
+        def edit(feature):
+            while not done.is_set():
+                index.put(feature + 1, np.arange(200), (5, 5), (6, 6))
+                edits[feature] += 1
+        editors = [threading.Thread(target=edit, args=(feature,)) for feature in (0, 1)]
+        for editor in editors:
+            editor.start()
+        while min(edits) < 2:
+            time.sleep(0.001)
+        before = sum(edits)
+        for _ in range(50):
+            assert index.nearest((2, 0)).distance == 1
+        passed = sum(edits) - before
+        done.set()
+        assert passed < 50 * 100, passed
+    """)
+
+
+def test_a_fork_during_an_edit_leaves_an_index_that_refuses_to_answer():
+    run("""
+        import warnings
+        warnings.simplefilter("ignore", DeprecationWarning)
+        def edit():
+            while True:
+                index.put(1, np.arange(20_000), ring, ring)
+        threading.Thread(target=edit, daemon=True).start()
+        refused = False
+        while not refused:
+            time.sleep(0.01)
+            if (child := os.fork()) == 0:
+                os._exit(7 if raises(RuntimeError, lambda: index.nearest((2, 0))) else index.segment_count % 20_000 - 19_999)
+            status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+            assert status in (0, 7)
+            refused = status == 7
+    """)
+
+
+def test_a_large_batch_in_a_destructor_at_exit():
+    run("""
+        class Last:
+            def __del__(self, index=index, points=np.tile([2.0, 0], (1 << 18, 1)), leave=os._exit):
+                leave(int(index.nearest(points, 0.5).matched.any()))
+        last = Last()
+        raise SystemExit(3)
+    """)
+
+
+def test_a_build_whose_gil_is_forced_off_is_refused():
+    program = "import sys; sys._is_gil_enabled = lambda: False; import segdist"
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False)
+    assert "ImportError: segdist needs the GIL" in done.stderr
+
+
 def test_set_during_queries():
     run("""
         path = segdist.Path(ring)

@@ -20,7 +20,7 @@ def as_lines(features):
 def test_nearest_is_exact(rng):
     features, points = mixed_features(rng, 24), rng.uniform(0, 100, (40, 2))
     table = segments_of(features)
-    index = segdist.Index(features)
+    index = segdist.Index(features, solid=False)
     hits = index.nearest(points)
     assert index.segment_count == len(table)
     assert names(hits) == [ranking(table, p)[0] for p in points]
@@ -33,7 +33,7 @@ def test_along_is_line_locate_point(rng):
     features = np.array([f for i, f in enumerate(mixed_features(rng)) if i % 12 in (0, 1, 2, 3, 4, 5, 9, 10)])
     lines = np.where(shapely.get_dimensions(features) == 2, shapely.boundary(features), features)
     points = shapely.points(rng.uniform(-20, 120, (3000, 2)))
-    hits = segdist.Index(features).nearest(points)
+    hits = segdist.Index(features, solid=False).nearest(points)
     expected = shapely.line_locate_point(lines[hits.feature], points)
     # Where a ring's two ends tie, rounding chooses for Shapely.
     is_seam = (hits.t == 0) & shapely.is_closed(lines[hits.feature]) & (np.abs(hits.along - expected) > 1)
@@ -52,7 +52,7 @@ def test_a_limit_includes_its_bound():
 @pytest.mark.parametrize("k", [1, 2, 5, 30])
 def test_search_is_exact(rng, k, distinct):
     features, points = mixed_features(rng, 24), rng.uniform(0, 100, (12, 2))
-    table, index = segments_of(features), segdist.Index(features)
+    table, index = segments_of(features), segdist.Index(features, solid=False)
     mask = rng.random(len(features)) < 0.7
 
     def accept(query, feature, segment):
@@ -81,7 +81,7 @@ def test_within_gives_the_pairs_of_strtree(rng):
     features, points = mixed_features(rng), shapely.points(rng.uniform(0, 100, (20_000, 2)))
     expected = shapely.STRtree(as_lines(features)).query(points, "dwithin", 5)
     expected = expected[:, np.lexsort(expected[::-1])]
-    assert_array_equal(segdist.Index(features, threads=3).within(points, 5), expected, strict=True)
+    assert_array_equal(segdist.Index(features, solid=False, threads=3).within(points, 5), expected, strict=True)
     assert segdist.Index(features).within([(-999, 0)], 5).shape == (2, 0)
 
 
@@ -99,7 +99,7 @@ def test_nearest_to_segment(rng):
     features = mixed_features(rng, 24)
     edges = np.array([walk(rng, 2) for _ in range(100)])
     distances = shapely.distance(shapely.linestrings(edges)[:, None], as_lines(features))
-    hits = segdist.Index(features).nearest_to_segment(edges[:, 0], edges[:, 1])
+    hits = segdist.Index(features, solid=False).nearest_to_segment(edges[:, 0], edges[:, 1])
     assert_allclose(hits.distance, np.nanmin(distances, axis=1), atol=1e-12)
     assert_allclose(hits.distance, distances[range(100), hits.feature], atol=1e-12)
     hits = segdist.Index(RAILS).nearest_to_segment([(15, 8), (15, 9), (np.nan, 0)], (15, 20), 2)

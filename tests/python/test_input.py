@@ -122,7 +122,8 @@ def test_a_missing_point_is_unmatched(points):
         (np.zeros((4, 3)), ValueError, r"shape \(4, 3\)"),
         (np.zeros((2, 4)), ValueError, r"shape \(2, 4\)"),
         (np.zeros((4, 2, 2)), ValueError, "shape"),
-        (([1, 2, 3], [4, 5, 6]), ValueError, "shape"),
+        (([1, 2], [4, 5]), ValueError, "could be columns"),
+        (((1, 2, 3), (4, 5, 6)), ValueError, "shape"),
         ((1, 2, 3), ValueError, "shape"),
         (5, ValueError, "shape"),
         ([(1, 2), (3,)], ValueError, "different lengths"),
@@ -164,15 +165,22 @@ def held(index):
 )
 def test_forms_of_geometry(rng, form):
     features, points = mixed_features(rng), rng.uniform(0, 100, (300, 2))
-    index = segdist.Index(form(features))
+    index = segdist.Index(form(features), solid=False)
     assert held(index) == list(segments_of(features))
     assert index.feature_count == len(features)
-    assert_same(index.nearest(points), segdist.Index(features).nearest(points))
+    assert_same(index.nearest(points), segdist.Index(features, solid=False).nearest(points))
 
 
 def test_arrays_of_geometry():
     one = [(0, 0), (0, 1), (0, 2)]
-    for line in [SQUARE, SQUARE.tolist(), tuple(SQUARE.T), [SQUARE], np.c_[SQUARE, SQUARE[:, 0]], pd.DataFrame(SQUARE)]:
+    for line in [
+        SQUARE,
+        SQUARE.tolist(),
+        tuple(SQUARE.T),
+        [SQUARE],
+        np.c_[SQUARE, SQUARE[:, 0]],
+        [pd.DataFrame(SQUARE)],
+    ]:
         assert held(segdist.Index(line)) == one
     assert held(segdist.Index(SQUARE.reshape(2, 2, 2))) == [(0, 0), (1, 0)]
     assert held(segdist.Index(SQUARE.reshape(1, 2, 2, 2))) == [(0, 0), (0, 1)]
@@ -188,9 +196,9 @@ def test_geoarrow_offsets(rng, kinds):
     features = [feature for i, feature in enumerate(mixed_features(rng)) if i % 12 in kinds]
     _, vertices, offsets = shapely.to_ragged_array(features)
     points = rng.uniform(0, 100, (300, 2))
-    assert_same(segdist.Index(vertices, offsets).nearest(points), segdist.Index(features).nearest(points))
+    assert_same(segdist.Index(vertices, offsets).nearest(points), segdist.Index(features, solid=False).nearest(points))
     sliced = segdist.Index(vertices, (*offsets[:-1], offsets[-1][3:-2]))
-    assert_same(sliced.nearest(points), segdist.Index(features[3:-2]).nearest(points))
+    assert_same(sliced.nearest(points), segdist.Index(features[3:-2], solid=False).nearest(points))
 
 
 @pytest.mark.parametrize("nothing", [[], [None], [shapely.Polygon()], np.empty((0, 2, 2)), geopandas.GeoSeries([])])
@@ -245,18 +253,3 @@ def test_wrong_geometry_says_what_was_expected(kind, arguments, error, message):
 def test_wrong_arguments(call, error, message):
     with pytest.raises(error, match=message):
         call()
-
-
-def test_degrees_get_a_warning_at_the_callers_line():
-    boxes = geopandas.GeoSeries([shapely.box(0, 0, 1, 1)], crs=4326)
-    points = geopandas.GeoSeries([shapely.Point(0, 0)], crs=4326)
-    for call, argument in [
-        (segdist.Index, boxes),
-        (segdist.Region, boxes.to_frame()),
-        (segdist.Path, boxes.values),
-        (X_AXIS.farthest, boxes),
-        (X_AXIS.nearest, points),
-    ]:
-        with pytest.warns(UserWarning, match="degrees") as caught:
-            call(argument)
-        assert [warning.filename for warning in caught] == [__file__]

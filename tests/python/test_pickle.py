@@ -1,4 +1,7 @@
-"""The files in pickles/v1 were written by release 1.1, from `examples`. They must load for good."""
+"""The files in pickles/v1 were written by release 1.1, and those in v2 by release 1.2. They must load for good.
+
+Each is one of `examples`, or is described where it is tested.
+"""
 
 import copy
 import multiprocessing
@@ -7,8 +10,11 @@ import pickle
 import pickletools
 from concurrent.futures import ProcessPoolExecutor
 
+import geopandas
 import numpy as np
+import pandas as pd
 import pytest
+import shapely
 
 import segdist
 from support import SQUARE, assert_same
@@ -56,9 +62,81 @@ def check(kind, handle):
         np.testing.assert_allclose(handle.at(handle.length * 1.75).point, (0, 4), atol=1e-8)
 
 
+def kept(name):
+    return pickle.loads((KEPT / f"{name}.pickle").read_bytes())
+
+
 @pytest.mark.parametrize("kind", KINDS)
-def test_version_1_loads(kind):
-    check(kind, pickle.loads((KEPT / "v1" / f"{kind}.pickle").read_bytes()))
+@pytest.mark.parametrize("version", ["v1", "v2"])
+def test_every_version_loads(version, kind):
+    check(kind, kept(f"{version}/{kind}"))
+
+
+def overlapping():
+    """In degrees: two squares that overlap, and a box whose sides are over half the way round."""
+    squares = shapely.GeometryCollection([shapely.box(0, 0, 4, 4), shapely.box(2, 0, 6, 4)])
+    return geopandas.GeoSeries([squares, shapely.box(-170, 20, 170, 30)], index=["squares", "band"], crs=4326)
+
+
+@pytest.mark.parametrize("again", [lambda handle: handle, copy.deepcopy])
+def test_version_1_stays_planar_hollow_and_filled_as_it_was(again):
+    """These are the Index and the Region of `overlapping`."""
+    index, region = again(kept("v1/overlapping_index")), again(kept("v1/overlapping_region"))
+    assert (index.crs, region.crs) == (None, None)
+    for crs in (None, 4326, 3857):
+        points = geopandas.GeoSeries(shapely.points([(3, 2), (0.5, 2), (0, 24), (0, 6e6)]), crs=crs)
+        assert index.nearest(points).distance.tolist() == [1, 0.5, 4, 6e6 - 30]
+        assert region.distance(points).distance.tolist() == [1, -0.5, -4, 6e6 - 30]
+    assert index.nearest((0, 5), accept=pd.Series([False, True], index=["band", "squares"])).feature == 1
+    assert index.remove(0, 0) == 1
+
+
+def in_degrees():
+    boxes = [shapely.box(0, 0, 4, 4), shapely.box(10, 0, 14, 4), shapely.box(178, 0, 182, 4)]
+    index = segdist.Index(geopandas.GeoSeries(boxes, index=["a", "b", "c"], crs=4326))
+    index.remove(1)
+    index.put(1, 0, (179, -9), (-179, -9))
+    return index
+
+
+@pytest.mark.parametrize("load", [lambda: kept("v2/degrees"), lambda: pickle.loads(pickle.dumps(in_degrees()))])
+def test_version_2_keeps_the_system_the_solids_and_the_labels(load):
+    index = load()
+    hits = index.nearest([(1, 1), (-179, 1), (180, -9), (11, 0)])
+    assert (index.crs, hits.to_frame()["feature"].tolist()) == ("EPSG:4326", ["a", "c", "b", "a"])
+    np.testing.assert_allclose(hits.distance, [0, 0, 0, np.radians(7) * 6378137], 1e-3)
+
+
+def test_options_and_unions_are_kept():
+    layer = overlapping()
+    region, index = copy.deepcopy((segdist.Region(layer, planar=True), segdist.Index(layer, solid=False, planar=True)))
+    assert (region.distance((3, 2)).distance, index.nearest((3, 2)).distance) == (-1, 1)
+    for kind in (segdist.Path, segdist.Frame, segdist.Shape):
+        assert copy.deepcopy(kind(SQUARE, crs=32631)).crs == region.crs.from_epsg(32631)
+    assert copy.deepcopy(region.outline).crs == region.crs == layer.crs
+
+
+class NamedIndex(segdist.Index):
+    pass
+
+
+class NamedPath(segdist.Path):
+    __slots__ = ("__hidden", "name", "unset")
+
+
+class Fences(segdist.Region):
+    def __init__(self, geometry, name):
+        super().__init__(geometry)
+        self.name, self.borders = name, self.outline
+
+
+def test_a_subclass_keeps_its_attributes():
+    for handle in (NamedIndex(SQUARE), NamedPath(SQUARE), Fences(SQUARE, "")):
+        handle.name, handle._NamedPath__hidden, handle.itself = "roads", 7, handle
+        loaded = pickle.loads(pickle.dumps(handle))
+        assert (type(loaded), loaded.name, loaded._NamedPath__hidden) == (type(handle), "roads", 7)
+        assert loaded.itself is loaded
+    assert loaded.borders.nearest((1, 2)).distance == 1
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -84,8 +162,8 @@ def test_a_pickle_names_only_the_public_class(kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_later_version_is_refused(kind):
     handle = examples()[kind]
-    with pytest.raises(pickle.UnpicklingError, match="version 2"):
-        handle.__setstate__(handle.__getstate__() | {"version": 2})
+    with pytest.raises(pickle.UnpicklingError, match="has version 3"):
+        handle.__setstate__(handle.__getstate__() | {"version": 3})
 
 
 @pytest.mark.parametrize("field", ["vertices", "parts", "features"])

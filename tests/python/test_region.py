@@ -58,15 +58,15 @@ def test_signed_distance_names_a_neighbours_segment():
     found = region.distance([(2, 2.5), (4.5, 2), (6, 2), (20, 2), (np.nan, 0)], 1)
     assert_array_equal(found.distance, [0.5, -0.5, -np.inf, np.inf, np.nan])
     assert found.feature.tolist() == [0, 1, 1, -1, -1]
-    assert (found.outline_feature.tolist(), found.segment.tolist()) == ([0, 0, -1, -1, -1], [6, 1, -1, -1, -1])
+    assert (found.outline_feature.tolist(), found.segment.tolist()) == ([0, 0, 1, -1, -1], [6, 1, -1, -1, -1])
     assert found.gradient[:2].tolist() == [[0, -1], [-1, 0]]
-    assert found.matched.tolist() == [True, True, False, False, False]
+    assert found.matched.tolist() == [True, True, True, False, False]
     assert found.inside.tolist() == [False, True, True, False, False]
 
 
 def test_the_outline_is_the_index_of_the_polygons(polygons, points):
     open_rings = [[ring[:-1] for ring in parts_of(polygon)] for polygon in polygons]
-    outline, index = segdist.Region(open_rings).outline, segdist.Index(polygons)
+    outline, index = segdist.Region(open_rings).outline, segdist.Index(polygons, solid=False)
     assert_same(outline.search(points, k=3, distinct=True), index.search(points, k=3, distinct=True))
     assert_array_equal(outline.within(points, 3), index.within(points, 3))
 

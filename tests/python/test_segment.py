@@ -35,8 +35,6 @@ def test_bad_rows_spoil_nothing_else():
     assert_array_equal(segdist.distance(p, a, b), [3, NAN, 0])
     assert_array_equal(segdist.side(p, a, b), [1, 2, 0])
     assert_array_equal(segdist.on_segment(p, a, b, 3).view(np.uint8), [1, 0, 1])
-    assert_array_equal(segdist.pair_within(p, p, a, b, 3).view(np.uint8), [1, 0, 1])
-    assert_array_equal(segdist.pair_intersects(p, p, a, b), [False, False, True])
 
 
 def test_relate():

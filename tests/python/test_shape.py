@@ -32,7 +32,7 @@ def test_contact_with_an_index_agrees_with_shapely(rng):
     origins, headings = rng.uniform(0, 100, (200, 2)), rng.uniform(-4, 4, 200)
     cars = shapely.polygons(placed(CAR, origins, headings))
     distances = shapely.distance(cars[:, None], shapely.linestrings(np.array(list(table.values()))))
-    found = segdist.Index(features).contact(Shape(CAR), Placements(origins, heading=headings))
+    found = segdist.Index(features, solid=False).contact(Shape(CAR), Placements(origins, heading=headings))
     assert_allclose(found.distance, distances.min(axis=1), atol=1e-12)
     columns = [list(table).index(name) for name in zip(found.feature, found.segment)]
     assert_allclose(found.distance, distances[range(200), columns], atol=1e-12)

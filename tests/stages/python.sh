@@ -70,12 +70,12 @@ run_ruff() {
     "$tools/ruff" format --diff src/python tests/python bench/python docs/examples
 }
 
-# Shapely, GeoPandas and Dask are not among the tools, and so count as untyped.
+# Shapely, pandas and the other optional packages are not among the tools, and so count as untyped.
 run_mypy() {
-    local mypy=("$tools/mypy" --strict --cache-dir="$work/mypy")
+    local mypy=("$tools/mypy" --strict --ignore-missing-imports --cache-dir="$work/mypy")
     "${mypy[@]}" src/python/segdist
     find bench docs tests -name '*.py' -not -path 'tests/python/*' \
-        -exec env MYPYPATH=src/python "${mypy[@]}" --ignore-missing-imports {} +
+        -exec env MYPYPATH=src/python "${mypy[@]}" {} +
 }
 
 # One unit reads the headers once. The analyser follows the files that a unit of this name includes.

@@ -13,7 +13,6 @@ using Seconds = std::chrono::duration<double>;
 constexpr Seconds CHUNK_TIME{0.25}, JOB_CHUNK_TIME{10};
 // Taking the GIL from a busy thread costs 5 ms, so quick chunks do not stop for signals each time.
 constexpr Seconds SIGNAL_INTERVAL{0.1};
-constexpr std::chrono::microseconds GATE_POLL{100};
 // Chunks grow in steps until enough elements have been timed.
 constexpr size_t FIRST_CHUNK = 32, CHUNK_GROWTH = 32, FAIR_SAMPLE = 1000;
 // The C library gains from sorting up to so many points a vertex together. Beyond that, a small chunk is
@@ -25,7 +24,6 @@ constexpr unsigned MAX_NESTING = 8;
 // How many filters and signal handlers this thread is inside.
 thread_local unsigned nesting = 0;
 thread_local const Job *job = nullptr;
-unsigned forks = 0;
 
 // At exit, Python before 3.14 ends a daemon thread that asks for the GIL by unwinding its stack. That would
 // run our destructors without the GIL, or abort. The thread sleeps instead, as it does in later releases.
@@ -41,19 +39,14 @@ void enter_python(Call call) noexcept {
     nesting--;
 }
 
+} // namespace
+
 void handle_signals() {
     int status = 0;
     enter_python([&] { status = PyErr_CheckSignals(); });
     if (status != 0)
         throw nb::python_error();
 }
-
-void wait_a_moment() {
-    without_gil([] { std::this_thread::sleep_for(GATE_POLL); });
-    handle_signals();
-}
-
-} // namespace
 
 void without_gil(const std::function<void()> &work) {
     std::exception_ptr error;
@@ -171,43 +164,4 @@ void Search::run(size_t count, Workload workload, const Task &answer) {
             throw nb::python_error();
         handle_signals();
     }
-}
-
-void Gate::after_fork() { forks += nesting == 0 ? 1 : 0; }
-
-void Gate::forget_parent() {
-    if (forks_seen_ == forks)
-        return;
-    if (is_edited())
-        throw std::runtime_error("this process was forked while the index was being edited");
-    queries_ = waiting_edits_ = 0;
-    forks_seen_ = forks;
-}
-
-// A filter or signal handler may be what a waiting edit waits for, so its queries go first.
-Gate::Query::Query(Gate &gate) : gate_(gate) {
-    gate.forget_parent();
-    if (gate.editor_ == std::this_thread::get_id())
-        throw std::runtime_error("an index cannot be queried from inside its own edit");
-    while (gate.is_edited() || (gate.waiting_edits_ > 0 && nesting == 0))
-        wait_a_moment();
-    gate.queries_++;
-}
-
-Gate::Edit::Edit(Gate &gate) : gate_(gate) {
-    gate.forget_parent();
-    const auto is_busy = [&] { return gate.queries_ > 0 || gate.is_edited(); };
-    if (is_busy() && nesting > 0)
-        throw std::runtime_error(
-            "an index that is in use cannot be edited from a filter or a signal handler");
-    gate.waiting_edits_++;
-    try {
-        while (is_busy())
-            wait_a_moment();
-    } catch (...) {
-        gate.waiting_edits_--;
-        throw;
-    }
-    gate.waiting_edits_--;
-    gate.editor_ = std::this_thread::get_id();
 }

@@ -1,4 +1,4 @@
-// Running the C library beside the interpreter: the GIL, Ctrl-C, threads, filters and exclusive edits.
+// Running the C library beside the interpreter: the GIL, Ctrl-C, threads and filters.
 #ifndef SEGDIST_PYTHON_BATCH_H
 #define SEGDIST_PYTHON_BATCH_H
 
@@ -13,6 +13,9 @@
 using Task = std::function<void(Range)>;
 
 void without_gil(const std::function<void()> &work);
+
+// Runs the handlers of pending signals, and throws what they raise.
+void handle_signals();
 
 // What a handle tells a batch about the chunks that suit it.
 struct Workload {
@@ -114,43 +117,6 @@ class Search {
     nb::handle callable_;
     size_t query_ = 0;
     bool raised_ = false;
-};
-
-// Admits any number of queries or one edit. An edit that waits goes before new queries. The GIL guards the
-// counts, and every wait can be interrupted.
-class Gate {
-  public:
-    class Query {
-      public:
-        explicit Query(Gate &gate);
-        Query(const Query &) = delete;
-        Query &operator=(const Query &) = delete;
-        ~Query() { gate_.queries_--; }
-
-      private:
-        Gate &gate_;
-    };
-
-    class Edit {
-      public:
-        explicit Edit(Gate &gate);
-        Edit(const Edit &) = delete;
-        Edit &operator=(const Edit &) = delete;
-        ~Edit() { gate_.editor_ = {}; }
-
-      private:
-        Gate &gate_;
-    };
-
-    // To be called in the child of a fork, which has none of its parent's other threads.
-    static void after_fork();
-
-  private:
-    bool is_edited() const { return editor_ != std::thread::id(); }
-    void forget_parent();
-
-    unsigned queries_ = 0, waiting_edits_ = 0, forks_seen_ = 0;
-    std::thread::id editor_;
 };
 
 #endif

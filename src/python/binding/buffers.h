@@ -130,6 +130,9 @@ class Placements {
         return {origins_.slice(range), turns_ ? axes_.slice(range) : *axes_.all()};
     }
 
+    segdist_point origin(size_t i) const { return origins_[i]; }
+    segdist_point axis(size_t i) const { return turns_ ? axes_[i] : segdist_point{1, 0}; }
+
   private:
     bool turns_;
     Points origins_, axes_;

@@ -5,9 +5,8 @@
 #ifndef SEGDIST_PYTHON_HANDLES_H
 #define SEGDIST_PYTHON_HANDLES_H
 
-#include "numbering.h"
-
-#include <memory>
+#include "areas.h"
+#include "gate.h"
 
 // A path, shape or frame.
 template <typename T, auto create, auto destroy>
@@ -32,28 +31,58 @@ class Polyline {
 };
 
 using Path = Polyline<segdist_path, segdist_path_create, segdist_path_destroy>;
-using Shape = Polyline<segdist_shape, segdist_shape_create, segdist_shape_destroy>;
 using Frame = Polyline<segdist_frame, segdist_frame_create, segdist_frame_destroy>;
+
+class Shape : public Polyline<segdist_shape, segdist_shape_create, segdist_shape_destroy> {
+  public:
+    Shape(nb::handle columns, uint32_t flags, uint32_t threads);
+
+    // A vertex that starts an edge of the outline, which not every vertex of a convex shape does.
+    size_t corner() const { return corner_; }
+
+  private:
+    size_t corner_ = 0;
+};
 
 // An index, or a region with the index of its outline.
 class Map {
   public:
-    // A region has flags, and an index none.
-    Map(nb::handle given, std::optional<uint32_t> region_flags, uint32_t threads);
+    // `fill` is None, or a tuple of the rings, the offsets of their polygons, and the region's flags. `earth`
+    // is None, or a tuple of the ellipsoid's two semi-axes, the steps of longitude, and the stretches.
+    Map(nb::handle given, nb::handle fill, nb::handle earth, bool is_region, uint32_t threads);
 
+    // Beside a globe this has the same segments with their degrees as given, and answers no search.
     const segdist_index *index() const {
-        return region_ ? segdist_region_outline(region_.get()) : index_.get();
+        return index_ ? index_.get() : segdist_region_outline(areas_->region());
     }
-    segdist_index *editable_index() const { return index_.get(); }
-    const segdist_region *region() const { return region_.get(); }
+    const Globe *globe() const { return globe_.get(); }
+    const Areas *areas() const { return areas_.get(); }
+    bool is_region() const { return is_region_; }
+    bool has_solids() const { return areas_ && !is_region_; }
+    // A solid is one no longer once it has been removed.
+    bool is_solid(int32_t feature) const {
+        return has_solids() && areas_->has(feature) && !numbering_->is_edited(feature);
+    }
+    Segments segments() const { return {index_.get(), globe_.get()}; }
     Numbering &numbering() const { return *numbering_; }
     Workload workload() const { return workload_; }
     Gate &gate() { return gate_; }
+    size_t memory() const;
+
+    // The distance along a feature, through its parts in order.
+    double along(int32_t number, int32_t line, double t) const {
+        if (!globe_)
+            return numbering_->along(number, line, t);
+        const double start = numbering_->along(number, line, 0);
+        return std::isnan(start) ? start : start + globe_->length(number, t);
+    }
 
   private:
     std::unique_ptr<segdist_index, void (*)(segdist_index *)> index_{nullptr, segdist_index_destroy};
-    std::unique_ptr<segdist_region, void (*)(segdist_region *)> region_{nullptr, segdist_region_destroy};
+    std::unique_ptr<Globe> globe_;
     std::unique_ptr<Numbering> numbering_;
+    std::unique_ptr<Areas> areas_;
+    bool is_region_;
     Workload workload_;
     Gate gate_;
 };
@@ -67,6 +96,7 @@ void renumber(const Numbering &numbering, Answer &answer) {
 }
 
 void define_map(nb::class_<Map> &map);
+void define_region_queries(nb::class_<Map> &map);
 void define_index_queries(nb::class_<Map> &map);
 void define_polylines(nb::module_ &module);
 

@@ -1,13 +1,11 @@
 // The queries of an index, which may be a region's outline.
-#include "handles.h"
+#include "solids.h"
 
 #include <algorithm>
 
 namespace {
 
 constexpr size_t PREFETCH_AHEAD = 32;
-constexpr segdist_point NOWHERE = {NO_VALUE, NO_VALUE};
-constexpr segdist_hit NO_HIT = {NOWHERE, UNREACHED, NO_VALUE, -1, -1};
 constexpr segdist_contact NO_CONTACT = {NOWHERE, NOWHERE, NOWHERE, UNREACHED, -1, -1, -1, 0};
 
 // `how` is a tuple of the flags and accept.
@@ -26,7 +24,7 @@ void finish(const Map &map, Range chunk, const Array<Answer> &out, const Array<d
         double *distances = along.from(range.first);
         for (size_t i = 0; i < range.count; i++) {
             numbering.prefetch(answers[std::min(i + PREFETCH_AHEAD, range.count - 1)].segment);
-            distances[i] = numbering.along(answers[i].segment, answers[i].line, answers[i].t);
+            distances[i] = map.along(answers[i].segment, answers[i].line, answers[i].t);
             renumber(numbering, answers[i]);
         }
     });
@@ -102,6 +100,15 @@ class DistinctFeatures {
     std::vector<Row> rows_;
 };
 
+void search_globe(const Map &map, const Points &points, Range chunk, double metres, size_t k,
+                  const segdist_search &search, segdist_hit *hits) {
+    in_parallel({0, chunk.count}, map.workload().threads, QUERY_SHARE, [&](Range range) {
+        for (size_t i = range.first; i < end_of(range); i++)
+            map.globe()->nearest(points[chunk.first + i], metres, k, search, i, map.numbering(),
+                                 hits + i * k);
+    });
+}
+
 void search(Map &map, nb::handle columns, double max_distance, size_t k, nb::handle how, nb::handle answers,
             nb::handle distances) {
     const Array<segdist_hit> out(answers);
@@ -113,11 +120,17 @@ void search(Map &map, nb::handle columns, double max_distance, size_t k, nb::han
     const bool may_repeat = k > 1 && (search.get()->flags & SEGDIST_SEARCH_DISTINCT_LINES) != 0 &&
                             map.numbering().splits_features();
     search.run(points.size(), map.workload(), [&](Range chunk) {
-        const segdist_points p = points.slice(chunk);
         segdist_hit *hits = out.from(chunk.first * k);
-        check(segdist_index_search_many(map.index(), &p, max_distance, k, search.get(), hits));
-        if (may_repeat)
-            DistinctFeatures(map, *search.get(), k, hits).complete(points, chunk, max_distance);
+        if (map.globe() != nullptr) {
+            search_globe(map, points, chunk, max_distance, k, *search.get(), hits);
+        } else {
+            const segdist_points p = points.slice(chunk);
+            check(segdist_index_search_many(map.index(), &p, max_distance, k, search.get(), hits));
+            if (may_repeat)
+                DistinctFeatures(map, *search.get(), k, hits).complete(points, chunk, max_distance);
+        }
+        if (map.has_solids())
+            add_interiors(map, points, chunk, k, *search.get(), hits);
         finish(map, {chunk.first * k, chunk.count * k}, out, along);
     });
 }
@@ -130,39 +143,48 @@ void nearest_to_segment(Map &map, nb::handle starts, nb::handle ends, double max
     const Gate::Query query(map.gate());
     in_chunks(out.size(), map.workload(), [&](Range chunk) {
         in_parallel(chunk, map.workload().threads, QUERY_SHARE, [&](Range range) {
-            for (size_t i = range.first; i < end_of(range); i++)
+            for (size_t i = range.first; i < end_of(range); i++) {
                 segdist_index_nearest_to_segment(map.index(), a[i], b[i], max_distance, &out[i]);
+                if (map.has_solids())
+                    add_interior(map, a[i], out[i]);
+            }
         });
         finish(map, chunk, out, along);
     });
 }
 
-// Calls `keep(point, hits, count, found)` with the hits of each point.
-template <typename T, typename Keep>
-nb::bytearray join(Map &map, nb::handle columns, double max_distance, Keep keep) {
-    const Points points(columns);
-    const Gate::Query query(map.gate());
-    return collect<T>(points.size(), map.workload(), [&](Range range, std::vector<T> &found) {
-        std::vector<segdist_hit> room;
-        for (size_t i = range.first; i < end_of(range); i++) {
-            const size_t total = list_all(room, [&](auto... out) {
-                return segdist_index_within(map.index(), points[i], max_distance, out...);
-            });
-            keep(static_cast<int64_t>(i), room.data(), total, found);
-        }
-    });
+// Puts the hits of the segments in reach at the start of `room`, and returns their count.
+size_t list_within(const Map &map, segdist_point p, double max_distance, std::vector<segdist_hit> &room) {
+    if (map.globe() == nullptr)
+        return list_all(
+            room, [&](auto... out) { return segdist_index_within(map.index(), p, max_distance, out...); });
+    map.globe()->within(p, max_distance, room);
+    return room.size();
 }
 
 nb::bytearray within(Map &map, nb::handle columns, double max_distance) {
-    return join<Pair>(map, columns, max_distance, [&](int64_t point, auto *hits, size_t count, auto &pairs) {
-        const auto first = static_cast<ptrdiff_t>(pairs.size());
-        for (size_t i = 0; i < count; i++)
-            if (i == 0 || hits[i].line != hits[i - 1].line)
-                pairs.push_back({point, map.numbering().feature(hits[i].line)});
-        std::sort(pairs.begin() + first, pairs.end(), [](Pair p, Pair q) { return p.feature < q.feature; });
-        pairs.erase(std::unique(pairs.begin() + first, pairs.end(),
-                                [](Pair p, Pair q) { return p.feature == q.feature; }),
-                    pairs.end());
+    const Points points(columns);
+    const Gate::Query query(map.gate());
+    return collect<Pair>(points.size(), map.workload(), [&](Range range, std::vector<Pair> &pairs) {
+        std::vector<segdist_hit> hits;
+        std::vector<segdist_location> holders;
+        std::vector<int32_t> features;
+        for (size_t point = range.first; point < end_of(range); point++) {
+            features.clear();
+            const size_t count = list_within(map, points[point], max_distance, hits);
+            for (size_t i = 0; i < count; i++)
+                if (i == 0 || hits[i].line != hits[i - 1].line)
+                    features.push_back(map.numbering().feature(hits[i].line));
+            if (map.has_solids())
+                map.areas()->locate_all(points[point], holders);
+            for (const segdist_location holder : holders)
+                if (!map.numbering().is_edited(holder.polygon))
+                    features.push_back(holder.polygon);
+            std::sort(features.begin(), features.end());
+            features.erase(std::unique(features.begin(), features.end()), features.end());
+            for (const int32_t feature : features)
+                pairs.push_back({static_cast<int64_t>(point), feature});
+        }
     });
 }
 
@@ -173,17 +195,23 @@ struct JoinedHit {
 };
 
 nb::bytearray segments_within(Map &map, nb::handle columns, double max_distance) {
-    return join<JoinedHit>(
-        map, columns, max_distance, [&](int64_t point, auto *hits, size_t count, auto &rows) {
+    const Points points(columns);
+    const Gate::Query query(map.gate());
+    return collect<JoinedHit>(points.size(), map.workload(), [&](Range range, std::vector<JoinedHit> &rows) {
+        std::vector<segdist_hit> hits;
+        for (size_t point = range.first; point < end_of(range); point++) {
             const auto first = static_cast<ptrdiff_t>(rows.size());
-            for (const segdist_hit *hit = hits; hit != hits + count; hit++) {
-                rows.push_back({*hit, map.numbering().along(hit->segment, hit->line, hit->t), point});
+            const size_t count = list_within(map, points[point], max_distance, hits);
+            for (size_t i = 0; i < count; i++) {
+                const segdist_hit &hit = hits[i];
+                rows.push_back({hit, map.along(hit.segment, hit.line, hit.t), static_cast<int64_t>(point)});
                 renumber(map.numbering(), rows.back().hit);
             }
             std::sort(rows.begin() + first, rows.end(), [](const JoinedHit &p, const JoinedHit &q) {
                 return std::pair(p.hit.line, p.hit.segment) < std::pair(q.hit.line, q.hit.segment);
             });
-        });
+        }
+    });
 }
 
 void cast(Map &map, nb::handle starts, nb::handle ends, double radius, nb::handle how, nb::handle answers,
@@ -244,6 +272,8 @@ void contact(Map &map, const Shape &shape, nb::handle at, double max_distance, n
         const segdist_placements some = placements.slice(chunk);
         check(segdist_index_contact(map.index(), shape.get(), &some, max_distance, search.get(),
                                     out.from(chunk.first)));
+        if (map.has_solids())
+            add_interiors(map, shape, placements, chunk, *search.get(), out.from(chunk.first));
         for (size_t i = chunk.first; i < end_of(chunk); i++)
             renumber(map.numbering(), out[i]);
     });

@@ -55,10 +55,11 @@ void pair_distance(nb::handle points, nb::handle answers) {
     });
 }
 
+// An answer is 1, 0, or -1 for a bad point.
 void pair_within(nb::handle points, nb::handle answers, double tolerance) {
-    for_pairs<bool>(points, answers, [=](auto a, auto b, auto c, auto d, bool *out) {
-        *out = (tolerance == 0 ? segdist_pair_intersects(a, b, c, d)
-                               : segdist_pair_within(a, b, c, d, tolerance)) == 1;
+    for_pairs<int8_t>(points, answers, [=](auto a, auto b, auto c, auto d, int8_t *out) {
+        *out = static_cast<int8_t>(tolerance == 0 ? segdist_pair_intersects(a, b, c, d)
+                                                  : segdist_pair_within(a, b, c, d, tolerance));
     });
 }
 
@@ -109,4 +110,5 @@ NB_MODULE(_core, module) {
     nb::class_<Map> map(module, "Map");
     define_map(map);
     define_index_queries(map);
+    define_region_queries(map);
 }

@@ -1,9 +1,9 @@
 #include "numbering.h"
 
+#include "globe.h"
+
 #include <algorithm>
 #include <cmath>
-
-namespace {
 
 bool marks_out(const Array<const int32_t> &offsets, size_t count) {
     return offsets.size() > 0 && offsets[0] == 0 &&
@@ -11,21 +11,16 @@ bool marks_out(const Array<const int32_t> &offsets, size_t count) {
            static_cast<size_t>(offsets[offsets.size() - 1]) == count;
 }
 
-} // namespace
-
 Features::Features(nb::handle features)
     : vertices_(features[0]), parts_(features[1]), features_(features[2]) {
     require(marks_out(parts_, vertices_.size()) && marks_out(features_, part_count()),
             "the offsets do not match the vertices");
 }
 
-Numbering::Numbering(const Features &features)
+Numbering::Numbering(const Features &features, std::vector<double> lengths)
     : part_offsets_(features.part_offsets(), features.part_offsets() + features.part_count() + 1),
       feature_offsets_(features.feature_offsets(), features.feature_offsets() + features.count() + 1),
-      lengths_(features.vertices().size() + 1), feature_count_(features.count()),
-      next_number_(part_offsets_.back()) {
-    check(segdist_arc_lengths(features.vertices().all(), part_offsets_.data(), features.part_count(),
-                              lengths_.data()));
+      lengths_(std::move(lengths)), feature_count_(features.count()), next_number_(part_offsets_.back()) {
     parts_.reserve(features.part_count());
     for (int32_t feature = 0; static_cast<size_t>(feature) < features.count(); feature++) {
         const Range parts = parts_of(feature);
@@ -79,7 +74,7 @@ void Numbering::mark_edited(int32_t feature) {
         std::fill_n(&lengths_[vertices.first], vertices.count, NO_VALUE);
 }
 
-void Numbering::put(segdist_index *index, const Change &change) {
+void Numbering::put(Segments segments, const Change &change) {
     const Name name = change.name;
     const int32_t in_input = number_in_input(name);
     if (in_input < 0 && next_number_ == INT32_MAX)
@@ -89,7 +84,7 @@ void Numbering::put(segdist_index *index, const Change &change) {
     const int32_t number = record->second.number;
     try {
         put_segments_[number] = name.segment;
-        check(segdist_index_put(index, number, part_count() + name.feature, change.a, change.b));
+        check(segdist_index_put(segments.index, number, part_count() + name.feature, change.a, change.b));
     } catch (...) {
         if (is_new) {
             records_.erase(record);
@@ -100,20 +95,24 @@ void Numbering::put(segdist_index *index, const Change &change) {
     record->second = {number, change.a, change.b};
     next_number_ += number == next_number_ ? 1 : 0;
     mark_edited(name.feature);
+    if (segments.globe != nullptr)
+        segments.globe->put(number, part_count() + name.feature, change.a, change.b);
 }
 
-size_t Numbering::remove(segdist_index *index, Name name) {
+size_t Numbering::remove(Segments segments, Name name) {
     const int32_t in_input = number_in_input(name);
     const Key key = {name.feature, name.segment};
     if (in_input < 0 && records_.count(key) == 0)
         return 0;
     const auto [record, is_new] = records_.try_emplace(key, Record{in_input, {}, {}});
     const int32_t number = record->second.number;
-    const segdist_status status = segdist_index_remove(index, number);
+    const segdist_status status = segdist_index_remove(segments.index, number);
     if (status != SEGDIST_OK && is_new)
         records_.erase(record);
     if (check(status) == SEGDIST_NO_MATCH)
         return 0;
+    if (segments.globe != nullptr)
+        segments.globe->remove(number);
     put_segments_.erase(number);
     if (in_input < 0)
         records_.erase(record);
@@ -123,14 +122,14 @@ size_t Numbering::remove(segdist_index *index, Name name) {
     return 1;
 }
 
-size_t Numbering::remove_feature(segdist_index *index, int32_t feature) {
+size_t Numbering::remove_feature(Segments segments, int32_t feature) {
     size_t removed = 0;
     int32_t segment = 0;
     for (; number_in_input({feature, segment}) >= 0; segment++)
-        removed += remove(index, {feature, segment});
+        removed += remove(segments, {feature, segment});
     auto added = records_.lower_bound({feature, segment});
     while (added != records_.end() && added->first.first == feature)
-        removed += remove(index, {feature, (added++)->first.second});
+        removed += remove(segments, {feature, (added++)->first.second});
     return removed;
 }
 
@@ -147,10 +146,8 @@ std::vector<Change> Numbering::changes() const {
 
 std::vector<int32_t> Numbering::edited_features() const {
     std::vector<int32_t> edited;
-    for (int32_t feature = 0; static_cast<size_t>(feature) + 1 < feature_offsets_.size(); feature++) {
-        const Range vertices = vertices_of(feature);
-        if (vertices.count > 0 && std::isnan(lengths_[vertices.first]))
+    for (int32_t feature = 0; static_cast<size_t>(feature) + 1 < feature_offsets_.size(); feature++)
+        if (is_edited(feature))
             edited.push_back(feature);
-    }
     return edited;
 }

@@ -9,11 +9,24 @@
 #include "batch.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <unordered_map>
 
 constexpr double NO_VALUE = std::numeric_limits<double>::quiet_NaN();
 constexpr double UNREACHED = std::numeric_limits<double>::infinity();
+constexpr segdist_point NOWHERE = {NO_VALUE, NO_VALUE};
+constexpr segdist_hit NO_HIT = {NOWHERE, UNREACHED, NO_VALUE, -1, -1};
+constexpr segdist_hit BLANK_HIT = {NOWHERE, NO_VALUE, NO_VALUE, -1, -1};
+
+// Whether the C library takes the point.
+inline bool is_in_range(segdist_point p) {
+    constexpr double MAX_COORDINATE = 1e100;
+    return std::fabs(p.x) <= MAX_COORDINATE && std::fabs(p.y) <= MAX_COORDINATE;
+}
+
+// Whether the offsets divide so many items into runs.
+bool marks_out(const Array<const int32_t> &offsets, size_t count);
 
 // The package's Features: columns of vertices, offsets of parts in them, and offsets of features in the
 // parts.
@@ -48,9 +61,18 @@ struct Change {
     segdist_point a, b;
 };
 
+class Globe;
+
+// What an edit changes. Only a map in longitude and latitude has a globe.
+struct Segments {
+    segdist_index *index;
+    Globe *globe;
+};
+
 class Numbering {
   public:
-    explicit Numbering(const Features &features);
+    // `lengths` has each vertex's distance along its part, and one more element.
+    Numbering(const Features &features, std::vector<double> lengths);
 
     size_t feature_count() const { return feature_count_; }
     size_t memory() const;
@@ -62,9 +84,18 @@ class Numbering {
         return line < part_count() ? part(line).feature : line - part_count();
     }
 
+    // These three are for the features of the input.
+    int32_t first_line(int32_t feature) const { return feature_offsets_[static_cast<size_t>(feature)]; }
+    int32_t first_vertex(int32_t line) const { return part_offsets_[static_cast<size_t>(line)]; }
+    bool is_edited(int32_t feature) const {
+        const Range vertices = vertices_of(feature);
+        return vertices.count > 0 && std::isnan(lengths_[vertices.first]);
+    }
+
+    // A line with a number of -1 is the interior of a solid.
     Name name(int32_t number, int32_t line) const {
-        if (line < 0)
-            return {-1, -1};
+        if (number < 0)
+            return {line < 0 ? -1 : feature(line), -1};
         if (line < part_count())
             return {part(line).feature, number - part(line).shift};
         return {line - part_count(), put_segments_.at(number)};
@@ -72,7 +103,7 @@ class Numbering {
 
     // The distance along the feature, through its parts in order.
     double along(int32_t number, int32_t line, double t) const {
-        if (line < 0 || line >= part_count())
+        if (number < 0 || line >= part_count())
             return NO_VALUE;
         const double *ends = &lengths_[static_cast<size_t>(number)];
         // A part of one vertex has t = 0, and no second length. A branch would often be mispredicted.
@@ -87,10 +118,11 @@ class Numbering {
         return name.feature >= 0 && name.segment >= 0 && name.feature <= INT32_MAX - part_count();
     }
 
-    // Each edits the index and the record together, or neither. The removals return how many segments went.
-    void put(segdist_index *index, const Change &change);
-    size_t remove(segdist_index *index, Name name);
-    size_t remove_feature(segdist_index *index, int32_t feature);
+    // Each edits the segments and the record together, or neither. The removals return how many segments
+    // went.
+    void put(Segments segments, const Change &change);
+    size_t remove(Segments segments, Name name);
+    size_t remove_feature(Segments segments, int32_t feature);
 
     // In the order that gives the same ties when they are made again.
     std::vector<Change> changes() const;

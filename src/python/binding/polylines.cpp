@@ -3,6 +3,15 @@
 
 #include <algorithm>
 
+Shape::Shape(nb::handle columns, uint32_t flags, uint32_t threads) : Polyline(columns, flags, threads) {
+    if ((flags & SEGDIST_SHAPE_CONVEX) == 0)
+        return;
+    const Points vertices(columns);
+    for (size_t i = 1; i < vertices.size(); i++)
+        if (std::pair(vertices[i].x, vertices[i].y) < std::pair(vertices[corner_].x, vertices[corner_].y))
+            corner_ = i;
+}
+
 namespace {
 
 // From a tuple of the struct's fields, from `flags` on.

@@ -1,17 +1,23 @@
 """Exact and fast proximity queries in the plane.
 
-Points are an (n, 2) array, a tuple `(x, y)` of two 1-D arrays, one pair, or Shapely points. One pair gives
-scalars, and where a call takes several sets of points, a set of one is repeated. A point with a NaN, or a
-missing or empty one, is unmatched and spoils nothing else.
+Points are an (n, 2) array, a tuple `(x, y)` of two columns, a table, one pair, or Shapely or GeoArrow points. One
+pair gives scalars, and where a call takes several sets of points, a set of one is repeated. A point with a NaN, or
+a missing or empty one, is unmatched and spoils nothing else. But a collision test never reads it as free.
 
-Geometry is Shapely geometries or arrays of vertices, alone or in a list, an array or a GeoSeries. Each is a
-feature, numbered by its position. Z is ignored.
+Geometry is Shapely geometries or arrays of vertices, alone or in a list, an array, a series or a table; or it is
+GeoArrow. Each is a feature, numbered by its position. Z is ignored.
 
-Decisions are those of exact arithmetic on the numbers given, and every limit includes its bound. A large
+A handle has the coordinate system of its input, or of its `crs` argument. A query with no system is taken to be in
+that one, and a query in another raises ValueError. In longitude and latitude, an Index or a Region answers questions
+about points in metres. Where distances would be wrong, as in a Mercator far from the equator, measuring raises
+ValueError. With `planar=True` the numbers are measured as they are.
+
+In the plane, decisions are those of exact arithmetic on the numbers given, and every limit includes its bound. A large
 batch releases the GIL and can be interrupted.
 """
 
 import os as _os
+import sys as _sys
 
 from segdist import _core
 from segdist._frame import Frame
@@ -23,12 +29,14 @@ from segdist._results import (
     ClosestPoint,
     Contact,
     Extent,
+    Farthest,
     Frenet,
     Hit,
     Impact,
     LineRelation,
     Location,
     Pose,
+    SegmentHit,
     SignedDistance,
     Station,
 )
@@ -53,6 +61,7 @@ __all__ = [
     "ClosestPoint",
     "Contact",
     "Extent",
+    "Farthest",
     "Frame",
     "Frenet",
     "Hit",
@@ -64,6 +73,7 @@ __all__ = [
     "Placements",
     "Pose",
     "Region",
+    "SegmentHit",
     "Shape",
     "SignedDistance",
     "Station",
@@ -81,6 +91,10 @@ __all__ = [
     "relate",
     "side",
 ]
+
+# Importing the binding turns a free-threaded build's GIL on, unless the user has forced it off.
+if not getattr(_sys, "_is_gil_enabled", lambda: True)():
+    raise ImportError("segdist needs the GIL, which its queries release. Run without PYTHON_GIL=0 or -X gil=0.")
 
 __version__: str = _core.version()
 

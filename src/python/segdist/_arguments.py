@@ -8,6 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segdist._labels import Labels, aligned, labels_of
+
 Accept: TypeAlias = Callable[[int, int, int], object] | ArrayLike | None
 Search: TypeAlias = tuple[int, Callable[[int, int, int], object] | NDArray[Any] | None]
 Filter: TypeAlias = tuple[int, float, float, float, float, float]
@@ -63,11 +65,21 @@ def positions(values: ArrayLike, name: str) -> NDArray[np.int32]:
     return array.astype(np.int32)
 
 
-def search(accept: Accept, *, distinct: bool = False, any_match: bool = False, sliding: bool = False) -> Search:
-    """A segdist_search."""
+def search(
+    accept: Accept,
+    labels: Labels = None,
+    count: Callable[[], int] = int,
+    *,
+    distinct: bool = False,
+    any_match: bool = False,
+    sliding: bool = False,
+) -> Search:
+    """A segdist_search among `count()` features that have these labels."""
     flags = _DISTINCT_LINES * bool(distinct) | _ANY * bool(any_match) | _SLIDING * bool(sliding)
     if accept is None or callable(accept):
         return flags, accept
+    if labels is not None and labels_of(accept) is not None:
+        accept = aligned(accept, labels, count(), "accept")
     mask = np.asarray(accept)
     if mask.ndim != 1 or (mask.size and mask.dtype != bool):
         raise TypeError(

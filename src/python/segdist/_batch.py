@@ -4,6 +4,7 @@ On a large map the C library is fastest with chunks that take seconds. So anothe
 main thread, which alone handles signals, waits. An interrupted job ends with its chunk.
 """
 
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -19,7 +20,8 @@ _LARGE = 1 << 18
 
 def batch(query: Callable[_P, None], count: int, how: Search = (0, None)) -> Callable[_P, None]:
     """The query, made ready for `count` elements. A filter that is a function stays on the caller's thread."""
-    if count < _LARGE or callable(how[1]) or _core.is_nested():
+    # While the interpreter exits, a new thread may never run, and starting one would wait for it.
+    if count < _LARGE or callable(how[1]) or _core.is_nested() or sys.is_finalizing():
         return query
     return lambda *arguments, **keywords: _run(partial(query, *arguments, **keywords))
 

@@ -7,6 +7,8 @@ _Array: TypeAlias = NDArray[Any]
 _Columns: TypeAlias = tuple[_Array, _Array]
 _Several: TypeAlias = tuple[_Columns, ...]
 _Features: TypeAlias = tuple[_Columns, _Array, _Array]
+_Fill: TypeAlias = tuple[_Features, _Array, int]
+_Earth: TypeAlias = tuple[float, float, _Array, _Array]
 _At: TypeAlias = tuple[_Columns, _Columns]
 _Search: TypeAlias = tuple[int, Callable[[int, int, int], object] | _Array | None]
 _Filter: TypeAlias = tuple[int, float, float, float, float, float]
@@ -55,7 +57,9 @@ class Frame:
     def extent(self, shape: Shape, at: _At, keep: _Filter, out: _Array, /) -> None: ...
 
 class Map:
-    def __init__(self, features: _Features, region_flags: int | None, threads: int, /) -> None: ...
+    def __init__(
+        self, features: _Features, fill: _Fill | None, earth: _Earth | None, is_region: bool, threads: int, /
+    ) -> None: ...
     def put(self, changes: _Array, /) -> None: ...
     def remove(self, names: _Array, /) -> int: ...
     def mark_edited(self, features: _Array, /) -> None: ...

@@ -1,18 +1,21 @@
 """A smooth Frenet frame."""
 
 import math
+from typing import Any
 
 from numpy.typing import ArrayLike
 
 from segdist import _core
 from segdist._arguments import path_filter
 from segdist._batch import batch
-from segdist._features import GeometryLike
+from segdist._geometry import GeometryLike, read_polyline
 from segdist._path import CLOSED
-from segdist._points import PointsLike, read_points, read_sl
+from segdist._points import Columns, PointsLike, points_in, read_sl
 from segdist._polyline import Polyline
-from segdist._results import Extent, Station, result, room_for
-from segdist._shape import At, Shape, core_of, read_placements
+from segdist._result import result, room_for
+from segdist._results import Extent, Station
+from segdist._shape import At, Shape, core_of, placements_in
+from segdist._systems import Use
 
 
 class Frame(Polyline[_core.Frame]):
@@ -22,10 +25,13 @@ class Frame(Polyline[_core.Frame]):
     vertices that double back, raise ValueError.
     """
 
-    _create = _core.Frame
+    def __init__(
+        self, vertices: GeometryLike, *, closed: bool = False, crs: Any = None, planar: bool = False, threads: int = 1
+    ) -> None:
+        self._build(read_polyline(vertices), CLOSED if closed else 0, threads, crs, planar)
 
-    def __init__(self, vertices: GeometryLike, *, closed: bool = False, threads: int = 1) -> None:
-        super().__init__(vertices, CLOSED if closed else 0, threads)
+    def _create(self, vertices: Columns) -> _core.Frame:
+        return _core.Frame(vertices, self._flags, self._threads)
 
     @property
     def length(self) -> float:
@@ -34,10 +40,10 @@ class Frame(Polyline[_core.Frame]):
 
     def at(self, s: ArrayLike, l: ArrayLike = 0.0) -> Station:
         """The position `l` to the left of the curve at `s`, which broadcast together."""
-        columns, shape = read_sl(s, l)
+        columns, shape, labels = read_sl(s, l)
         out = room_for(Station, shape)
         self._core.at(columns, out)
-        return result(Station, out)
+        return result(Station, out, labels)
 
     def project(
         self,
@@ -49,10 +55,11 @@ class Frame(Polyline[_core.Frame]):
         max_heading_error: float | None = None,
     ) -> Station:
         """The nearest point of the curve to each point. The filters are those of `Path.project`."""
-        columns, shape = read_points(points)
-        out = room_for(Station, shape)
-        batch(self._core.project, out.size)(columns, path_filter(window, heading, max_heading_error, max_distance), out)
-        return result(Station, out)
+        query = points_in(self._space, Use.MEASURES_IN_PLANE, points)
+        out = room_for(Station, query.shape)
+        keep = path_filter(window, heading, max_heading_error, max_distance)
+        batch(self._core.project, out.size)(query.columns, keep, out)
+        return result(Station, out, query.labels)
 
     def extent(
         self,
@@ -68,8 +75,8 @@ class Frame(Polyline[_core.Frame]):
 
         The filters choose the branch on which the outline is followed.
         """
-        placements, counts = read_placements(at)
-        out = room_for(Extent, counts)
+        placed = placements_in(self._space, shape, at)
+        out = room_for(Extent, placed.shape)
         keep = path_filter(window, heading, max_heading_error, max_distance)
-        batch(self._core.extent, out.size)(core_of(shape), placements, keep, out)
-        return result(Extent, out)
+        batch(self._core.extent, out.size)(core_of(shape), placed.columns, keep, out)
+        return result(Extent, out, placed.labels)

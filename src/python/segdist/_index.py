@@ -1,43 +1,48 @@
 """The nearest of many segments."""
 
 import math
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from segdist._arguments import Accept, Search, limit, positions, positive_integer, search
 from segdist._batch import batch
-from segdist._features import GeometryLike, OffsetsLike, read_features
+from segdist._features import Features
+from segdist._geometry import GeometryLike, OffsetsLike, features_of, read_features
 from segdist._map import Map
-from segdist._pickling import (
-    CHANGE,
-    State,
-    check_version,
-    from_bytes,
-    load_features,
-    new_state,
-    save_features,
-    to_bytes,
-)
-from segdist._points import PointsLike, common_shape, read_points, read_together
-from segdist._results import JOINED_HIT, Contact, Hit, Impact, Pairs, pairs, result, room_for
-from segdist._shape import At, Shape, core_of, read_placements
+from segdist._pickling import CHANGE, State, from_bytes, load_features, save_features, to_bytes
+from segdist._points import PointsLike, common_shape, points_in, read_points, read_together
+from segdist._result import result, room_for
+from segdist._results import JOINED_HIT, Contact, Farthest, Hit, Impact, Pairs, SegmentHit, pairs
+from segdist._shape import At, Shape, core_of, placements_in
+from segdist._systems import Space, Use
+
+_Index = TypeVar("_Index", bound="Index")
 
 _NAME = np.dtype([("feature", "i4"), ("segment", "i4")])
 _WHOLE_FEATURE = np.array(-1)
 
 
 class Index(Map):
-    """The segments of some features, for finding the nearest. A polygon is its outline.
+    """The segments of some features, for finding the nearest.
 
     `geometry` is a sequence of features, or one alone. A feature is a Shapely geometry, an (n, 2) array of a
     polyline, a list of such parts, or None. So an (n, 2, 2) array is n separate segments. With `offsets`,
     `geometry` is an (n, 2) array in GeoArrow's layout, as from `shapely.to_ragged_array`. The index keeps a
     copy. A build or a large batch may use up to `threads` threads.
 
+    A Shapely or GeoArrow polygon is `solid` for `nearest`, `search`, `within`, `nearest_to_segment` and `contact`:
+    what is inside it is at distance 0, from `segment` -1. The other queries see its rings.
+
+    `crs` gives the system of geometry that has none. In longitude and latitude, `nearest`, `search`, `within` and
+    `segments_within` are in metres, and the other queries raise ValueError. With `planar` the numbers are measured as
+    they are.
+
     Of equally near segments, the first in the input wins; those added later follow, in the order added.
 
-    `accept` hides segments from a query. It is a boolean for each feature, or, far slower, a function of
+    `accept` hides segments from a query. It is a boolean for each feature, and a pandas Series of them is aligned
+    with the features' labels. Or it is, far slower, a function of
     (the query's position, feature, segment). That is called on the caller's thread, in any order and perhaps
     more than once, and what it raises ends the query. `any_match` stops at the first match found, which may not
     be the nearest.
@@ -45,25 +50,62 @@ class Index(Map):
     Threads may share an index. An edit waits for the queries that are running.
     """
 
-    _region: Map | None = None
+    __slots__ = ("_region", "_solid")
 
-    def __init__(self, geometry: GeometryLike, offsets: OffsetsLike | None = None, *, threads: int = 1) -> None:
-        self._build(read_features(geometry, offsets).checked("geometry"), None, threads)
+    _region: Map | None  # whose outline this is
+
+    def __init__(
+        self,
+        geometry: GeometryLike,
+        offsets: OffsetsLike | None = None,
+        *,
+        solid: bool = True,
+        crs: Any = None,
+        planar: bool = False,
+        threads: int = 1,
+    ) -> None:
+        self._own(read_features(geometry, offsets).checked(), solid, crs, planar, threads)
+
+    @classmethod
+    def from_points(
+        cls: type[_Index], points: PointsLike, *, crs: Any = None, planar: bool = False, threads: int = 1
+    ) -> _Index:
+        """An index in which each point is a feature. It takes whatever a query takes; a missing point is empty."""
+        index = cls.__new__(cls)
+        index._own(features_of(read_points(points)).checked(), True, crs, planar, threads)
+        return index
+
+    def _own(self, features: Features, solid: bool, crs: Any, planar: bool, threads: int) -> None:
+        self._build(features, Space(features, crs=crs, planar=planar), threads, solid=solid)
+        self._region, self._solid = None, bool(solid)
 
     def _share(self, region: Map) -> None:
-        self._region, self._core, self._input = region, region._core, region._input
+        self._region, self._solid = region, False
+        self._core, self._input = region._core, region._input
+        self._space, self._threads = region._space, region._threads
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            # An outline that its region holds as an attribute is unpickled before the region, so it shares on first use.
+            if name in ("_core", "_input", "_space", "_threads") and self._region is not None:
+                self._share(self._region)
+            return object.__getattribute__(self, name)
+
+    def _how(self, accept: Accept, **flags: bool) -> Search:
+        return search(accept, self._input.labels, self._core.feature_count, **flags)
 
     def _search(self, points: PointsLike, max_distance: float, ranks: tuple[int, ...], how: Search) -> Hit:
-        columns, shape = read_points(points)
-        out, along = room_for(Hit, shape + ranks), np.empty(shape + ranks)
+        query = points_in(self._space, Use.MEASURES, points)
+        out, along = room_for(Hit, query.shape + ranks), np.empty(query.shape + ranks)
         batch(self._core.search, out.size, how)(
-            columns, limit(max_distance, "max_distance"), math.prod(ranks), how, out, along
+            query.columns, limit(max_distance, "max_distance"), math.prod(ranks), how, out, along
         )
-        return result(Hit, out, along=along)
+        return result(Hit, out, query.labels, self._input.labels, along=along)
 
     def nearest(self, points: PointsLike, max_distance: float = math.inf, *, accept: Accept = None) -> Hit:
         """The nearest segment to each point, if one is within `max_distance`."""
-        return self._search(points, max_distance, (), search(accept))
+        return self._search(points, max_distance, (), self._how(accept))
 
     def search(
         self,
@@ -78,14 +120,15 @@ class Index(Map):
 
         With `distinct`, only the nearest segment of each feature counts.
         """
-        return self._search(points, max_distance, (positive_integer(k, "k"),), search(accept, distinct=distinct))
+        return self._search(points, max_distance, (positive_integer(k, "k"),), self._how(accept, distinct=distinct))
 
-    def nearest_to_segment(self, a: PointsLike, b: PointsLike, max_distance: float = math.inf) -> Hit:
+    def nearest_to_segment(self, a: PointsLike, b: PointsLike, max_distance: float = math.inf) -> SegmentHit:
         """The nearest segment to each segment ab. The hit's `point` is on the index's segment."""
-        ends, shape = read_together(a=a, b=b)
-        out, along = room_for(Hit, shape), np.empty(shape)
-        self._core.nearest_to_segment(ends[0], ends[1], limit(max_distance, "max_distance"), out, along)
-        return result(Hit, out, along=along)
+        ends = read_together(self._space, Use.MEASURES_IN_PLANE, a=a, b=b)
+        out, along = room_for(SegmentHit, ends.shape), np.empty(ends.shape)
+        starts, stops = ends.columns
+        self._core.nearest_to_segment(starts, stops, limit(max_distance, "max_distance"), out, along)
+        return result(SegmentHit, out, ends.labels, self._input.labels, along=along)
 
     def within(self, points: PointsLike, max_distance: float) -> Pairs:
         """Every feature within `max_distance` of each point.
@@ -93,17 +136,20 @@ class Index(Map):
         As from `STRtree.query`, the answer has shape (2, pairs): the positions of the points, then the features.
         It is sorted, and has each pair once. One point alone gives only the features.
         """
-        columns, shape = read_points(points)
-        return pairs(self._core.within(columns, limit(max_distance, "max_distance")), shape)
+        max_distance = limit(max_distance, "max_distance")
+        query = points_in(self._space, Use.MEASURES if max_distance else Use.DECIDES, points)
+        return pairs(self._core.within(query.columns, max_distance), query.shape)
 
     def segments_within(self, points: PointsLike, max_distance: float) -> tuple[NDArray[np.intp], Hit]:
         """Every segment within `max_distance` of each point: the position of the point, and the hit.
 
         They are sorted by point, feature and segment.
         """
-        found = self._core.segments_within(read_points(points)[0], limit(max_distance, "max_distance"))
-        rows = np.frombuffer(found, JOINED_HIT)
-        return rows["query"].astype(np.intp), result(Hit, rows["hit"], along=rows["along"])
+        query = points_in(self._space, Use.MEASURES, points)
+        rows = np.frombuffer(self._core.segments_within(query.columns, limit(max_distance, "max_distance")), JOINED_HIT)
+        places = rows["query"].astype(np.intp)
+        labels = places.copy() if query.labels is None else query.labels[places]
+        return places, result(Hit, rows["hit"], labels, self._input.labels, along=rows["along"].copy())
 
     def cast(
         self,
@@ -121,23 +167,25 @@ class Index(Map):
         """
         if (radius := limit(radius, "radius")) == 0 and sliding:
             raise ValueError("radius: expected more than 0 with sliding")
-        ends, shape = read_together(start=start, end=end)
-        out, along = room_for(Impact, shape), np.empty(shape)
-        how = search(accept, any_match=any_match, sliding=sliding)
-        batch(self._core.cast, out.size, how)(ends[0], ends[1], radius, how, out, along)
-        return result(Impact, out, along=along)
+        ends = read_together(self._space, Use.MEASURES_IN_PLANE, start=start, end=end)
+        out, along = room_for(Impact, ends.shape), np.empty(ends.shape)
+        how = self._how(accept, any_match=any_match, sliding=sliding)
+        starts, stops = ends.columns
+        batch(self._core.cast, out.size, how)(starts, stops, radius, how, out, along)
+        return result(Impact, out, ends.labels, self._input.labels, along=along)
 
     def farthest(
         self, geometry: GeometryLike, offsets: OffsetsLike | None = None, *, tolerance: float = 0.0
-    ) -> Contact:
+    ) -> Farthest:
         """The point anywhere along each feature that is farthest from the index: the directed Hausdorff distance.
 
         The geometry is as for the constructor. The distance may be short by `tolerance`, which saves time.
         """
         features = read_features(geometry, offsets)
-        out = room_for(Contact, () if features.is_single else (len(features),))
+        self._space.admit(Use.MEASURES_IN_PLANE, features)
+        out = room_for(Farthest, () if features.is_single else (len(features),))
         self._core.farthest(features.for_core(), limit(tolerance, "tolerance"), out)
-        return result(Contact, out)
+        return result(Farthest, out, features.labels, self._input.labels)
 
     def contact(
         self,
@@ -149,39 +197,48 @@ class Index(Map):
         any_match: bool = False,
     ) -> Contact:
         """The nearest segment to the shape, for each of the `Placements` or origins in `at`."""
-        placements, counts = read_placements(at)
-        out = room_for(Contact, counts)
-        how = search(accept, any_match=any_match)
+        placed = placements_in(self._space, shape, at)
+        out = room_for(Contact, placed.shape)
+        how = self._how(accept, any_match=any_match)
         batch(self._core.contact, out.size, how)(
-            core_of(shape), placements, limit(max_distance, "max_distance"), how, out
+            core_of(shape), placed.columns, limit(max_distance, "max_distance"), how, out
         )
-        return result(Contact, out)
+        return result(Contact, out, placed.labels, self._input.labels)
 
     def select(self, shape: Shape, max_distance: float = 0.0, *, accept: Accept = None) -> Pairs:
         """Every segment within `max_distance` of the shape, sorted, with shape (2, n): features, then segments."""
-        found = self._core.select(core_of(shape), limit(max_distance, "max_distance"), search(accept))
+        max_distance = limit(max_distance, "max_distance")
+        placements_in(self._space, shape, None, Use.MEASURES_IN_PLANE if max_distance else Use.DECIDES_IN_PLANE)
+        found = self._core.select(core_of(shape), max_distance, self._how(accept))
         segments, features = np.frombuffer(found, np.int32).reshape(-1, 2).T
         return np.array([features, segments], np.intp)[:, np.lexsort((segments, features))]
 
     def put(self, feature: ArrayLike, segment: ArrayLike, a: PointsLike, b: PointsLike) -> None:
         """Makes that segment of that feature run from a to b. Both numbers may be new, and no other changes.
 
-        The arguments may be arrays, for many edits in order. If one is bad, none is made.
+        The arguments may be arrays, for many edits in order. If one is bad, none is made. A solid polygon cannot
+        be edited so.
         """
         self._require_editable()
         features, segments = positions(feature, "feature"), positions(segment, "segment")
-        ends, shape = read_together(a=a, b=b)
-        count = math.prod(common_shape(feature=features.shape, segment=segments.shape, ends=shape))
+        ends = read_together(self._space, Use.DECIDES, a=a, b=b)
+        count = math.prod(common_shape(feature=features.shape, segment=segments.shape, ends=ends.shape))
         changes = np.empty(count, CHANGE)
         changes["feature"], changes["segment"] = features, segments
-        for name, (x, y) in zip("ab", ends, strict=True):
+        for name, (x, y) in zip("ab", ends.columns, strict=True):
             changes[name][:, 0], changes[name][:, 1] = x, y
+        self._put(changes)
+
+    def _put(self, changes: NDArray[np.void]) -> None:
         self._core.put(changes)
+        if self._space.system is not None:
+            self._space.include(np.append(changes["a"][:, 1], changes["b"][:, 1]))
 
     def remove(self, feature: ArrayLike, segment: ArrayLike | None = None) -> int:
         """Removes that segment of that feature, or all its segments, and returns how many went.
 
-        The arguments may be arrays. The other features and segments keep their numbers.
+        The arguments may be arrays. The other features and segments keep their numbers. A solid polygon can only be
+        removed whole.
         """
         self._require_editable()
         features = positions(feature, "feature")
@@ -194,28 +251,28 @@ class Index(Map):
         if self._region is not None:
             raise TypeError("a region's outline cannot be edited")
 
-    def __getstate__(self) -> State:
+    def _save(self) -> State:
         if self._region is not None:
-            return new_state(outline_of=self._region)
+            return {"outline_of": self._region}
         changes, edited, feature_count = self._core.edits()
-        return new_state(
-            threads=self._threads,
+        return {
             **save_features(self._input),
-            feature_count=feature_count,
-            changes=to_bytes(np.frombuffer(changes, CHANGE)),
-            edited=to_bytes(np.frombuffer(edited, np.int32)),
-        )
+            "solid": self._solid,
+            "feature_count": feature_count,
+            "changes": to_bytes(np.frombuffer(changes, CHANGE)),
+            "edited": to_bytes(np.frombuffer(edited, np.int32)),
+        }
 
-    def __setstate__(self, state: State) -> None:
-        check_version(state)
+    def _load(self, state: State) -> None:
         if "outline_of" in state:
-            self._share(state["outline_of"])
+            self._region = state["outline_of"]
             return
-        self._build(load_features(state), None, state["threads"])
+        self._own(load_features(state), state["solid"], state["crs"], state["planar"], state["threads"])
+        # This comes first, since a polygon that was removed must no longer be solid when its segments go.
+        self._core.mark_edited(from_bytes(state["edited"], np.int32))
         changes = from_bytes(state["changes"], CHANGE)
         is_removal = np.isnan(changes["a"][:, 0])
-        self.remove(changes["feature"][is_removal], changes["segment"][is_removal])
-        self._core.put(changes[~is_removal])
-        self._core.mark_edited(from_bytes(state["edited"], np.int32))
+        Index.remove(self, changes["feature"][is_removal], changes["segment"][is_removal])
+        self._put(changes[~is_removal])
         if state["feature_count"] > self.feature_count:
             self._core.mark_edited(np.array([state["feature_count"] - 1], np.int32))

@@ -3,12 +3,16 @@
 A handle's state is a dict with a "version". It holds only plain Python values, with arrays as little-endian
 bytes, so it depends on no release of NumPy. Every later release must read every earlier version.
 
-Version 1:
-    Path, Shape, Frame  threads, flags (the C library's), vertices (float64 x, y)
-    Region              threads, flags, vertices, parts and features (int32 offsets, as in Features)
-    Index               threads, vertices, parts, features, feature_count, changes (CHANGE, in the order to
-                        make them; NaN ends remove), edited (int32 features whose `along` is NaN)
+Version 2:
+    Every handle        threads, crs (text for pyproj, or None), planar, attributes and slots (dicts of the user's)
+    Path, Shape, Frame  flags (the C library's), vertices (float64 x, y)
+    Region              flags, vertices, parts and features (int32 offsets, as in Features), roles (uint8, for each
+                        part), labels (a range, a list or None)
+    Index               vertices, parts, features, roles, labels, solid, feature_count, changes (CHANGE, in the order
+                        to make them; NaN ends remove), edited (int32 features whose `along` is NaN)
     A region's outline  outline_of (the Region)
+
+Version 1 had no crs, planar, attributes, slots, roles, labels or solid.
 """
 
 import pickle
@@ -17,11 +21,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from segdist._features import Features
+from segdist._features import RING, Features
+from segdist._labels import plain
 
 State: TypeAlias = dict[str, Any]
 
-VERSION = 1
+VERSION = 2
 CHANGE = np.dtype([("feature", "i4"), ("segment", "i4"), ("a", "f8", 2), ("b", "f8", 2)])
 
 
@@ -33,19 +38,25 @@ def from_bytes(data: bytes, dtype: DTypeLike) -> NDArray[Any]:
     return np.frombuffer(data, np.dtype(dtype).newbyteorder("<")).astype(dtype)
 
 
-def new_state(**fields: object) -> State:
-    return {"version": VERSION, **fields}
-
-
-def check_version(state: State) -> None:
+def migrated(state: State) -> State:
+    """The state as the present version has it."""
+    if state["version"] == 1:
+        # Its numbers were measured as they are, no polygon was solid, and a feature's rings were filled together.
+        added: State = {"crs": None, "planar": True, "attributes": {}, "slots": {}, "labels": None, "solid": False}
+        if "parts" in state:
+            role = RING if "flags" in state else 0
+            added["roles"] = bytes([role]) * (len(from_bytes(state["parts"], np.int32)) - 1)
+        state = state | added | {"version": 2}
     if state["version"] != VERSION:
         raise pickle.UnpicklingError(
-            f"this segdist reads pickles of version {VERSION}, and this one has version {state['version']}"
+            f"this segdist reads pickles up to version {VERSION}, and this one has version {state['version']}"
         )
+    return state
 
 
 def save_features(features: Features) -> State:
-    return {name: to_bytes(getattr(features, name)) for name in ("vertices", "parts", "features")}
+    arrays = {name: to_bytes(getattr(features, name)) for name in ("vertices", "parts", "features", "roles")}
+    return arrays | {"labels": plain(features.labels)}
 
 
 def load_vertices(state: State) -> NDArray[np.float64]:
@@ -53,5 +64,8 @@ def load_vertices(state: State) -> NDArray[np.float64]:
 
 
 def load_features(state: State) -> Features:
-    offsets = from_bytes(state["parts"], np.int32), from_bytes(state["features"], np.int32)
-    return Features(load_vertices(state), *offsets)
+    vertices, roles = load_vertices(state), from_bytes(state["roles"], np.uint8)
+    parts, features = from_bytes(state["parts"], np.int32), from_bytes(state["features"], np.int32)
+    if (parts[-1:].tolist(), features[-1:].tolist(), len(parts)) != ([len(vertices)], [len(roles)], len(roles) + 1):
+        raise ValueError("the pickle is damaged: its offsets do not match its vertices")
+    return Features(vertices, parts, features, roles, labels=state["labels"])

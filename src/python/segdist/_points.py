@@ -1,13 +1,18 @@
 """Whatever holds points, as two columns that the C library can read."""
 
+import array as arrays
 import sys
-import warnings
 from collections.abc import Sequence
 from numbers import Number
-from typing import Any, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from segdist._arrow import Native
+from segdist._labels import Labels, labels_of
+from segdist._systems import Space, System, Use
+from segdist._tables import shapely, unwrap
 
 
 class ShapelyGeometry(Protocol):
@@ -17,42 +22,40 @@ class ShapelyGeometry(Protocol):
     def geom_type(self) -> str: ...
 
 
-PointsLike: TypeAlias = ArrayLike | ShapelyGeometry | Sequence[ArrayLike | ShapelyGeometry | None]
+class ArrowArray(Protocol):
+    def __arrow_c_array__(self) -> object: ...
+
+
+class ArrowStream(Protocol):
+    def __arrow_c_stream__(self) -> object: ...
+
+
+ArrowLike: TypeAlias = ArrowArray | ArrowStream
+PointsLike: TypeAlias = ArrayLike | ArrowLike | ShapelyGeometry | Sequence[ArrayLike | ShapelyGeometry | None]
 Columns: TypeAlias = tuple[NDArray[Any], NDArray[Any]]
 BatchShape: TypeAlias = tuple[int, ...]
 
 _READ_IN_PLACE = (np.dtype(np.float64), np.dtype(np.float32))
-_EXPECTED = "an (n, 2) array, a tuple of two 1-D arrays, one pair, or Shapely points"
+_EXPECTED = "an (n, 2) array, a tuple of two columns, a table, one pair, or Shapely or GeoArrow points"
 
 
-def shapely() -> Any:
-    """The module, or None. It has been imported if any of its geometries exist."""
-    return sys.modules.get("shapely")
+class Points(NamedTuple):
+    """An argument that has been read."""
 
+    name: str
+    columns: Columns
+    shape: BatchShape  # of an answer for each point: () for one pair
+    system: System | None = None
+    labels: Labels = None
 
-def is_geometry(value: object) -> bool:
-    return isinstance(value, getattr(shapely(), "Geometry", ()))
+    @property
+    def y(self) -> NDArray[Any]:
+        return self.columns[1]
 
 
 def are_geometries(array: NDArray[Any]) -> bool:
     """Whether the array holds only Shapely geometries and None."""
     return array.dtype == object and hasattr(shapely(), "Geometry") and shapely().is_valid_input(array).all()
-
-
-def unwrap(value: Any, name: str) -> Any:
-    """Takes a GeoDataFrame's geometry, and warns of degrees."""
-    if not hasattr(type(value), "crs"):
-        return value
-    if getattr(value.crs, "is_geographic", False):
-        frame, level = sys._getframe(), 1
-        while frame.f_back and frame.f_globals.get("__package__") == __package__:
-            frame, level = frame.f_back, level + 1
-        warnings.warn(
-            f"{name}: the CRS is geographic, and degrees are not coordinates on a plane. "
-            "Project the data first, as with to_crs().",
-            stacklevel=level,
-        )
-    return getattr(value, "geometry", value)
 
 
 def as_array(value: object, name: str, expected: str) -> NDArray[Any]:
@@ -81,13 +84,38 @@ def floats(value: object, name: str, expected: str = "numbers") -> NDArray[Any]:
     return np.array(items, np.float64).reshape(array.shape)
 
 
+def _is_column(value: Any) -> bool:
+    return isinstance(value, arrays.array) or (hasattr(value, "__array__") and np.ndim(value) == 1)
+
+
+def _is_flat_list(value: object) -> bool:
+    return isinstance(value, list) and (not value or value[0] is None or isinstance(value[0], Number))
+
+
 def is_columns(value: object) -> bool:
-    """Decided by type and never by length, so that a table of two rows is read like any other."""
+    """Whether it is a tuple of x and y. That is decided by type, so two points are read like any other number."""
     return (
         isinstance(value, tuple)
         and len(value) == 2
-        and all(hasattr(column, "__array__") and np.ndim(column) == 1 for column in value)
+        and (_is_column(value[0]) or _is_flat_list(value[0]))
+        and (_is_column(value[1]) or _is_flat_list(value[1]))
     )
+
+
+def could_be_rows(name: str) -> ValueError:
+    return ValueError(
+        f"{name}: expected rows or columns, got a tuple that could be columns (x, y) or two points. "
+        "Pass points as a list, and columns as np.column_stack((x, y))."
+    )
+
+
+def read_columns(value: tuple[Any, Any], name: str) -> Columns:
+    x, y = floats(value[0], name), floats(value[1], name)
+    if x.ndim != 1 or y.ndim != 1:
+        raise ValueError(f"{name}: expected columns of numbers, got shapes {x.shape} and {y.shape}")
+    if len(x) != len(y):
+        raise ValueError(f"{name}: expected columns of one length, got {len(x)} and {len(y)}")
+    return _alike(x, y)
 
 
 def _alike(x: NDArray[Any], y: NDArray[Any]) -> Columns:
@@ -103,16 +131,19 @@ def _coordinates(geometries: NDArray[Any], name: str) -> NDArray[Any]:
     return np.asarray(shapely().bounds(geometries)[..., :2])
 
 
-def read_points(value: Any, name: str = "points") -> tuple[Columns, BatchShape]:
-    """The columns, and the shape of an answer for each point: () for one pair."""
+def _read(value: Any, name: str) -> tuple[Columns, BatchShape]:
+    if isinstance(value, Native):
+        if value.kind != "point":
+            raise TypeError(f"{name}: expected {_EXPECTED}, got GeoArrow {value.kind}s")
+        value = value.x, value.y
     if is_columns(value):
-        x, y = floats(value[0], name), floats(value[1], name)
-        if len(x) != len(y):
-            raise ValueError(f"{name}: expected columns of one length, got {len(x)} and {len(y)}")
-        return _alike(x, y), x.shape
+        if len(value[0]) == 2 and any(isinstance(column, list) for column in value):
+            raise could_be_rows(name)
+        columns = read_columns(value, name)
+        return columns, columns[0].shape
     if value is None:
         raise TypeError(f"{name}: expected {_EXPECTED}, got None")
-    array = as_array(unwrap(value, name), name, _EXPECTED)
+    array = as_array(value, name, _EXPECTED)
     if array.ndim <= 1 and are_geometries(array):
         array = _coordinates(array, name)
     array = floats(array, name, _EXPECTED)
@@ -125,6 +156,19 @@ def read_points(value: Any, name: str = "points") -> tuple[Columns, BatchShape]:
     return (array[:, 0], array[:, 1]), array.shape[:1]
 
 
+def read_points(value: Any, name: str = "points") -> Points:
+    """The caller must have a Space admit them."""
+    inner, system, labels, _ = unwrap(value, name)
+    return Points(name, *_read(inner, name), system, labels)
+
+
+def points_in(space: Space, use: Use, value: Any, name: str = "points") -> Points:
+    """The points of a handle's query."""
+    points = read_points(value, name)
+    space.admit(use, points)
+    return points
+
+
 def common_shape(**shapes: BatchShape) -> BatchShape:
     if not any(shapes.values()):
         return ()
@@ -135,15 +179,35 @@ def common_shape(**shapes: BatchShape) -> BatchShape:
         raise ValueError(f"expected equal counts, or counts of 1, got {found}") from None
 
 
-def read_together(**values: PointsLike) -> tuple[tuple[Columns, ...], BatchShape]:
+class Together(NamedTuple):
     """Sets of points that go element by element."""
-    read = {name: read_points(value, name) for name, value in values.items()}
-    shape = common_shape(**{name: shape for name, (_, shape) in read.items()})
-    return tuple(columns for columns, _ in read.values()), shape
+
+    sets: list[Points]
+    shape: BatchShape
+
+    @property
+    def columns(self) -> tuple[Columns, ...]:
+        return tuple([points.columns for points in self.sets])
+
+    @property
+    def labels(self) -> Labels:
+        """The first that there are for every element."""
+        return next((p.labels for p in self.sets if p.labels is not None and p.shape == self.shape), None)
 
 
-def read_sl(s: ArrayLike, offset: ArrayLike) -> tuple[Columns, BatchShape]:
+def read_together(space: Space | None, use: Use, **values: PointsLike) -> Together:
+    """With no space, the points are those of a function, and need only agree with each other."""
+    sets = [read_points(value, name) for name, value in values.items()]
+    if space is not None:
+        space.admit(use, *sets)
+    elif any(points.system is not None for points in sets):
+        Space(*sets).admit(use, *sets)
+    return Together(sets, common_shape(**{points.name: points.shape for points in sets}))
+
+
+def read_sl(s: ArrayLike, offset: ArrayLike) -> tuple[Columns, BatchShape, Labels]:
     """Arrays of s and l, of any shapes that broadcast."""
     x, y = floats(s, "s"), floats(offset, "l")
     shape = common_shape(s=x.shape, l=y.shape)
-    return _alike(np.broadcast_to(x, shape).reshape(-1), np.broadcast_to(y, shape).reshape(-1)), shape
+    columns = _alike(np.broadcast_to(x, shape).reshape(-1), np.broadcast_to(y, shape).reshape(-1))
+    return columns, shape, labels_of(s) if x.shape == shape else None

@@ -1,16 +1,14 @@
-"""The answers. A field has an element for each query, or is a scalar for a single one; a point adds an axis of 2.
-
-The fields are views of one array of the C library's structs. Each `_layout` is such a struct.
-"""
+"""The answers. A field has an element for each query, or is a scalar for a single one; a point adds an axis of 2."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, TypeAlias, TypeVar
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from segdist._points import BatchShape
+from segdist._result import Result, refuse_bad, struct
 
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int32]
@@ -21,35 +19,13 @@ _INSIDE, _BOUNDARY = 1, 2
 _BEFORE_START, _PAST_END, _AT_WINDOW_EDGE, _FOLDED = 1, 2, 4, 8
 
 
-def _struct(points: str = "", doubles: str = "", integers: str = "") -> np.dtype[np.void]:
-    fields: list[Any] = [(name, "f8", 2) for name in points.split()]
-    fields += [(name, "f8") for name in doubles.split()] + [(name, "i4") for name in integers.split()]
-    return np.dtype(fields)
-
-
-class _Result:
-    _layout: ClassVar[np.dtype[np.void]]
-
-
-_R = TypeVar("_R", bound=_Result)
-
-
-def room_for(kind: type[_Result], shape: BatchShape) -> NDArray[np.void]:
-    return np.empty(shape, kind._layout)
-
-
-def result(kind: type[_R], structs: NDArray[np.void], **others: NDArray[Any]) -> _R:
-    fields = {name: structs[name] for name in kind._layout.names or () if name != "reserved"} | others
-    return kind(**{name: array[()] for name, array in fields.items()})
-
-
 def pairs(rows: bytearray, shape: BatchShape) -> Pairs:
     """The rows of a join as STRtree.query has them."""
     both = np.array(np.frombuffer(rows, np.int64).reshape(-1, 2).T, np.intp, order="C")
     return both if shape else both[1]
 
 
-class _OfFeature(_Result):
+class _OfFeature(Result):
     feature: Integers
 
     @cached_property
@@ -58,7 +34,34 @@ class _OfFeature(_Result):
         return self.feature >= 0
 
 
-class _OfSegment(_Result):
+class _OfCollision(Result):
+    """The answer to a collision test, in which a bad query must not pass for a free one."""
+
+    feature: Integers
+
+    def _measure(self) -> Floats:
+        """The field that is inf where nothing was met, and NaN for a bad query."""
+        raise NotImplementedError
+
+    def _is_bad(self) -> Booleans:
+        return np.isnan(self._measure())
+
+    def _is_found(self) -> Booleans:
+        return self.feature >= 0
+
+    @cached_property
+    def clear(self) -> Booleans:
+        """Whether the query was good, and met nothing within its limit."""
+        return np.equal(self._measure(), np.inf)
+
+    @cached_property
+    def matched(self) -> Booleans:
+        """Whether anything was met. If any query was bad this raises ValueError, and `clear` does not."""
+        refuse_bad(self._is_bad(), "Test `clear`, which is false for a bad query.")
+        return self._is_found()
+
+
+class _OfSegment(Result):
     segment: Integers
 
     @cached_property
@@ -67,7 +70,7 @@ class _OfSegment(_Result):
         return self.segment >= 0
 
 
-class _Located(_Result):
+class _Located(Result):
     _where: Integers
 
     @cached_property
@@ -81,7 +84,7 @@ class _Located(_Result):
         return np.equal(self._where, _BOUNDARY)
 
 
-class _Flagged(_Result):
+class _Flagged(Result):
     _flags: Integers
 
     def _has(self, flag: int) -> Booleans:
@@ -112,17 +115,17 @@ class _OnFrame(_Flagged):
 
 
 @dataclass(frozen=True, eq=False)
-class ClosestPoint(_Result):
+class ClosestPoint(Result):
     """The `point` a + `t` (b - a) of a segment that is closest to p, and its `distance`."""
 
     point: Floats
     distance: Floats
     t: Floats
-    _layout = _struct("point", "distance t")
+    _layout = struct("point", "distance t")
 
 
 @dataclass(frozen=True, eq=False)
-class LineRelation(_Result):
+class LineRelation(Result):
     """A point against the infinite line from a through b.
 
     `foot` is that of the perpendicular, `along` its signed distance from a, and `offset` the distance to the
@@ -134,11 +137,11 @@ class LineRelation(_Result):
     offset: Floats
     cross: Floats
     side: Integers
-    _layout = _struct("foot", "along offset cross", "side reserved")
+    _layout = struct("foot", "along offset cross", "side reserved")
 
 
 @dataclass(frozen=True, eq=False)
-class ClosestPair(_Result):
+class ClosestPair(Result):
     """The closest points of the segments ab and cd, their `distance`, and their places in [0, 1]."""
 
     on_ab: Floats
@@ -146,7 +149,7 @@ class ClosestPair(_Result):
     distance: Floats
     t_ab: Floats
     t_cd: Floats
-    _layout = _struct("on_ab on_cd", "distance t_ab t_cd")
+    _layout = struct("on_ab on_cd", "distance t_ab t_cd")
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,7 +158,8 @@ class Hit(_OfFeature):
 
     `feature` is the position in the input, and `segment` counts through that feature's parts. `t` is the
     point's place on the segment, in [0, 1]. `along` is its distance along the feature, as Shapely's
-    `line_locate_point` measures it, and NaN once the feature has been edited.
+    `line_locate_point` measures it, and NaN once the feature has been edited. A query inside a solid polygon is its
+    own `point`, with `distance` 0, `segment` -1, and NaN for `t` and `along`.
 
     Without a match, the integers are -1, `distance` is inf (NaN for a bad point), and the rest is NaN.
     """
@@ -166,14 +170,22 @@ class Hit(_OfFeature):
     along: Floats
     point: Floats
     t: Floats
-    _layout = _struct("point", "distance t", "segment feature")
+    _layout = struct("point", "distance t", "segment feature")
+
+
+@dataclass(frozen=True, eq=False)
+class SegmentHit(_OfCollision, Hit):
+    """The `Hit` of a query that is a segment, which may be a test for a collision."""
+
+    def _measure(self) -> Floats:
+        return self.distance
 
 
 JOINED_HIT = np.dtype([("hit", Hit._layout), ("along", "f8"), ("query", "i8")])
 
 
 @dataclass(frozen=True, eq=False)
-class Impact(_OfFeature):
+class Impact(_OfCollision):
     """The first contact of a cast, after `fraction` of the move: inf if there is none.
 
     `normal` is the unit vector from `point` towards the disc's centre, or for a ray the segment's normal on the
@@ -187,17 +199,20 @@ class Impact(_OfFeature):
     point: Floats
     normal: Floats
     t: Floats
-    _layout = _struct("point normal", "fraction t", "segment feature")
+    _layout = struct("point normal", "fraction t", "segment feature")
+
+    def _measure(self) -> Floats:
+        return self.fraction
 
 
 @dataclass(frozen=True, eq=False)
-class Contact(_OfFeature):
+class Contact(_OfCollision):
     """A point `on_query`, and its nearest point `on_target`, which is on that `segment` of `feature`.
 
     `normal` is the unit vector from the second to the first, and (0, 0) if they meet. `query_segment` is the
     query's segment that holds `on_query`, or -1 if that is inside a solid shape. Two convex shapes that
-    overlap have a negative `distance`, and a move of -distance * normal parts them. Without a match, the
-    fields are as in a `Hit`.
+    overlap have a negative `distance`, and a move of -distance * normal parts them. `segment` is -1 for a
+    shape inside a solid polygon. Without a match, the fields are as in a `Hit`.
     """
 
     feature: Integers
@@ -207,7 +222,15 @@ class Contact(_OfFeature):
     on_target: Floats
     normal: Floats
     query_segment: Integers
-    _layout = _struct("on_query on_target normal", "distance", "segment feature query_segment reserved")
+    _layout = struct("on_query on_target normal", "distance", "segment feature query_segment reserved")
+
+    def _measure(self) -> Floats:
+        return self.distance
+
+
+@dataclass(frozen=True, eq=False)
+class Farthest(_OfFeature, Contact):
+    """The `Contact` of a line's farthest point. It tests for no collision, so a bad line is only unmatched."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -216,16 +239,17 @@ class Location(_OfFeature, _Located):
 
     feature: Integers
     _where: Integers = field(repr=False)
-    _layout = _struct(integers="feature _where")
+    _layout = struct(integers="feature _where")
 
 
 @dataclass(frozen=True, eq=False)
-class SignedDistance(_OfSegment, _Located):
+class SignedDistance(_OfFeature, _Located):
     """The `distance` to the nearest ring, negative inside, and the unit `gradient` along which it grows.
 
     `feature` holds the point, or is the nearest if none does. The nearest ring may be a neighbour's:
-    `segment` counts within `outline_feature`. Beyond `max_distance`, those two are -1, `matched` is false,
-    `distance` is inf or -inf, and `feature` is as from `locate`.
+    `segment` counts within `outline_feature`. Beyond `max_distance`, `distance` is inf or -inf, `segment` is -1,
+    and both features are as from `locate`. So `matched` is true inside, however deep. In longitude and latitude
+    the gradient's parts are east and north.
     """
 
     feature: Integers
@@ -234,7 +258,7 @@ class SignedDistance(_OfSegment, _Located):
     outline_feature: Integers
     segment: Integers
     _where: Integers = field(repr=False)
-    _layout = _struct("gradient", "distance", "segment outline_feature feature _where")
+    _layout = struct("gradient", "distance", "segment outline_feature feature _where")
 
 
 @dataclass(frozen=True, eq=False)
@@ -248,16 +272,16 @@ class Frenet(_OfSegment, _Flagged):
     segment: Integers
     t: Floats
     _flags: Integers = field(repr=False)
-    _layout = _struct("point", "distance t s l", "segment _flags")
+    _layout = struct("point", "distance t s l", "segment _flags")
 
 
 @dataclass(frozen=True, eq=False)
-class Pose(_Result):
+class Pose(Result):
     """A `point` beside a path, and the path's `heading` there, in [-pi, pi]."""
 
     point: Floats
     heading: Floats
-    _layout = _struct("point", "heading")
+    _layout = struct("point", "heading")
 
 
 @dataclass(frozen=True, eq=False)
@@ -279,7 +303,7 @@ class Station(_OfSegment, _OnFrame):
     segment: Integers
     t: Floats
     _flags: Integers = field(repr=False)
-    _layout = _struct("position point tangent", "s l curvature curvature_rate t", "segment _flags")
+    _layout = struct("position point tangent", "s l curvature curvature_rate t", "segment _flags")
 
 
 @dataclass(frozen=True, eq=False)
@@ -291,7 +315,7 @@ class Extent(_OnFrame):
     l_min: Floats
     l_max: Floats
     _flags: Integers = field(repr=False)
-    _layout = _struct("", "s_min s_max l_min l_max", "_flags reserved")
+    _layout = struct("", "s_min s_max l_min l_max", "_flags reserved")
 
     @cached_property
     def matched(self) -> Booleans:

@@ -8,16 +8,42 @@ from numpy.typing import DTypeLike, NDArray
 
 from segdist import _core
 from segdist._arguments import limit
-from segdist._features import GeometryLike, OffsetsLike, read_features
-from segdist._points import PointsLike, read_together
-from segdist._results import Booleans, ClosestPair, ClosestPoint, Floats, LineRelation, result
+from segdist._geometry import GeometryLike, OffsetsLike, read_features
+from segdist._points import PointsLike, Together, read_together
+from segdist._result import R, refuse_bad, result
+from segdist._results import Booleans, ClosestPair, ClosestPoint, Floats, LineRelation
+from segdist._systems import Space, Use
 
 
-def _each(answer: Callable[..., None], dtype: DTypeLike, *extra: float, **points: PointsLike) -> NDArray[Any]:
-    columns, shape = read_together(**points)
-    out = np.empty(shape, dtype)
-    answer(columns, out, *extra)
+def _read(use: Use, points: dict[str, PointsLike]) -> Together:
+    """A decision may be made in degrees, where edges are straight, unless the antimeridian could change it."""
+    query = read_together(None, use, **points)
+    if not use.measures and any(given.system and given.system.is_geographic for given in query.sets):
+        x = {given.name: given.columns[0] for given in query.sets}
+        spans = [x[start] - x[end] for start, end in ("ab", "cd") if start in x]
+        if any((np.abs(x[name]) >= 180).any() for name in x) or any((np.abs(span) > 180).any() for span in spans):
+            Space(*query.sets).admit(Use.DECIDES_IN_PLANE)
+    return query
+
+
+def _each(
+    answer: Callable[..., None], dtype: DTypeLike, *extra: float, use: Use = Use.MEASURES_IN_PLANE, **points: PointsLike
+) -> NDArray[Any]:
+    query = _read(use, points)
+    out = np.empty(query.shape, dtype)
+    answer(query.columns, out, *extra)
     return out
+
+
+def _each_result(answer: Callable[..., None], kind: type[R], **points: PointsLike) -> R:
+    query = _read(Use.MEASURES_IN_PLANE, points)
+    out = np.empty(query.shape, kind._layout)
+    answer(query.columns, out)
+    return result(kind, out, query.labels)
+
+
+def _use_of(tolerance: float) -> Use:
+    return Use.MEASURES_IN_PLANE if tolerance else Use.DECIDES
 
 
 def distance(p: PointsLike, a: PointsLike, b: PointsLike) -> Floats:
@@ -32,22 +58,23 @@ def distance_squared(p: PointsLike, a: PointsLike, b: PointsLike) -> Floats:
 
 def closest(p: PointsLike, a: PointsLike, b: PointsLike) -> ClosestPoint:
     """The point of the segment ab that is closest to p."""
-    return result(ClosestPoint, _each(_core.closest, ClosestPoint._layout, p=p, a=a, b=b))
+    return _each_result(_core.closest, ClosestPoint, p=p, a=a, b=b)
 
 
 def side(p: PointsLike, a: PointsLike, b: PointsLike) -> NDArray[np.int8]:
     """1 where p is left of the line from a to b, -1 right of it, 0 on it, and 2 for a bad point."""
-    return _each(_core.side, np.int8, p=p, a=a, b=b)[()]
+    return _each(_core.side, np.int8, use=Use.DECIDES, p=p, a=a, b=b)[()]
 
 
 def on_segment(p: PointsLike, a: PointsLike, b: PointsLike, tolerance: float = 0.0) -> Booleans:
     """Whether p is at most `tolerance` from the segment ab. False for a bad point."""
-    return _each(_core.on_segment, bool, limit(tolerance, "tolerance"), p=p, a=a, b=b)[()]
+    tolerance = limit(tolerance, "tolerance")
+    return _each(_core.on_segment, bool, tolerance, use=_use_of(tolerance), p=p, a=a, b=b)[()]
 
 
 def relate(p: PointsLike, a: PointsLike, b: PointsLike) -> LineRelation:
     """Where p lies against the infinite line through a and b."""
-    return result(LineRelation, _each(_core.relate, LineRelation._layout, p=p, a=a, b=b))
+    return _each_result(_core.relate, LineRelation, p=p, a=a, b=b)
 
 
 def pair_distance(a: PointsLike, b: PointsLike, c: PointsLike, d: PointsLike) -> Floats:
@@ -56,18 +83,21 @@ def pair_distance(a: PointsLike, b: PointsLike, c: PointsLike, d: PointsLike) ->
 
 
 def pair_within(a: PointsLike, b: PointsLike, c: PointsLike, d: PointsLike, tolerance: float) -> Booleans:
-    """Whether the segments ab and cd come within `tolerance` of each other. False for a bad point."""
-    return _each(_core.pair_within, bool, limit(tolerance, "tolerance"), a=a, b=b, c=c, d=d)[()]
+    """Whether the segments ab and cd come within `tolerance` of each other. A bad point raises ValueError."""
+    tolerance = limit(tolerance, "tolerance")
+    answers = _each(_core.pair_within, np.int8, tolerance, use=_use_of(tolerance), a=a, b=b, c=c, d=d)
+    refuse_bad(answers < 0, "Leave such rows out, or use pair_distance, which gives NaN for them.")
+    return answers.view(bool)[()]
 
 
 def pair_intersects(a: PointsLike, b: PointsLike, c: PointsLike, d: PointsLike) -> Booleans:
-    """Whether the segments ab and cd cross, touch or overlap. False for a bad point."""
+    """Whether the segments ab and cd cross, touch or overlap. A bad point raises ValueError."""
     return pair_within(a, b, c, d, 0.0)
 
 
 def pair_closest(a: PointsLike, b: PointsLike, c: PointsLike, d: PointsLike) -> ClosestPair:
     """A point of ab and a point of cd that are as close as any."""
-    return result(ClosestPair, _each(_core.pair_closest, ClosestPair._layout, a=a, b=b, c=c, d=d))
+    return _each_result(_core.pair_closest, ClosestPair, a=a, b=b, c=c, d=d)
 
 
 def pair_intersection(a: PointsLike, b: PointsLike, c: PointsLike, d: PointsLike) -> Floats:
@@ -75,12 +105,13 @@ def pair_intersection(a: PointsLike, b: PointsLike, c: PointsLike, d: PointsLike
 
     The ends are equal at a crossing, which is correctly rounded, and NaN if the segments do not meet.
     """
-    return _each(_core.pair_intersection, [("ends", "f8", (2, 2))], a=a, b=b, c=c, d=d)["ends"]
+    return _each(_core.pair_intersection, [("ends", "f8", (2, 2))], use=Use.DECIDES, a=a, b=b, c=c, d=d)["ends"]
 
 
 def arc_lengths(geometry: GeometryLike, offsets: OffsetsLike | None = None) -> Floats:
     """For each vertex of the geometry, the distance along its own line or ring. Arguments are `Index`'s."""
-    features = read_features(geometry, offsets).checked("geometry")
+    features = read_features(geometry, offsets, table_is_line=True).checked()
+    Space(features).admit(Use.MEASURES_IN_PLANE)
     out = np.empty(len(features.vertices))
     _core.arc_lengths(features.for_core(), out)
     return out

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass
-from typing import TypeAlias
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,23 +11,29 @@ from numpy.typing import ArrayLike
 from segdist import _core
 from segdist._arguments import Accept, limit, search
 from segdist._batch import batch
-from segdist._features import GeometryLike
-from segdist._points import BatchShape, Columns, PointsLike, common_shape, floats, read_points
+from segdist._features import LINE, Features
+from segdist._geometry import GeometryLike, read_polyline
+from segdist._labels import Labels, labels_of
+from segdist._points import BatchShape, Columns, Points, PointsLike, common_shape, floats, read_points
 from segdist._polyline import Polyline
-from segdist._results import Contact, Floats, result, room_for
+from segdist._result import result, room_for
+from segdist._results import Contact, Floats
+from segdist._systems import Space, Use
 
 _OPEN, _CONVEX = 1, 2
 _MAX_VERTICES = 256
 _NO_AXES: Columns = np.empty(0), np.empty(0)
 _X_AXIS: Columns = np.ones(1), np.zeros(1)
+_ORIGIN: Columns = np.zeros(1), np.zeros(1)
 
 
 @dataclass(frozen=True, eq=False)
 class Placements:
     """Where to put a shape: turned about (0, 0), then moved to each `origin`.
 
-    The turn is a `heading` in radians, or an `axis` (cos, sin), which is used as given and so can be exact. An
-    axis that is no unit vector is a bad placement. Either may be one value, or one for each origin.
+    The turn is a `heading` in radians, or an `axis` (cos, sin), which can be exact. An axis whose squared length is
+    within 1e-6 of 1 is used as given, one within 1e-2 is normalised, and any other is a bad placement. Either may be
+    one value, or one for each origin.
     """
 
     origin: PointsLike
@@ -43,11 +49,22 @@ class Placements:
 At: TypeAlias = Placements | PointsLike | None
 
 
-def read_placements(at: At, name: str = "at") -> tuple[tuple[Columns, Columns], BatchShape]:
-    """Origins and axes. Points alone are origins with no turn, and None leaves the shape where it is."""
+class Placed(NamedTuple):
+    """Placements that have been read."""
+
+    columns: tuple[Columns, Columns]  # the origins and the axes
+    shape: BatchShape
+    labels: Labels
+    inputs: list[Points]  # for a Space to admit
+
+
+def read_placements(at: At, name: str = "at") -> Placed:
+    """Points alone are origins with no turn, and None leaves the shape where it is."""
+    if at is None:
+        return Placed((_ORIGIN, _NO_AXES), (), None, [])
     if not isinstance(at, Placements):
-        at = Placements((0.0, 0.0) if at is None else at)
-    origins, shape = read_points(at.origin, name)
+        at = Placements(at)
+    origins = read_points(at.origin, name)
     if at.heading is not None:
         heading = floats(at.heading, "heading").astype(np.float64, copy=False)
         if heading.ndim > 1:
@@ -55,39 +72,55 @@ def read_placements(at: At, name: str = "at") -> tuple[tuple[Columns, Columns], 
         with np.errstate(invalid="ignore"):
             axes, turns = (np.cos(heading).reshape(-1), np.sin(heading).reshape(-1)), heading.shape
     else:
-        axes, turns = (_NO_AXES, ()) if at.axis is None else read_points(at.axis, "axis")
-    return (origins, axes), common_shape(origins=shape, turns=turns)
+        axes, turns = (_NO_AXES, ()) if at.axis is None else read_points(at.axis, "axis")[1:3]
+    shape = common_shape(origins=origins.shape, turns=turns)
+    return Placed((origins.columns, axes), shape, origins.labels if origins.shape == shape else None, [origins])
+
+
+def placements_in(space: Space, shape: "Shape", at: At, use: Use = Use.MEASURES_IN_PLANE) -> Placed:
+    """The placements of a shape in a handle's query."""
+    placed = read_placements(at)
+    space.admit(use, *inputs_of(shape), *placed.inputs)
+    return placed
 
 
 class Shape(Polyline[_core.Shape]):
     """A footprint, an obstacle or a selection, of 1 to 256 vertices, which are given as for a `Path`.
 
     A `closed` shape is a solid ring, filled even-odd, and any other is a polyline. The default is closed, except
-    for a Shapely LineString. A `convex` shape is the solid hull of the vertices; two of those also have a depth
-    of overlap.
+    for a Shapely or GeoArrow line, alone or in a series. A `convex` shape is the solid hull of the vertices; two of
+    those also have a depth of overlap.
     """
 
+    _use = Use.DECIDES_IN_PLANE
+
     def __init__(
-        self, vertices: GeometryLike, *, closed: bool | None = None, convex: bool = False, threads: int = 1
+        self,
+        vertices: GeometryLike,
+        *,
+        closed: bool | None = None,
+        convex: bool = False,
+        crs: Any = None,
+        planar: bool = False,
+        threads: int = 1,
     ) -> None:
+        line = read_polyline(vertices)
         if closed is None:
-            kind = getattr(vertices, "geom_type", None)
-            closed = convex or not (isinstance(kind, str) and kind.endswith("LineString"))
+            closed = convex or not line.has_role(LINE).any()
         if convex and not closed:
             raise ValueError("expected a convex shape to be closed")
-        super().__init__(vertices, _CONVEX if convex else 0 if closed else _OPEN, threads)
+        self._build(line, _CONVEX if convex else 0 if closed else _OPEN, threads, crs, planar)
 
-    @staticmethod
-    def _create(vertices: Columns, flags: int, threads: int) -> _core.Shape:
+    def _create(self, vertices: Columns) -> _core.Shape:
         if len(vertices[0]) > _MAX_VERTICES:
             raise ValueError(f"vertices: expected at most {_MAX_VERTICES}, got {len(vertices[0])}")
-        return _core.Shape(vertices, flags, threads)
+        return _core.Shape(vertices, self._flags, self._threads)
 
     def place(self, at: At) -> Floats:
         """The vertices as queries see them, with shape (placements, vertices, 2). A bad placement gives NaN."""
-        (origins, axes), shape = read_placements(at)
-        core, vertices = self._held
-        out = np.empty((*shape, len(vertices)), [("point", "f8", 2)])
+        placed = placements_in(self._space, self, at, Use.DECIDES_IN_PLANE)
+        (origins, axes), (core, line) = placed.columns, self._held
+        out = np.empty((*placed.shape, len(line.vertices)), [("point", "f8", 2)])
         core.place(origins, _X_AXIS if axes is _NO_AXES else axes, out)
         return out["point"]
 
@@ -107,20 +140,28 @@ class Shape(Polyline[_core.Shape]):
         them, or one for all. One shape alone is repeated for each of `others_at`. `accept` and `any_match` are
         as for an `Index`.
         """
-        placements, shape = read_placements(at)
-        other_placements, other_shape = read_placements(others_at, "others_at")
-        if isinstance(others, Iterable):
-            targets = tuple(core_of(other, "others") for other in others)
-        else:
-            targets = (core_of(others, "others"),) * math.prod(other_shape)
-        if math.prod(other_shape) not in (1, len(targets)):
-            raise ValueError(f"others_at: expected 1 or {len(targets)} placements, got {other_shape[0]}")
-        out = room_for(Contact, shape)
-        how = search(accept, any_match=any_match)
+        placed, others_placed = read_placements(at), read_placements(others_at, "others_at")
+        count, labels = math.prod(others_placed.shape), labels_of(others)
+        shapes = list(others) if isinstance(others, Iterable) else [others]
+        targets = tuple([core_of(other, "others") for other in shapes])
+        if not isinstance(others, Iterable):
+            targets, labels = targets * count, others_placed.labels
+        if count not in (1, len(targets)):
+            raise ValueError(f"others_at: expected 1 or {len(targets)} placements, got {count}")
+        outlines = inputs_of(*shapes, name="others")
+        self._space.admit(Use.MEASURES_IN_PLANE, *placed.inputs, *outlines, *others_placed.inputs)
+        out = room_for(Contact, placed.shape)
+        how = search(accept, labels, targets.__len__, any_match=any_match)
         batch(self._core.contact, out.size, how)(
-            placements, targets, other_placements, limit(max_distance, "max_distance"), how, out
+            placed.columns, targets, others_placed.columns, limit(max_distance, "max_distance"), how, out
         )
-        return result(Contact, out)
+        return result(Contact, out, placed.labels, labels)
+
+
+def inputs_of(*shapes: Shape, name: str = "shape") -> list[Features]:
+    """The outlines for a Space to admit. One with no system is drawn about its own origin, and is left out."""
+    mapped = [shape for shape in shapes if isinstance(shape, Shape) and shape._space.system is not None]
+    return [replace(shape._held[1], system=shape._space.system, name=name) for shape in mapped]
 
 
 def core_of(shape: Shape, name: str = "shape") -> _core.Shape:

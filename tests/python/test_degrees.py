@@ -1,0 +1,230 @@
+"""Longitude and latitude in, metres out."""
+
+import numpy as np
+import pyproj
+import pytest
+import shapely
+from numpy.testing import assert_allclose, assert_array_equal
+
+import segdist
+from geodesics import WGS_84, allowance, assert_metres, metres, to_edges
+
+DEGREE = np.radians(6378137)  # of the equator
+# A centre, and how many degrees of longitude and latitude the edges and points spread from it.
+PLACES = {
+    "a town": ((24.9, 60.2), (0.02, 0.01)),
+    "a street": ((-70.6, -33.4), (2e-5, 2e-5)),
+    "a country": ((5, 45), (9, 7)),
+    "the antimeridian": ((180, -17), (0.5, 0.5)),
+    "the north pole": ((0, 89.99), (80, 0.01)),
+    "the south pole": ((170, -85), (80, 5)),
+    "the world": ((0, 0), (180, 90)),
+}
+
+
+def on_map(points):
+    return np.stack([(points[..., 0] + 180) % 360 - 180, points[..., 1]], axis=-1)
+
+
+def scene(rng, place, edge_count=15, point_count=25):
+    centre, spread = np.array(PLACES[place])
+    a, b = centre + spread * rng.uniform(-1, 1, (2, edge_count, 2))
+    b = a + (b - a) * rng.uniform(0, 0.45, (edge_count, 1))
+    points = centre + spread * rng.uniform(-1, 1, (point_count, 2))
+    if "pole" in place:
+        points[:, 0], points[0, 1] = rng.uniform(-180, 180, point_count), np.sign(centre[1]) * 90
+    return a, b, points
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_every_query_agrees_with_geodesics(rng, place):
+    a, b, points = scene(rng, place)
+    truth = to_edges(points[:, None], a, b)
+    index = segdist.Index(on_map(np.stack([a, b], axis=1)), crs=4326)
+
+    hits = index.search(on_map(points), k=4)
+    assert_metres(hits.distance, np.sort(truth)[:, :4])
+    assert_metres(hits.distance, np.take_along_axis(truth, hits.feature, 1))
+    assert_metres(metres(points[:, None], hits.point), hits.distance)
+    assert (np.abs(hits.point[..., 0]) <= 180).all()
+    start, end = a[hits.feature], b[hits.feature]
+    assert metres(hits.point, start + hits.t[..., None] * (end - start)).max() < 1e-3
+    way = start + (hits.t[..., None] * np.linspace(0, 1, 100)[:, None, None, None]) * (end - start)
+    assert_metres(hits.along, metres(way[:-1], way[1:]).sum(axis=0))
+    assert_allclose(index.nearest(points + np.array([720, 0])).distance, hits.distance[:, 0], 1e-6, 1e-6)
+
+    reach = np.median(truth)
+    is_listed = np.zeros(truth.shape, bool)
+    is_listed[tuple(index.within(points, reach))] = True
+    is_plain = np.abs(truth - reach) > allowance(truth)
+    assert_array_equal(is_listed[is_plain], (truth <= reach)[is_plain])
+    queries, listed = index.segments_within(points, reach)
+    assert_array_equal([queries, listed.feature], np.nonzero(is_listed))
+    assert_metres(listed.distance, truth[is_listed])
+
+    mask = np.arange(len(a)) % 3 == 0
+    for accept in (mask, lambda _, feature, __: mask[feature]):
+        assert_metres(index.nearest(points, accept=accept).distance, truth[:, mask].min(axis=1))
+
+
+def test_far_and_antipodal_points(rng):
+    places = rng.uniform((-180, -90), (180, 90), (40, 2))
+    places[:3] = (0, 0), (10, 45), (0, 90)
+    for place in places:
+        points = np.r_[places, [(place[0] + 180, -place[1]), (place[0] + 179.5, -place[1] * 0.999)]]
+        assert_metres(segdist.Index.from_points([place], crs=4326).nearest(points).distance, metres(points, place))
+
+
+def test_a_deep_tree_finds_the_nearest_of_many_points(rng):
+    places, points = (rng.uniform((-180, -90), (180, 90), (count, 2)) for count in (5000, 30))
+    hits = segdist.Index.from_points(places, crs=4326, threads=2).nearest(np.tile(points, (100, 1)))
+    assert_metres(hits.distance, np.tile(metres(points[:, None], places).min(axis=1), 100))
+
+
+def test_the_ellipsoid_is_the_systems_own():
+    mars = pyproj.CRS("+proj=longlat +a=3396190 +b=3376200")
+    found = segdist.Index([[(10, 40)]], crs=mars).nearest((11, 41)).distance
+    assert_metres(found, metres((10, 40), (11, 41), mars.get_geod()))
+
+
+def test_limits_ties_and_bad_points():
+    index = segdist.Index([[(0, 0), (2, 0)], [(2, 0), (0, 0)], None, [[(0, 1), (1, 1)], [(1, 1), (2, 1)]]], crs=4326)
+    hits = index.nearest([(1, 0), (1, 0.0001), (1, 0.01), (np.nan, 0), (0, np.inf)], 100)
+    assert hits.feature.tolist() == [0, 0, -1, -1, -1]
+    assert_allclose(hits.distance, [0, 11.0574, np.inf, np.nan, np.nan], 1e-5)
+    assert index.nearest((1, 0.0001), hits.distance[1]).matched
+    assert index.within([(0.3, 0), (0.3, 1e-9)], 0).tolist() == [[0, 0], [0, 1]]
+    assert index.search((1.5, 0.9), k=4, distinct=True).feature.tolist() == [3, 0, 1, -1]
+    assert_metres(index.nearest((1.5, 1)).along, WGS_84.line_length([0, 1, 1.5], [1, 1, 1]))
+    assert not segdist.Index([], crs=4326).nearest((0, 0)).matched
+
+
+def test_edits_answer_as_a_new_index_does(rng):
+    a, b, points = scene(rng, "the antimeridian", 60)
+    edges = on_map(np.stack([a, b], axis=1))
+    index = segdist.Index(edges[:20], crs=4326)
+    order = rng.permutation(60)
+    index.put(order, 0, edges[order, 0], edges[order, 1])
+    assert index.remove(np.arange(0, 60, 3)) == 20
+    new = segdist.Index([edge if i % 3 else None for i, edge in enumerate(edges)], crs=4326)
+    assert_array_equal(index.search(points, k=5).feature, new.search(points, k=5).feature)
+    with pytest.raises(ValueError, match="swapped"):
+        index.put(0, 0, (0, 0), (0, 100))
+
+
+@pytest.mark.parametrize(
+    ("line", "passes_greenwich"),
+    [
+        ([(170, 0), (-170, 0)], False),
+        ([(350, 0), (10, 0)], True),
+        ([(-180, 0), (180, 0)], True),
+        ([(-180, 0), (-180, 0), (180, 0)], True),
+        ([(179, 0), (180, 0), (-180, 0), (-179, 0)], False),
+        ([(179, 0), (180, 0), (180, 0), (-180, 0), (-180, 0), (-179, 0)], False),
+        ([(180, 5), (180, 0), (-180, 0), (-180, 5)], True),
+        ([(180, 0), (-180, 0), (-180, 5)], False),
+        ([(-90, 0), (90, 0)], True),
+    ],
+)
+def test_which_way_a_line_goes(line, passes_greenwich):
+    assert segdist.Index(line, crs=4326).nearest((0, 0), 1).matched == passes_greenwich
+
+
+ISLANDS = {
+    "unrolled": shapely.box(178, -2, 182, 2),
+    "unrolled to the west": shapely.box(-182, -2, -178, 2),
+    "cut": shapely.MultiPolygon([shapely.box(178, -2, 180, 2), shapely.box(-180, -2, -178, 2)]),
+    "cut and rounded": shapely.MultiPolygon(
+        [shapely.box(178, -2, 180.00000000000006, 2), shapely.box(-179.99999999999994, -2, -178, 2)]
+    ),
+    "stitched": shapely.Polygon([(178, -2), (-180, -2), (-178, -2), (-178, 2), (-180, 2), (178, 2)]),
+    "stitched twice": shapely.Polygon([(178, -2), (180, -2), (-180, -2), (-178, -2), (-178, 2), (180, 2), (178, 2)]),
+}
+
+
+@pytest.mark.parametrize("form", ISLANDS)
+def test_an_island_on_the_antimeridian_has_no_seam(rng, form):
+    points = np.r_[rng.uniform((176, -4), (184, 4), (60, 2)), [(180, 0), (180, 2), (180, 3)]]
+    whole = ISLANDS["unrolled"]
+    corners = shapely.get_coordinates(whole)
+    depths = to_edges(points[:, None], corners[:-1], corners[1:]).min(axis=1)
+    is_inside, is_covered = shapely.contains_xy(whole, points), shapely.intersects_xy(whole, points)
+    region = segdist.Region([None, ISLANDS[form]], crs=4326)
+    for query in (points, on_map(points)):
+        found = region.distance(query)
+        assert_metres(np.abs(found.distance), depths)
+        assert_array_equal([found.distance < 0, found.inside, region.locate(query).inside], [is_inside] * 3)
+        assert_array_equal(region.locate_all(query)[0], np.flatnonzero(is_covered))
+        assert_metres(segdist.Index(ISLANDS[form], crs=4326).nearest(query).distance, depths * ~is_covered)
+        assert_metres(segdist.Index(ISLANDS[form], crs=4326, solid=False).nearest(query).distance, depths)
+
+
+def test_the_antimeridian_is_a_border_where_the_feature_is_on_one_side():
+    east, west = shapely.box(170, 0, 180, 10), shapely.box(-180, 4, -170, 20)
+    points = [(179.9, 1), (179.9, 7), (180, 1), (-180, 1), (180, 7), (-179.9, 15)]
+    found = segdist.Region(shapely.MultiPolygon([east, west]), crs=4326).distance(points)
+    assert_metres(-found.distance, metres(points, [(180, 1), (179.9, 10), (180, 1), (180, 1), (180, 10), (180, 15)]))
+    neighbours = segdist.Region([east, west], crs=4326)
+    assert_metres(-neighbours.distance((179.9, 7)).distance, metres((179.9, 7), (180, 7)))
+    assert neighbours.locate_all((180, 7)).tolist() == [0, 1]
+    assert neighbours.locate((-180, 7)).on_boundary
+
+
+@pytest.mark.parametrize("nonzero", [False, True])
+@pytest.mark.parametrize("direction", [1, -1])
+@pytest.mark.parametrize("pole", [90, -90])
+@pytest.mark.parametrize("closing", [[], [(180, 70)], [(180, 70), (180, 90), (-180, 90)]])
+def test_a_cap_holds_its_pole(closing, pole, direction, nonzero):
+    flip = np.array([1, pole / 90])
+    ring = np.array([(x, 70) for x in range(-180, 180, 4)] + closing)[::direction] * flip
+    points = np.array([(0, 90), (33, 90), (180, 90), (180, 85), (-180, 85), (17, 71), (-179, 60), (0, -90)]) * flip
+    found = segdist.Region(np.roll(ring, 7, axis=0), crs=4326, nonzero=nonzero).distance(points)
+    assert found.inside.tolist() == [True] * 6 + [False] * 2
+    assert_metres(np.abs(found.distance), metres(points, points * (1, 0) + (0, 70) * flip))
+
+
+def test_bands_wedges_and_the_whole_world():
+    parallel = np.array([(x, 0) for x in range(-180, 180, 4)])
+    belt = segdist.Region([[parallel - (0, 89), parallel[::-1] - (0, 70)]], crs=4326)
+    assert belt.locate([(5, -89.5), (5, -80), (180, -80), (5, -60)]).inside.tolist() == [False, True, True, False]
+    tropics = segdist.Region(shapely.box(-180, -20, 180, 20), crs=4326)
+    assert_metres(-tropics.distance([(0, 0), (180, 0)]).distance, metres((0, 0), (0, 20)))
+    wedge = segdist.Region(shapely.box(50, 80, 60, 90), crs=4326)
+    assert wedge.locate([(55, 90), (-100, 90)]).on_boundary.all()
+    world = segdist.Region(shapely.box(-180, -90, 180, 90), crs=4326).distance([(0, 0), (180, 0), (0, 90)])
+    assert (world.distance.tolist(), world.matched.all()) == ([-np.inf] * 3, True)
+
+
+def test_locate_agrees_with_shapely(rng):
+    corners = rng.integers((-170, -80), (170, 80), (30, 1, 2)) + rng.integers(-9, 10, (30, 3, 2))
+    polygons = np.append(shapely.polygons(corners), ISLANDS["cut"])
+    points = rng.integers((-179, -89), (180, 90), (20_000, 2))
+    expected = np.nonzero(shapely.intersects_xy(polygons, points[:, :1], points[:, 1:]))
+    assert_array_equal(segdist.Region(polygons, crs=4326).locate_all(points), expected)
+
+
+def test_a_regions_gradient_and_limit():
+    found = segdist.Region(shapely.box(0, -5, 10, 5), crs=4326).distance([(1, 0), (5, 6), (5, 0), (50, 0)], 2 * DEGREE)
+    assert_allclose(found.gradient[:2], [(-1, 0), (0, 1)], atol=1e-3)
+    assert found.distance[2:].tolist() == [-np.inf, np.inf]
+    assert (found.matched.tolist(), found.outline_feature.tolist()) == ([True, True, True, False], [0, 0, 0, -1])
+
+
+@pytest.mark.parametrize("kind", [segdist.Index, segdist.Region])
+@pytest.mark.parametrize(
+    "polygon",
+    [
+        shapely.box(170, 0, -170, 10),
+        shapely.box(-180, 0, 179, 10),
+        shapely.Polygon([(178, 0), (179, 0), (-179, 0), (-179, 1), (179, 1), (178, 1)]),
+        shapely.Polygon([(160, 0), (170, 0), (-180, 0), (-180, 1), (170, 1), (160, 1)]),
+    ],
+)
+def test_a_ring_that_could_go_either_way_is_refused(kind, polygon):
+    with pytest.raises(ValueError, match=r"feature 1 .* either way"):
+        kind([None, polygon], crs=4326)
+
+
+def test_a_ring_that_circles_twice_is_refused():
+    with pytest.raises(ValueError, match=r"feature 0 .* more than once"):
+        segdist.Region([(x, 70) for x in range(-180, 180, 4)] * 2, crs=4326)
