@@ -1,7 +1,6 @@
 /* A smooth frame of reference, for planners: (s, l) is continuous, converts back, and comes with a curvature.
- * The curve is the cubic spline through the vertices, with knots at their cumulative chord length. It is
- * natural if open, so its curvature is 0 at both ends, and periodic if closed. s is its true arc length, and
- * l the offset to its left.
+ * The curve is a cubic spline, either fitted within a tolerance of a polyline or passing through its
+ * vertices. s is its true arc length, and l the offset to its left.
  *
  * A frame approximates, so it makes no exact decisions, but it gives the same bits everywhere. Let M be the
  * largest coordinate concerned, and E = 1e-10 (length + |l|) + 1e-14 M. Points, l and the length are within E
@@ -20,12 +19,39 @@
 extern "C" {
 #endif
 
-/* Holds its own copy of the geometry. Joined lanes repeat a vertex, not always exactly, so a vertex is
- * dropped if it is nearer to the last one kept than 1e-3 of the mean chord. A closed frame's closing chord
- * counts in that mean, and its last vertices are dropped if they are that near its first. */
+/* Holds its own copy of the geometry. */
 typedef struct segdist_frame segdist_frame;
 
-/** Makes a frame. flags is 0 or SEGDIST_PATH_CLOSED, and options may be NULL. It gives
+/** Makes a smooth frame from a line as maps and logs have it: uneven, with corners or with noise. flags is 0
+ * or SEGDIST_PATH_CLOSED, and options may be NULL.
+ *
+ * The curve follows the polyline in order, and every point of each is within `tolerance` of the other. An
+ * open frame's ends are that near the polyline's, and its curvature follows the line all the way to them. A
+ * closed frame starts that near the first vertex. Within those limits the library chooses as smooth a curve
+ * as it can, and a later release may choose another.
+ *
+ * Repeated vertices make no kink, and nor do any number that jitter within 0.75 tolerances of one place.
+ * Corners that turn by up to 150 degrees are accepted, and sharper ones may be. These give an error and set
+ * *out to NULL:
+ *   SEGDIST_ERROR_DEGENERATE  the line turns round and runs back along itself for over ten tolerances, has a
+ *                             corner that is too sharp, or never gets 1.5 tolerances from its first vertex
+ *   SEGDIST_ERROR_TOO_LARGE   the tolerance is under 1e-7 of the polyline's length, or under 1e-12 M
+ *   SEGDIST_ERROR_ARGUMENT    the tolerance is not positive and finite
+ * So do no vertices or other bad input, more than 2^31 - 1 vertices, and no memory.
+ * @since 1.2 */
+SEGDIST_API segdist_status segdist_frame_create_smooth(const segdist_points *vertices, uint32_t flags,
+                                                       double tolerance, const segdist_options *options,
+                                                       segdist_frame **out);
+
+/** Makes a frame that passes through the vertices, for a line that is already smooth and evenly spaced. The
+ * spline's knots are at their cumulative chord length. It is natural if open, so its curvature is 0 at both
+ * ends, and periodic if closed.
+ *
+ * Joined lanes repeat a vertex, not always exactly, so a vertex is dropped if it is nearer to the last one
+ * kept than 1e-3 of the mean chord. A closed frame's closing chord counts in that mean, and its last vertices
+ * are dropped if they are that near its first.
+ *
+ * flags is 0 or SEGDIST_PATH_CLOSED, and options may be NULL. It gives
  * SEGDIST_ERROR_DEGENERATE if fewer than two vertices are kept, or three if closed, or if the curve all but
  * stops, as where the vertices double back: a speed by chord length under 0.01 anywhere is refused, and one
  * above 0.1 everywhere is accepted. That, no vertices or other bad input, more than 2^31 - 1 vertices or no
@@ -34,8 +60,9 @@ typedef struct segdist_frame segdist_frame;
 SEGDIST_API segdist_status segdist_frame_create(const segdist_points *vertices, uint32_t flags,
                                                 const segdist_options *options, segdist_frame **out);
 
-/** Replaces the vertices and keeps the flags. It allocates only for more vertices than the frame has ever
- * had. The errors are those of segdist_frame_create, and change nothing.
+/** Replaces the vertices, and keeps the flags and any tolerance. It allocates only for more vertices, or more
+ * pieces of a smooth curve, than the frame has ever had. The errors are those of the function that made the
+ * frame, and change nothing.
  * @since 1.1 */
 SEGDIST_API segdist_status segdist_frame_set(segdist_frame *frame, const segdist_points *vertices);
 
@@ -62,7 +89,9 @@ typedef struct segdist_station {
     double s, l;
     double curvature, curvature_rate; /* positive in a left turn; the rate is per unit of s */
     double t;                         /* the share of the piece's arc length that is before point */
-    int32_t segment; /* the piece's first vertex among those given, or the last that was dropped for it */
+    /* The piece's first vertex among those given, or the last that was dropped for it. On a smooth frame, it
+     * is a given segment within two tolerances of the piece's start, and never falls as s grows. */
+    int32_t segment;
     uint32_t flags;
 } segdist_station;
 

@@ -5,7 +5,8 @@
 
 #include "api/dispatch.h"
 #include "batch/driver.h"
-#include "frame/spline.h"
+#include "frame/smooth.h"
+#include "frame/stored.h"
 #include "platform/options.h"
 #include "segment/view.h"
 
@@ -15,6 +16,7 @@ struct segdist_frame {
     curve line;
     uint32_t capacity; /* How many vertices the block at line.chords.tree.leaves has room for. */
     segdist_options options;
+    smoother fit; /* Its tolerance is 0 if the frame interpolates. */
 };
 
 static uint64_t block_size(uint32_t capacity) {
@@ -25,17 +27,21 @@ static void release_block(const segdist_frame *frame, void *block, uint32_t capa
     segdist__release(&frame->options, block, block_size(capacity), CACHE_LINE);
 }
 
-/* Makes the frame run through the vertices, in a larger block if they need one. */
-static segdist_status adopt(segdist_frame *frame, const segdist_points *vertices) {
+/* Solves a spline, whose knots have room, from some source. Returns false if it is degenerate. */
+typedef bool spline_solver(spline *solved, const void *source);
+
+/* Replaces the curve by a spline through at most `vertex_count` points, in a larger block if it needs one. */
+static segdist_status adopt(segdist_frame *frame, uint32_t vertex_count, spline_solver *solve,
+                            const void *source) {
     curve *line = &frame->line;
-    const bool grows = vertices->count > frame->capacity;
-    const uint32_t capacity = grows ? (uint32_t)vertices->count : frame->capacity;
+    const bool grows = vertex_count > frame->capacity;
+    const uint32_t capacity = grows ? vertex_count : frame->capacity;
     void *block = grows ? segdist__allocate(&frame->options, block_size(capacity), CACHE_LINE)
                         : line->chords.tree.leaves;
     if (!block)
         return SEGDIST_ERROR_NO_MEMORY;
     spline solved = {(void *)((char *)block + segdist__curve_size(capacity)), 0, line->chords.closed};
-    if (!segdist__spline_solve(&solved, vertices)) {
+    if (!solve(&solved, source)) {
         if (grows)
             release_block(frame, block, capacity);
         return SEGDIST_ERROR_DEGENERATE;
@@ -52,38 +58,88 @@ static segdist_status adopt(segdist_frame *frame, const segdist_points *vertices
     return SEGDIST_OK;
 }
 
-segdist_status segdist_frame_create(const segdist_points *vertices, uint32_t flags,
-                                    const segdist_options *options, segdist_frame **out) {
+static bool solve_through(spline *solved, const void *vertices) { return segdist__spline_solve(solved, vertices); }
+static bool solve_fitted(spline *solved, const void *fit) { return segdist__smooth_spline(fit, solved); }
+
+segdist_status segdist_frame_set(segdist_frame *frame, const segdist_points *vertices) {
+    segdist_status status = frame ? polyline_status(vertices) : SEGDIST_ERROR_ARGUMENT;
+    if (status != SEGDIST_OK)
+        return status;
+    if (frame->fit.tolerance == 0)
+        return adopt(frame, (uint32_t)vertices->count, solve_through, vertices);
+    status = segdist__smooth(&frame->fit, vertices, &frame->options);
+    return status == SEGDIST_OK ? adopt(frame, frame->fit.piece_count + 1, solve_fitted, &frame->fit) : status;
+}
+
+/* Sets *out to a frame that has no curve yet, or to NULL. `input` is the verdict on the caller's other
+ * arguments, so that nothing is allocated for a bad one. */
+static segdist_status create_empty(segdist_status input, uint32_t flags, double tolerance,
+                                   const segdist_options *options, segdist_frame **out) {
     if (!out)
         return SEGDIST_ERROR_ARGUMENT;
     *out = NULL;
     segdist_options chosen;
     if ((flags != 0 && flags != SEGDIST_PATH_CLOSED) || !segdist__read_options(options, &chosen))
         return SEGDIST_ERROR_ARGUMENT;
-    segdist_status status = polyline_status(vertices);
-    if (status != SEGDIST_OK)
-        return status;
+    if (input != SEGDIST_OK)
+        return input;
     segdist_frame *frame = segdist__allocate(&chosen, sizeof *frame, alignof(segdist_frame));
     if (!frame)
         return SEGDIST_ERROR_NO_MEMORY;
-    *frame = (segdist_frame){.line.chords.closed = flags != 0, .options = chosen};
-    status = adopt(frame, vertices);
-    if (status == SEGDIST_OK)
-        *out = frame;
-    else
-        segdist_frame_destroy(frame);
+    const bool closed = flags != 0;
+    *frame = (segdist_frame){.line = {.chords.closed = closed, .is_natural = !closed && tolerance == 0},
+                             .options = chosen,
+                             .fit = {.tolerance = tolerance, .closed = closed}};
+    *out = frame;
+    return SEGDIST_OK;
+}
+
+/* Destroys a new frame if giving it a curve failed. */
+static segdist_status keep_if_filled(segdist_status status, segdist_frame **out) {
+    if (status != SEGDIST_OK) {
+        segdist_frame_destroy(*out);
+        *out = NULL;
+    }
     return status;
 }
 
-segdist_status segdist_frame_set(segdist_frame *frame, const segdist_points *vertices) {
-    const segdist_status status = frame ? polyline_status(vertices) : SEGDIST_ERROR_ARGUMENT;
-    return status == SEGDIST_OK ? adopt(frame, vertices) : status;
+segdist_status segdist_frame_create(const segdist_points *vertices, uint32_t flags,
+                                    const segdist_options *options, segdist_frame **out) {
+    const segdist_status status = create_empty(polyline_status(vertices), flags, 0, options, out);
+    return status == SEGDIST_OK ? keep_if_filled(segdist_frame_set(*out, vertices), out) : status;
+}
+
+static bool is_tolerance(double tolerance) { return isfinite(tolerance) && tolerance > 0; }
+
+segdist_status segdist_frame_create_smooth(const segdist_points *vertices, uint32_t flags, double tolerance,
+                                           const segdist_options *options, segdist_frame **out) {
+    const segdist_status input = is_tolerance(tolerance) ? polyline_status(vertices) : SEGDIST_ERROR_ARGUMENT;
+    const segdist_status status = create_empty(input, flags, tolerance, options, out);
+    return status == SEGDIST_OK ? keep_if_filled(segdist_frame_set(*out, vertices), out) : status;
+}
+
+size_t segdist__frame_store(const segdist_frame *frame, stored_piece *rows) {
+    if (rows)
+        segdist__curve_store(&frame->line, rows);
+    return (size_t)piece_count(&frame->line) + 1;
+}
+
+static bool solve_stored(spline *solved, const void *stored) { return segdist__spline_restore(solved, stored); }
+
+segdist_status segdist__frame_restore(const stored_curve *stored, uint32_t flags, double tolerance,
+                                      const segdist_options *options, segdist_frame **out) {
+    const bool is_valid = is_tolerance(tolerance) && stored->count >= 2 && stored->count <= MAX_VERTICES;
+    const segdist_status status =
+        create_empty(is_valid ? SEGDIST_OK : SEGDIST_ERROR_ARGUMENT, flags, tolerance, options, out);
+    return status == SEGDIST_OK ? keep_if_filled(adopt(*out, (uint32_t)stored->count, solve_stored, stored), out)
+                                : status;
 }
 
 void segdist_frame_destroy(segdist_frame *frame) {
     if (!frame)
         return;
     release_block(frame, frame->line.chords.tree.leaves, frame->capacity);
+    segdist__smoother_release(&frame->fit, &frame->options);
     segdist__release(&frame->options, frame, sizeof *frame, alignof(segdist_frame));
 }
 

@@ -87,7 +87,7 @@ void segdist__curve_trace(curve *line, const spline *solved) {
     arc_length chords = {0, 0, 0};
     for (uint32_t i = 0; i < count; i++) {
         piece *p = &line->pieces[i];
-        const cubic q = cubic_from(&k[i]);
+        const cubic q = k[i].shape;
         p->a = k[i].point;
         p->b = q.b;
         p->c = q.c;

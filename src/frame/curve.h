@@ -78,6 +78,7 @@ typedef struct curve {
     uint32_t *buckets;
     double buckets_per_length;
     double most_stray; /* the greatest of `stray` */
+    bool is_natural;   /* whether the curve is open, and was solved for a curvature of 0 at its ends */
 } curve;
 
 INLINE uint32_t piece_count(const curve *line) { return line->chords.tree.count; }
@@ -115,5 +116,10 @@ void segdist__curve_trace(curve *line, const struct spline *solved);
 /* Converts the pieces' lengths from chords, as fit_arcs left them, sums them into s, and fills the
  * buckets. */
 void segdist__curve_measure(curve *line);
+
+struct stored_piece;
+
+/* Writes a row for each piece, and one for the end. */
+void segdist__curve_store(const curve *line, struct stored_piece *rows);
 
 #endif

@@ -4,16 +4,28 @@
 
 #include "simd/scalar.h"
 
-/* A vertex that the spline passes through, with the chord that starts there. */
+/* One piece, relative to its start and in units of its chord: b u + c u^2 + d u^3 for u in [0, 1]. */
+typedef struct cubic {
+    segdist_point b, c, d;
+} cubic;
+
+/* A point that the spline passes through, with the piece that starts there. */
 typedef struct knot {
     segdist_point point;
-    segdist_point direction; /* the unit vector along the chord */
-    segdist_point moment;    /* the second derivative, with the mean chord as the unit of length */
-    double chord;            /* the chord's length, in that unit */
-    /* After elimination, the coefficients in this knot's equation of the next knot's moment, and of the
-     * moment at the ends. */
-    double upper, corner;
-    int32_t name; /* the number of this vertex, or of the last one that was dropped as too near to it */
+    union {
+        struct {
+            /* The piece's range of the parameter, and its mean velocity. Through a frame's own vertices,
+             * these are the chord's length, with the mean chord as the unit, and its unit vector. */
+            double width;
+            segdist_point velocity;
+            segdist_point moment; /* the second derivative */
+            /* After elimination, the coefficients in this knot's equation of the next knot's moment, and of
+             * the moment at the seam. */
+            double upper, corner;
+        };
+        cubic shape; /* the piece, which replaces those fields once the spline is solved */
+    };
+    int32_t name; /* the segment that the piece's stations report */
 } knot;
 
 typedef struct spline {
@@ -21,11 +33,6 @@ typedef struct spline {
     uint32_t piece_count;
     bool closed;
 } spline;
-
-/* One piece, relative to its start and in units of its chord: b u + c u^2 + d u^3 for u in [0, 1]. */
-typedef struct cubic {
-    segdist_point b, c, d;
-} cubic;
 
 INLINE double dot(segdist_point u, segdist_point v) { return u.x * v.x + u.y * v.y; }
 INLINE double cross(segdist_point u, segdist_point v) { return u.x * v.y - u.y * v.x; }
@@ -36,18 +43,19 @@ INLINE segdist_point moved(segdist_point p, double k, segdist_point v) {
     return (segdist_point){p.x + k * v.x, p.y + k * v.y};
 }
 
-/* The piece from knot k[0] to knot k[1]. */
-INLINE cubic cubic_from(const knot *k) {
-    const segdist_point c = times(k[0].moment, k->chord / 2);
-    const segdist_point d = times(minus(k[1].moment, k[0].moment), k->chord * (1.0 / 6));
-    return (cubic){minus(minus(k->direction, c), d), c, d};
-}
+/* Rounds tiny values to 0. A bend's influence on the moments falls by at least half at each knot, so along a
+ * straight it would otherwise decay through the subnormal numbers, whose arithmetic is slow. */
+INLINE double flushed(double x) { return fabs(x) < 0x1p-100 ? 0 : x; }
+INLINE segdist_point flushed_point(segdist_point p) { return (segdist_point){flushed(p.x), flushed(p.y)}; }
+
+/* The vector from a piece's start to its end. */
+INLINE segdist_point chord_of(cubic q) { return moved(moved(q.b, 1, q.c), 1, q.d); }
 
 /* A lower bound on the component of the velocity along the chord, and so on the speed. It may be negative.
  * The velocity is a quadratic, which lies in the convex hull of its control points b, b + c and b + 2c +
  * 3d. */
 INLINE double least_advance(cubic q) {
-    const segdist_point along = moved(moved(q.b, 1, q.c), 1, q.d);
+    const segdist_point along = chord_of(q);
     const double b = dot(q.b, along);
     const double c = dot(q.c, along);
     const double d = dot(q.d, along);
@@ -58,5 +66,20 @@ INLINE double least_advance(cubic q) {
  * `closed`, and gives `knots` room for one more than the vertices. Returns false if the spline is
  * degenerate. */
 bool segdist__spline_solve(spline *solved, const segdist_points *vertices);
+
+/* Solves for the spline through knots whose points, widths and names are set. `unit` is the length in which
+ * the widths and the moments are measured. An open spline has the given moments at its two ends. Returns
+ * false if the spline is degenerate. */
+bool segdist__spline_through_knots(spline *solved, double unit, const segdist_point end_moments[2]);
+
+/* Whether a piece's speed stays away from zero. It returns false only if the speed is somewhere under twice
+ * `least`, and true only if it is nowhere under `least`. The mean velocity must be at most about 1. */
+bool segdist__keeps_moving(cubic q, double least);
+
+struct stored_curve;
+
+/* Sets the knots and the count of pieces from two or more stored rows. Returns false if they are not a
+ * curve. */
+bool segdist__spline_restore(spline *solved, const struct stored_curve *stored);
 
 #endif

@@ -3,13 +3,13 @@
 #include "frame/station_template.h"
 
 /* Calls evaluate, and corrects its rounding at u = 1. The point there is exactly the next vertex, and the
- * curvature at the end of an open curve is exactly 0. */
+ * curvature at the end of a natural spline is exactly 0. */
 static double evaluate_exactly(const curve *line, const piece *p, const wide_piece *q, double u,
                                wide_station *at) {
     double curvature = evaluate(q, u, slowness_at(q, u), at);
     if (u == 1) {
         at->point = point_splat(p[1].a);
-        if (!line->chords.closed && p + 1 == line->pieces + piece_count(line))
+        if (line->is_natural && p + 1 == line->pieces + piece_count(line))
             at->curvature = curvature = 0;
     }
     return curvature;
@@ -19,6 +19,7 @@ static double evaluate_exactly(const curve *line, const piece *p, const wide_pie
  * end. */
 static uint32_t go_straight(wide_station *at, double beyond) {
     at->point = point_moved(at->point, beyond, at->tangent);
+    at->curvature = 0;
     at->curvature_rate = 0;
     return beyond < 0 ? SEGDIST_BEFORE_START : SEGDIST_PAST_END;
 }
@@ -39,11 +40,12 @@ void SINGLE(frame_at)(const curve *line, double s, double l, segdist_station *ou
     const piece *p = &line->pieces[s < 0 ? 0 : piece_count(line) - 1];
     const wide_piece q = piece_splat(p);
     wide_station at = {.s = s, .t = s > 0};
-    set_offset(&at, &q, evaluate_exactly(line, p, &q, at.t, &at), l);
+    const double curvature = evaluate_exactly(line, p, &q, at.t, &at);
     const uint32_t flags = s == length ? 0 : go_straight(&at, s - at.t * length);
+    set_offset(&at, &q, flags ? 0 : curvature, l);
     at.position = position_of(&at);
     store_stations(&at, &p, &out);
-    out->flags = flags;
+    out->flags |= flags;
 }
 
 /* Whether f is an open end of the curve with the query beyond it. `along` is the query's offset from f along
@@ -59,7 +61,7 @@ void SINGLE(station_for)(const curve *line, segdist_point p, curve_point f, doub
     const piece *on = &line->pieces[f.slot];
     const wide_piece q = piece_splat(on);
     wide_station at = {.position = point_splat(p), .s = s, .t = share_at_length(&q, s)};
-    const double curvature = evaluate_exactly(line, on, &q, f.u, &at);
+    double curvature = evaluate_exactly(line, on, &q, f.u, &at);
     const wide_point gap =
         f.u == 1 ? point_minus(at.position, at.point) : vector_from_curve(&q, f.u, at.position);
     const double along = point_dot(at.tangent, gap);
@@ -71,6 +73,7 @@ void SINGLE(station_for)(const curve *line, segdist_point p, curve_point f, doub
     } else if (is_beyond_end(line, f, along)) {
         flags = go_straight(&at, along);
         at.s += along;
+        curvature = 0;
     }
     if (line->chords.closed && s == line->chords.length)
         at.s = 0;

@@ -1,0 +1,151 @@
+/* Preparing a polyline for smoothing: giving each waypoint the parameter t at which the fit should pass it, and
+ * finding where the line has detail or doubles back.
+ *
+ * The polyline's own arc length would be a poor t, because a vehicle at rest adds length without moving. So t
+ * ignores any movement that could be jitter. */
+#include <float.h>
+
+#include "frame/smooth_steps.h"
+#include "segment/view.h"
+
+/* The limits of frame.h. They bound the number of pieces, and keep rounding far under the tolerance. */
+#define MOST_LENGTH 1e7
+#define LEAST_SHARE_OF_COORDINATE 1e-12
+
+/* Vertices within 0.75 of one place are at most 1.5 apart. The rest is for their rounding. */
+#define JITTER_WIDTH 1.501
+
+static bool resolves_tolerance(const segdist_points *vertices, double tolerance) {
+    double largest = DBL_MIN;
+    for (size_t i = 0; i < vertices->count; i++) {
+        const segdist_point p = view_point(vertices, i);
+        largest = greater(largest, greater(fabs(p.x), fabs(p.y)));
+    }
+    return tolerance >= largest * LEAST_SHARE_OF_COORDINATE;
+}
+
+/* Matches the waypoints after an anchor, up to `last`, by how far along a direction they are from it. None
+ * goes past `last`. */
+static void match_along(waypoint *anchor, waypoint *last, segdist_point direction) {
+    const double reach = greater(dot(minus(last->point, anchor->point), direction), 0);
+    for (waypoint *w = anchor + 1; w <= last; w++)
+        w->match = anchor->match + clamped(dot(minus(w->point, anchor->point), direction), 0, reach);
+}
+
+/* t is the distance along a chain of anchors. Each anchor is the first waypoint that is farther from the
+ * previous anchor than jitter can be, so a stop holds at most one. Those after the last anchor carry on in
+ * the direction that led to it. Returns false if the line has only its first anchor. */
+static bool time_waypoints(const smoother *fit) {
+    waypoint *const last = fit->waypoints + fit->segment_count;
+    waypoint *anchor = fit->waypoints;
+    segdist_point direction = {0, 0};
+    for (waypoint *w = anchor + 1; w <= last; w++) {
+        const segdist_point step = minus(w->point, anchor->point);
+        if (dot(step, step) > JITTER_WIDTH * JITTER_WIDTH) {
+            direction = times(step, 1 / norm(step));
+            match_along(anchor, w, direction);
+            anchor = w;
+        }
+    }
+    match_along(anchor, last, direction);
+    segdist__order_matches(fit, last->match);
+    for (waypoint *w = fit->waypoints; w <= last; w++)
+        w->t = w->match;
+    return anchor != fit->waypoints;
+}
+
+segdist_status segdist__read_waypoints(smoother *fit, const segdist_points *vertices) {
+    if (!resolves_tolerance(vertices, fit->tolerance))
+        return SEGDIST_ERROR_TOO_LARGE;
+    fit->origin = view_point(vertices, 0);
+    waypoint *const w = fit->waypoints;
+    w[0] = (waypoint){.t = 0};
+    double length = 0;
+    for (uint32_t i = 1; i <= fit->segment_count; i++) {
+        const segdist_point offset = minus(view_point(vertices, i < vertices->count ? i : 0), fit->origin);
+        w[i] = (waypoint){.point = {offset.x / fit->tolerance, offset.y / fit->tolerance}};
+        length += norm(minus(w[i].point, w[i - 1].point));
+    }
+    if (length > MOST_LENGTH)
+        return SEGDIST_ERROR_TOO_LARGE;
+    return time_waypoints(fit) ? SEGDIST_OK : SEGDIST_ERROR_DEGENERATE;
+}
+
+/* Each knot keeps its place on its segment. The knots are moved as they are passed, so `s` is the span that the
+ * segment starts in, and the knots after it still have their old t. */
+void segdist__stretch_waypoints(smoother *fit) {
+    span *s = fit->spans;
+    const span *const last = s + fit->span_count - 1;
+    double old_start = 0;
+    for (waypoint *w = fit->waypoints; w < fit->waypoints + fit->segment_count; w++) {
+        const double old_end = w[1].t;
+        const double old_range = old_end - old_start;
+        bool is_stuck = s->is_stuck;
+        for (const span *met = s; met < last && met[1].t <= old_end; met++)
+            is_stuck |= met[1].is_stuck;
+        const double range = is_stuck ? greater(norm(minus(w[1].point, w->point)), old_range) : old_range;
+        for (; s < last && s[1].t < old_end; s++)
+            s[1].t = w->t + (s[1].t - old_start) / old_range * range;
+        w[1].t = w->t + range;
+        w[1].match = w[1].t;
+        old_start = old_end;
+    }
+    fit->spans[fit->span_count].t = fit->waypoints[fit->segment_count].t;
+}
+
+static segdist_point polyline_at(const smoother *fit, double t) {
+    const waypoint *w = fit->waypoints;
+    for (uint32_t left = fit->segment_count; left > 1; left -= left / 2)
+        w += w[left / 2].t <= t ? left / 2 : 0;
+    return w[1].t > t ? polyline_point(w, t) : w[1].point;
+}
+
+double segdist__fourth_difference(const smoother *fit, const span *s) {
+    static const double weights[] = {1, -4, 6, -4, 1};
+    segdist_point sum = {0, 0};
+    for (unsigned i = 0; i < 5; i++)
+        sum = moved(sum, weights[i], polyline_at(fit, s->t + width_of(s) * i / 4));
+    return norm(sum);
+}
+
+/* The line doubles back at a waypoint if its two legs are within LEG_GAP of each other at each of LEG_SAMPLES
+ * distances from it, LEG_STEP apart. The last is well under the ten tolerances of frame.h, because t can cut
+ * across the tip. At a corner of 150 degrees the legs are 1 apart at the first. */
+#define LEG_GAP 0.3
+#define LEG_STEP 2.2
+enum { LEG_SAMPLES = 3 };
+
+/* A turn back needs a smoothing length of about 1.5, so spans with more than this are not examined. */
+#define TIP_SMOOTHING 8.0
+
+/* The vector from a waypoint to the polyline's point at a distance in t from it. It is 0 past an open end. */
+static segdist_point leg_from(const smoother *fit, const waypoint *tip, double distance) {
+    const double end = fit->waypoints[fit->segment_count].t;
+    double t = tip->t + distance;
+    if (fit->closed)
+        t -= end * floor(t / end);
+    return t >= 0 && t <= end ? minus(polyline_at(fit, t), tip->point) : (segdist_point){0, 0};
+}
+
+static bool doubles_back_at(const smoother *fit, const waypoint *tip) {
+    for (unsigned i = 1; i <= LEG_SAMPLES; i++) {
+        const double distance = i * LEG_STEP;
+        const segdist_point before = leg_from(fit, tip, -distance);
+        const segdist_point after = leg_from(fit, tip, distance);
+        if (dot(before, after) < distance * distance / 2 ||
+            fabs(cross(before, after)) > LEG_GAP * greater(norm(before), norm(after)))
+            return false;
+    }
+    return true;
+}
+
+bool segdist__doubles_back(const smoother *fit) {
+    const span *s = fit->spans;
+    for (const waypoint *w = fit->waypoints; w < fit->waypoints + fit->segment_count; w++) {
+        while (w->t > s[1].t)
+            s++;
+        if (s->smoothing < TIP_SMOOTHING && doubles_back_at(fit, w))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,37 @@
+/* Saving a smooth frame's fitted curve, and making a frame from it again with the same bits, whatever curve a
+ * later smoother would choose. The Python package pickles frames this way. It links the library statically,
+ * so these are not exported. This header is also compiled as C++. */
+#ifndef SEGDIST_FRAME_STORED_H
+#define SEGDIST_FRAME_STORED_H
+
+#include <segdist/frame.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The cubic start + chord (b u + c u^2 + d u^3) for u in [0, 1], where chord is the distance to the next
+ * start. After the last piece comes a row that has only a start, and zeros. Pickles hold these rows, so their
+ * layout and meaning must not change. */
+typedef struct stored_piece {
+    segdist_point start, b, c, d;
+    double segment; /* the number that a station reports */
+} stored_piece;
+
+typedef struct stored_curve {
+    const stored_piece *rows;
+    size_t count;
+} stored_curve;
+
+/* Returns the number of rows, which is one more than the pieces, and writes them unless `rows` is NULL. */
+size_t segdist__frame_store(const segdist_frame *frame, stored_piece *rows);
+
+/* As segdist_frame_create_smooth, but from stored rows. Rows that are not a curve give an error. */
+segdist_status segdist__frame_restore(const stored_curve *stored, uint32_t flags, double tolerance,
+                                      const segdist_options *options, segdist_frame **out);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
