@@ -19,6 +19,7 @@ uint64_t segdist__curve_size(uint32_t vertex_count) {
     const uint64_t padded = (uint64_t)leaves_for(vertex_count) * LEAF_SIZE;
     return whole_lines(segdist__geometry_size(vertex_count)) + (count + 1) * sizeof(piece) +
            whole_lines((padded + count + 2 * (uint64_t)blocks_for(vertex_count)) * sizeof(double) +
+                       (count + 1) * sizeof(uint64_t) +
                        (bucket_count(vertex_count) + 2) * sizeof(uint32_t));
 }
 
@@ -29,7 +30,8 @@ static void lay_out(curve *line, uint32_t vertex_count) {
     line->curvature = line->stray + (size_t)leaves_for(vertex_count) * LEAF_SIZE;
     line->block_curvature = line->curvature + vertex_count;
     line->clearance = line->block_curvature + blocks_for(vertex_count);
-    line->buckets = (void *)(line->clearance + blocks_for(vertex_count));
+    line->turning = (void *)(line->clearance + blocks_for(vertex_count));
+    line->buckets = (void *)(line->turning + vertex_count + 1);
 }
 
 /* An upper bound, in chords, on how far a piece is from its chord. At u, the piece is u (1 - u) (c + d + u d)
@@ -113,10 +115,17 @@ void segdist__curve_trace(curve *line, const spline *solved) {
     enclose_pieces(&line->chords.tree, line->stray);
 }
 
+/* A piece's share of `turning`. A curvature that was capped at DBL_MAX is no bound, and counts as the most. */
+static uint64_t turning_of(double curvature, double length) {
+    const double angle = curvature < DBL_MAX ? lesser(curvature * length, 2) : 2;
+    return (uint64_t)(int64_t)(angle * (1 / TURN_UNIT)) + 1;
+}
+
 void segdist__curve_measure(curve *line) {
     const uint32_t count = piece_count(line);
     double *arc = line->chords.arc;
     arc_length so_far = {0, 0, 0};
+    line->turning[0] = 0;
     for (uint32_t i = 0; i < count; i++) {
         piece *p = &line->pieces[i];
         /* s must strictly increase. Only a subnormal length could leave the rounded sum unchanged. */
@@ -124,6 +133,7 @@ void segdist__curve_measure(curve *line) {
                              arc[i] + DBL_TRUE_MIN);
         p->start = arc[i];
         p->length = arc[i + 1] - arc[i];
+        line->turning[i + 1] = line->turning[i] + turning_of(line->curvature[i], p->length);
     }
     line->chords.length = arc[count];
 

@@ -60,6 +60,8 @@ typedef struct piece {
 /* No piece's speed, in chords per unit of u, is ever below this. Such a spline is refused as degenerate. */
 #define LEAST_SPEED 0.025
 
+#define TURN_UNIT 0x1p-30
+
 typedef struct curve {
     /* The path has a slot for each piece. Its arc lengths are those of the spline, and its boxes are widened
      * to hold the pieces. */
@@ -73,6 +75,10 @@ typedef struct curve {
     /* If a point has a foot on a block, and is nearer to it than the block's clearance, then that foot is its
      * nearest point on the whole curve. clearance_template.c says why. */
     double *clearance;
+    /* For each knot, an upper bound on the total angle through which the tangent has turned, either way, in
+     * TURN_UNITs. They are integers so that their differences are exact. One piece adds at most 2 radians,
+     * so a difference is a true bound only if it is less than that. */
+    uint64_t *turning;
     /* The buckets divide s into equal lengths, to find a piece quickly. Each holds the slot of the last piece
      * that starts in an earlier bucket, or 0 if none does. */
     uint32_t *buckets;
@@ -113,9 +119,13 @@ struct spline;
  * bound_headings and bound_clearance. */
 void segdist__curve_trace(curve *line, const struct spline *solved);
 
-/* Converts the pieces' lengths from chords, as fit_arcs left them, sums them into s, and fills the
- * buckets. */
+/* Converts the pieces' lengths from chords, as fit_arcs left them, sums them into s, and fills
+ * `turning` and the buckets. */
 void segdist__curve_measure(curve *line);
+
+/* Returns a knot, at or beyond knot `from` in the given direction, up to which the distance from p certainly
+ * keeps falling. It does not cross the seam. Knot i is the start of piece i. */
+uint32_t segdist__skip_downhill(const curve *line, segdist_point p, uint32_t from, bool onwards);
 
 struct stored_piece;
 

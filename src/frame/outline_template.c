@@ -120,9 +120,16 @@ static bool enter_next_piece(const curve *line, foot_place *at, bool onwards) {
     return true;
 }
 
+/* Moves `at`, which has just entered a piece, past any pieces that certainly hold no foot of p. It stops on
+ * the last piece before an end or the seam. */
+static void skip_pieces(const curve *line, segdist_point p, foot_place *at, bool onwards) {
+    const uint32_t knot = segdist__skip_downhill(line, p, at->slot + !onwards, onwards);
+    at->slot = onwards ? knot - (knot == piece_count(line)) : knot - (knot > 0);
+}
+
 /* Moves `at` in the direction in which the distance from p falls, to the first foot of p or to an open end.
  * That takes less than a lap. Returns false if the frame folds on the way along the edge `e`, which may be
- * NULL. */
+ * NULL. With no edge, nothing is recorded on the way, so pieces can be skipped. */
 static bool descend_to_foot(const curve *line, segdist_point p, followed_edge *e, foot_place *at) {
     const bool onwards = !SINGLE(is_receding)(&line->pieces[at->slot], p, at->u);
     for (uint32_t passed = 0;; passed++) {
@@ -137,6 +144,8 @@ static bool descend_to_foot(const curve *line, segdist_point p, followed_edge *e
             return true;
         if (passed == piece_count(line)) /* coverage: never true */
             return false;                /* coverage: never run */
+        if (!e)
+            skip_pieces(line, p, at, onwards);
     }
 }
 
