@@ -59,6 +59,7 @@ add_executable(segdist_bench
   suites/on_segment.c
   suites/planner.c
   suites/regions.c
+  suites/routes.c
   suites/scaling.c
   suites/selection.c
   suites/shapes.c

@@ -21,6 +21,7 @@ void suite_joins(const workload *work);
 void suite_regions(const workload *work);
 void suite_shapes(const workload *work);
 void suite_frames(const workload *work);
+void suite_routes(const workload *work);
 void suite_cliffs(const workload *work);
 void suite_latency(const workload *work);
 void suite_hard(const workload *work);

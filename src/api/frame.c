@@ -58,7 +58,9 @@ static segdist_status adopt(segdist_frame *frame, uint32_t vertex_count, spline_
     return SEGDIST_OK;
 }
 
-static bool solve_through(spline *solved, const void *vertices) { return segdist__spline_solve(solved, vertices); }
+static bool solve_through(spline *solved, const void *vertices) {
+    return segdist__spline_solve(solved, vertices);
+}
 static bool solve_fitted(spline *solved, const void *fit) { return segdist__smooth_spline(fit, solved); }
 
 segdist_status segdist_frame_set(segdist_frame *frame, const segdist_points *vertices) {
@@ -68,7 +70,8 @@ segdist_status segdist_frame_set(segdist_frame *frame, const segdist_points *ver
     if (frame->fit.tolerance == 0)
         return adopt(frame, (uint32_t)vertices->count, solve_through, vertices);
     status = segdist__smooth(&frame->fit, vertices, &frame->options);
-    return status == SEGDIST_OK ? adopt(frame, frame->fit.piece_count + 1, solve_fitted, &frame->fit) : status;
+    return status == SEGDIST_OK ? adopt(frame, frame->fit.piece_count + 1, solve_fitted, &frame->fit)
+                                : status;
 }
 
 /* Sets *out to a frame that has no curve yet, or to NULL. `input` is the verdict on the caller's other
@@ -124,15 +127,18 @@ size_t segdist__frame_store(const segdist_frame *frame, stored_piece *rows) {
     return (size_t)piece_count(&frame->line) + 1;
 }
 
-static bool solve_stored(spline *solved, const void *stored) { return segdist__spline_restore(solved, stored); }
+static bool solve_stored(spline *solved, const void *stored) {
+    return segdist__spline_restore(solved, stored);
+}
 
 segdist_status segdist__frame_restore(const stored_curve *stored, uint32_t flags, double tolerance,
                                       const segdist_options *options, segdist_frame **out) {
     const bool is_valid = is_tolerance(tolerance) && stored->count >= 2 && stored->count <= MAX_VERTICES;
     const segdist_status status =
         create_empty(is_valid ? SEGDIST_OK : SEGDIST_ERROR_ARGUMENT, flags, tolerance, options, out);
-    return status == SEGDIST_OK ? keep_if_filled(adopt(*out, (uint32_t)stored->count, solve_stored, stored), out)
-                                : status;
+    return status == SEGDIST_OK
+               ? keep_if_filled(adopt(*out, (uint32_t)stored->count, solve_stored, stored), out)
+               : status;
 }
 
 void segdist_frame_destroy(segdist_frame *frame) {

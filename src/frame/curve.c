@@ -19,8 +19,7 @@ uint64_t segdist__curve_size(uint32_t vertex_count) {
     const uint64_t padded = (uint64_t)leaves_for(vertex_count) * LEAF_SIZE;
     return whole_lines(segdist__geometry_size(vertex_count)) + (count + 1) * sizeof(piece) +
            whole_lines((padded + count + 2 * (uint64_t)blocks_for(vertex_count)) * sizeof(double) +
-                       (count + 1) * sizeof(uint64_t) +
-                       (bucket_count(vertex_count) + 2) * sizeof(uint32_t));
+                       (count + 1) * sizeof(uint64_t) + (bucket_count(vertex_count) + 2) * sizeof(uint32_t));
 }
 
 static void lay_out(curve *line, uint32_t vertex_count) {
@@ -115,7 +114,8 @@ void segdist__curve_trace(curve *line, const spline *solved) {
     enclose_pieces(&line->chords.tree, line->stray);
 }
 
-/* A piece's share of `turning`. A curvature that was capped at DBL_MAX is no bound, and counts as the most. */
+/* A piece's share of `turning`. A curvature that was capped at DBL_MAX is no bound, and counts as the most.
+ */
 static uint64_t turning_of(double curvature, double length) {
     const double angle = curvature < DBL_MAX ? lesser(curvature * length, 2) : 2;
     return (uint64_t)(int64_t)(angle * (1 / TURN_UNIT)) + 1;

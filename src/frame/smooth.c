@@ -1,16 +1,16 @@
 /* Fitting a smooth spline within a tolerance of a polyline.
  *
  * The curve is a penalised least-squares fit (smooth_fit.c) whose smoothing length varies along it. That
- * length starts as long as the line's detail allows, and each round shortens it only where the curve strays too far. It may
- * change only gradually from span to span, and the knots are about one smoothing length apart. So a tight
- * turn gets short spans, a straight gets long ones, and the turn's ripples die out before they get far along
- * the straight. A vertex that is only just too far away also gets a pull of its own, which moves a long
- * stretch of the curve a little, where less smoothing would make a kink.
+ * length starts as long as the line's detail allows, and each round shortens it only where the curve strays
+ * too far. It may change only gradually from span to span, and the knots are about one smoothing length
+ * apart. So a tight turn gets short spans, a straight gets long ones, and the turn's ripples die out before
+ * they get far along the straight. A vertex that is only just too far away also gets a pull of its own, which
+ * moves a long stretch of the curve a little, where less smoothing would make a kink.
  *
  * The rounds end when a bound on the distance, which covers every point and not just samples, is within the
  * tolerance (smooth_match.c). Each round but the last shortens some span's smoothing length by a fixed
- * share at least, and the line is refused if one gets too short, so they do end. Spans are only ever split, so no
- * round needs more memory than the result. Lengths are in tolerances throughout. */
+ * share at least, and the line is refused if one gets too short, so they do end. Spans are only ever split,
+ * so no round needs more memory than the result. Lengths are in tolerances throughout. */
 #include <stdalign.h>
 #include <string.h>
 
@@ -42,8 +42,8 @@
 
 /* The penalty prefers a parabola to a circle, and would spend the whole tolerance on making a long bend into
  * one. So the smoothing length is kept to this share of the radius. That rule stops at CORNER_SMOOTHING,
- * because at a corner less smoothing only makes the radius smaller. On noisy arcs, 0.13 bends a short one more and
- * 0.09 lets more noise into a long one. A span within NEAR_ENOUGH of the rule is left alone, so that
+ * because at a corner less smoothing only makes the radius smaller. On noisy arcs, 0.13 bends a short one
+ * more and 0.09 lets more noise into a long one. A span within NEAR_ENOUGH of the rule is left alone, so that
  * the rounds end. */
 #define SHARE_OF_RADIUS 0.1
 #define CORNER_SMOOTHING 12.0
@@ -57,11 +57,6 @@
  * hopeless. A corner of 150 degrees needs about 1.5, and down to 0.3 if the line jitters there. */
 #define STUCK_SMOOTHING 0.15
 #define LEAST_SMOOTHING 0.02
-
-/* A span whose fourth difference is over this has detail that no cubic can follow. Jitter alone gives at most
- * 24. A span no wider than LEAST_SURVEYED is left to the rounds, which are then few. */
-#define DETAIL 32.0
-#define LEAST_SURVEYED 16.0
 
 /* A closed spline needs four spans for its control points to be distinct. */
 enum { FIRST_CLOSED_SPANS = 8, MOST_PIECES = INT32_MAX / 2 };
@@ -180,13 +175,13 @@ static bool refine_spans(smoother *fit, const segdist_options *options) {
     }
 }
 
-/* Splits the first spans where the polyline plainly needs it. That costs far less than a round, and without it
- * a longer line would take more rounds. Returns false for no memory. */
+/* Splits the first spans where the polyline plainly needs it. That costs far less than a round, and without
+ * it a longer line would take more rounds. Returns false for no memory. */
 static bool split_at_detail(smoother *fit, const segdist_options *options) {
     for (;;) {
         bool any = false;
         for (span *s = fit->spans; s < fit->spans + fit->span_count; s++)
-            if (width_of(s) > LEAST_SURVEYED && segdist__fourth_difference(fit, s) > DETAIL) {
+            if (segdist__has_detail(fit, s)) {
                 s->smoothing = width_of(s) / 4;
                 any = true;
             }
@@ -277,14 +272,16 @@ static segdist_status run_rounds(smoother *fit, const segdist_options *options) 
     }
 }
 
-segdist_status segdist__smooth(smoother *fit, const segdist_points *vertices, const segdist_options *options) {
+segdist_status segdist__smooth(smoother *fit, const segdist_points *vertices,
+                               const segdist_options *options) {
     fit->segment_count = (uint32_t)vertices->count - !fit->closed;
     if (!reserve_waypoints(fit, fit->segment_count + 1, options))
         return SEGDIST_ERROR_NO_MEMORY;
     segdist_status status = segdist__read_waypoints(fit, vertices);
     if (status != SEGDIST_OK)
         return status;
-    status = lay_first_spans(fit, options) && split_at_detail(fit, options) ? run_rounds(fit, options) : SEGDIST_ERROR_NO_MEMORY;
+    status = lay_first_spans(fit, options) && split_at_detail(fit, options) ? run_rounds(fit, options)
+                                                                            : SEGDIST_ERROR_NO_MEMORY;
     if (status != SEGDIST_OK)
         return status;
     if (segdist__doubles_back(fit))

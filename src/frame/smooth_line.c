@@ -1,5 +1,5 @@
-/* Preparing a polyline for smoothing: giving each waypoint the parameter t at which the fit should pass it, and
- * finding where the line has detail or doubles back.
+/* Preparing a polyline for smoothing: giving each waypoint the parameter t at which the fit should pass it,
+ * and finding where the line has detail or doubles back.
  *
  * The polyline's own arc length would be a poor t, because a vehicle at rest adds length without moving. So t
  * ignores any movement that could be jitter. */
@@ -71,8 +71,8 @@ segdist_status segdist__read_waypoints(smoother *fit, const segdist_points *vert
     return time_waypoints(fit) ? SEGDIST_OK : SEGDIST_ERROR_DEGENERATE;
 }
 
-/* Each knot keeps its place on its segment. The knots are moved as they are passed, so `s` is the span that the
- * segment starts in, and the knots after it still have their old t. */
+/* Each knot keeps its place on its segment. The knots are moved as they are passed, so `s` is the span that
+ * the segment starts in, and the knots after it still have their old t. */
 void segdist__stretch_waypoints(smoother *fit) {
     span *s = fit->spans;
     const span *const last = s + fit->span_count - 1;
@@ -100,12 +100,30 @@ static segdist_point polyline_at(const smoother *fit, double t) {
     return w[1].t > t ? polyline_point(w, t) : w[1].point;
 }
 
-double segdist__fourth_difference(const smoother *fit, const span *s) {
+/* The fourth difference of five evenly spaced points is 0 on a cubic, and at most 24 from jitter alone. Over
+ * DETAIL, no one span can follow the line there. Windows no wider than LEAST_WINDOW are left to the rounds,
+ * which are then few. */
+#define DETAIL 32.0
+#define LEAST_WINDOW 16.0
+
+/* The windows are centred on the span, and each is this share of the last. One alone could miss a wave whose
+ * length divides its own. */
+#define WINDOW_RATIO 0.3
+
+bool segdist__has_detail(const smoother *fit, const span *s) {
     static const double weights[] = {1, -4, 6, -4, 1};
-    segdist_point sum = {0, 0};
-    for (unsigned i = 0; i < 5; i++)
-        sum = moved(sum, weights[i], polyline_at(fit, s->t + width_of(s) * i / 4));
-    return norm(sum);
+    const double middle = s->t + width_of(s) / 2;
+    double window = width_of(s);
+    while (window > LEAST_WINDOW) {
+        segdist_point difference = {0, 0};
+        for (int i = 0; i < 5; i++)
+            difference =
+                moved(difference, weights[i], polyline_at(fit, greater(middle + window * (i - 2) / 4, 0)));
+        if (norm(difference) > DETAIL)
+            return true;
+        window *= WINDOW_RATIO;
+    }
+    return false;
 }
 
 /* The line doubles back at a waypoint if its two legs are within LEG_GAP of each other at each of LEG_SAMPLES

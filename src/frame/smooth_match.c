@@ -1,9 +1,9 @@
 /* Bounding the distance between a polyline and its fitted curve.
  *
- * After each fit, every waypoint is matched to a parameter near its nearest point on the curve, and the points
- * between waypoints are matched linearly. Any matches that never decrease prove that the curve follows the
- * polyline in order, so they need not be exact. They do not replace the waypoints' t in the next fit, because
- * the two would then drift along the line together. */
+ * After each fit, every waypoint is matched to a parameter near its nearest point on the curve, and the
+ * points between waypoints are matched linearly. Any matches that never decrease prove that the curve follows
+ * the polyline in order, so they need not be exact. They do not replace the waypoints' t in the next fit,
+ * because the two would then drift along the line together. */
 #include "frame/smooth_steps.h"
 
 /* A match is no farther than this from its waypoint's t. That is enough to undo what jitter adds. It is also
@@ -69,8 +69,8 @@ INLINE double most_square_gap(const matched_pair *from, const matched_pair *to) 
     return greater(greater(dot(second, second), dot(before_last, before_last)), dot(to->gap, to->gap));
 }
 
-/* A waypoint that is nearer than this no longer needs all its pull, which is then halved. Otherwise a fix that
- * an early fit missed would go on drawing the curve towards its noise. */
+/* A waypoint that is nearer than this no longer needs all its pull, which is then halved. Otherwise a fix
+ * that an early fit missed would go on drawing the curve towards its noise. */
 #define SLACK_ERROR 0.7
 
 void segdist__measure_spans(smoother *fit) {

@@ -10,10 +10,10 @@
 /* A vertex of the polyline. A closed line repeats its first at the end. */
 typedef struct waypoint {
     segdist_point point;
-    double t;       /* never less than that of the waypoint before; p is linear in t between them */
-    double match;   /* where on the present curve its distance is measured; it too never decreases */
-    double pull;    /* its own weight in the fit, at its match, in units of the local smoothing length */
-    double peak;    /* while matches are put in order, the greatest of its own and those before */
+    double t;     /* never less than that of the waypoint before; p is linear in t between them */
+    double match; /* where on the present curve its distance is measured; it too never decreases */
+    double pull;  /* its own weight in the fit, at its match, in units of the local smoothing length */
+    double peak;  /* while matches are put in order, the greatest of its own and those before */
 } waypoint;
 
 /* A cubic B-spline couples each control point to the next three. Folding a closed one doubles that. */
@@ -79,9 +79,8 @@ segdist_status segdist__read_waypoints(smoother *fit, const segdist_points *vert
 /* Makes t advance by the polyline's own length across every span that is stuck. */
 void segdist__stretch_waypoints(smoother *fit);
 
-/* The length of the fourth difference of five points of the polyline, evenly spaced in t across a span. It is
- * 0 if the polyline is a cubic there. */
-double segdist__fourth_difference(const smoother *fit, const span *s);
+/* Whether a few samples of the polyline show that a span is too wide to follow it. */
+bool segdist__has_detail(const smoother *fit, const span *s);
 
 /* Replaces the matches by the nearest sequence that runs from 0 to `end` and never decreases. */
 void segdist__order_matches(const smoother *fit, double end);

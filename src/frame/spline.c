@@ -65,7 +65,8 @@ static void keep_vertices(spline *s, const segdist_points *vertices, double leas
  * knot i if
  *     h[i-1] m[i-1] + 2 (h[i-1] + h[i]) m[i] + h[i] m[i+1] = 6 (e[i] - e[i-1]).
  * The system is diagonally dominant, so elimination needs no pivoting. This solves the equations of the inner
- * knots in terms of z, which is added to the moments at both ends. It leaves m[i] = k[i].moment - k[i].corner z. */
+ * knots in terms of z, which is added to the moments at both ends. It leaves m[i] = k[i].moment - k[i].corner
+ * z. */
 static void solve_inner_knots(knot *k, uint32_t count, const segdist_point end_moments[2]) {
     k[0].moment = end_moments[0];
     k[count].moment = end_moments[1];

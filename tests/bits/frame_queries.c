@@ -13,6 +13,7 @@ typedef struct road {
     double scale, sharpness, unevenness;
     segdist_point origin;
     uint32_t flags;
+    double tolerance; /* in units of the scale, or 0 for a frame that interpolates */
 } road;
 
 /* The heading turns by a rotation with a rational cosine and sine. */
@@ -63,7 +64,9 @@ static void hash_road(const road *r, const segdist_options *options) {
     lay_road(r);
     const segdist_points view = segdist_points_interleaved(vertices, r->vertex_count);
     segdist_frame *frame;
-    require_ok(segdist_frame_create(&view, r->flags, options, &frame));
+    require_ok(r->tolerance > 0
+                   ? segdist_frame_create_smooth(&view, r->flags, r->tolerance * r->scale, options, &frame)
+                   : segdist_frame_create(&view, r->flags, options, &frame));
     const double length = segdist_frame_length(frame), k = r->scale;
     digest_double(length);
     for (size_t i = 0; i < r->query_count; i++) {
@@ -90,11 +93,15 @@ static void hash_road(const road *r, const segdist_options *options) {
 }
 
 void hash_frame_queries(const segdist_options *options) {
-    static const road roads[] = {{"UTM", MOST_VERTICES, MOST_QUERIES, 2, 0.04, 0, {587000, 4141000}, 0},
-                                 {"loop", 90, 601, 1, 0.01, 0.2, {0, 0}, SEGDIST_PATH_CLOSED},
-                                 {"rough", 60, 601, 1, 0.7, 0.95, {0, 0}, 0},
-                                 {"huge", 40, 201, 1e90, 0.2, 0.5, {1e92, 0}, 0},
-                                 {"subnormal", 12, 131, 1e-315, 0.2, 0.5, {0, 0}, 0}};
+    static const road roads[] = {{"UTM", MOST_VERTICES, MOST_QUERIES, 2, 0.04, 0, {587000, 4141000}, 0, 0},
+                                 {"loop", 90, 601, 1, 0.01, 0.2, {0, 0}, SEGDIST_PATH_CLOSED, 0},
+                                 {"rough", 60, 601, 1, 0.7, 0.95, {0, 0}, 0, 0},
+                                 {"huge", 40, 201, 1e90, 0.2, 0.5, {1e92, 0}, 0, 0},
+                                 {"subnormal", 12, 131, 1e-315, 0.2, 0.5, {0, 0}, 0, 0},
+                                 {"smooth UTM", MOST_VERTICES, 601, 2, 0.1, 0.9, {587000, 4141000}, 0, 0.15},
+                                 {"smooth loop", 90, 201, 1, 0.01, 0.2, {0, 0}, SEGDIST_PATH_CLOSED, 0.1},
+                                 {"smooth rough", 60, 201, 1, 0.7, 0.95, {0, 0}, 0, 0.3},
+                                 {"smooth subnormal", 12, 131, 1e-315, 0.2, 0.5, {0, 0}, 0, 0.1}};
     for (size_t i = 0; i < sizeof roads / sizeof *roads; i++)
         hash_road(&roads[i], options);
 }

@@ -130,6 +130,20 @@ TEST(a_straight_frame) {
     EXPECT(extents.size() == 3 && matched(extents[0]) && !matched(extents[1]) && !matched(extents[2]));
 }
 
+TEST(a_smooth_frame) {
+    Frame frame = Frame::smooth({{0, 0}, {50, 0}, {50, 50}}, 0.5);
+    const double cut = frame.project({50, 0})->l;
+    EXPECT(cut < -0.2 && cut > -0.5 && near(frame.at(10).curvature, 0, 1e-3));
+    frame.set({{0, 0}, {5, 0.2}, {10, -0.2}, {15, 0.2}, {20, 0}});
+    EXPECT(near(frame.at(10).curvature, 0, 0.01));
+    const Frame ring = Frame::smooth(box(0, 0, 40, 40), 0.5, Frame::closed);
+    EXPECT(near(ring.length(), 160, 4));
+    EXPECT_ERROR(ARGUMENT, "tolerance", Frame::smooth(box(0, 0, 9, 9), 0));
+    EXPECT_ERROR(TOO_LARGE, "tolerance is too small", Frame::smooth(box(0, 0, 9, 9), 1e-9));
+    EXPECT_ERROR(NOT_FINITE, "vertex 1", Frame::smooth({{0, 0}, {not_a_number, 0}}, 1));
+    EXPECT_ERROR(DEGENERATE, "never leaves", frame.set({{0, 0}, {0.1, 0}}));
+}
+
 TEST(a_closed_frame) {
     std::vector<Point> circle(100);
     for (std::size_t i = 0; i < circle.size(); i++)
@@ -215,11 +229,17 @@ TEST(areas_that_were_moved_from) {
 
 int main() {
     const CMUnitTest tests[] = {
-        cmocka_unit_test(a_region_from_each_layout),  cmocka_unit_test(points_are_located),
-        cmocka_unit_test(signed_distances),           cmocka_unit_test(a_shape_is_placed),
-        cmocka_unit_test(a_shape_against_an_index),   cmocka_unit_test(a_shape_against_shapes),
-        cmocka_unit_test(a_straight_frame),           cmocka_unit_test(a_closed_frame),
-        cmocka_unit_test(errors_name_their_cause),    cmocka_unit_test(storage_that_is_too_small),
+        cmocka_unit_test(a_region_from_each_layout),
+        cmocka_unit_test(points_are_located),
+        cmocka_unit_test(signed_distances),
+        cmocka_unit_test(a_shape_is_placed),
+        cmocka_unit_test(a_shape_against_an_index),
+        cmocka_unit_test(a_shape_against_shapes),
+        cmocka_unit_test(a_straight_frame),
+        cmocka_unit_test(a_closed_frame),
+        cmocka_unit_test(a_smooth_frame),
+        cmocka_unit_test(errors_name_their_cause),
+        cmocka_unit_test(storage_that_is_too_small),
         cmocka_unit_test(areas_that_were_moved_from),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

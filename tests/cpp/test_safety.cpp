@@ -259,6 +259,8 @@ TEST(a_resource_that_throws) {
     expect_no_leak([&](const Options &options) { return Shape(square, Shape::convex, options); });
     expect_no_leak([&](const Options &options) { return Frame(square, Frame::closed, options); });
     expect_no_leak(
+        [&](const Options &options) { return Frame::smooth(square, 0.1, Frame::closed, options); });
+    expect_no_leak(
         [&](const Options &options) { return Region::from_ring(square, Region::even_odd, options); });
 }
 

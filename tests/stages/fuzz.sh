@@ -2,7 +2,7 @@
 needs clang libclang-rt-dev llvm "${test_libraries[@]}"
 
 fuzzers=(fuzz_segment fuzz_index fuzz_path fuzz_search fuzz_cast fuzz_farthest fuzz_edits fuzz_region fuzz_shape
-    fuzz_frame fuzz_joins)
+    fuzz_frame fuzz_smooth fuzz_joins)
 
 build_fuzzers() {
     configure fuzz . -DSEGDIST_BUILD_TESTS=ON -DSEGDIST_BUILD_FUZZERS=ON -DCMAKE_C_COMPILER=clang \

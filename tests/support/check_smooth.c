@@ -16,7 +16,8 @@
 
 segdist_status smooth_frame_of(smooth_input line, const segdist_options *options, segdist_frame **out) {
     const segdist_points view = segdist_points_interleaved(line.vertices, line.count);
-    return segdist_frame_create_smooth(&view, line.closed ? SEGDIST_PATH_CLOSED : 0, line.tolerance, options, out);
+    return segdist_frame_create_smooth(&view, line.closed ? SEGDIST_PATH_CLOSED : 0, line.tolerance, options,
+                                       out);
 }
 
 /* The vector from p to q, in tolerances. */

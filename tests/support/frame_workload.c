@@ -3,18 +3,25 @@
 #include "mix.h"
 #include "values.h"
 
+/* The vertices can be scattered, and each corner then takes dozens of pieces to smooth. */
+enum { MOST_SMOOTHED = 30 };
+
 /* The vertices may well be degenerate, so the frame starts as one that is not, and whose pieces are not
  * fitted. */
 frame_workload frame_workload_create(const segdist_point *vertices, size_t count,
                                      const segdist_options *options) {
     static const segdist_point corners[] = {{-2, -1}, {2, -1}, {2, 1}, {0, 0.5}, {-2, 1}};
     const segdist_points outline = segdist_points_interleaved(corners, COUNT_OF(corners));
-    const segdist_points view = segdist_points_interleaved(vertices, count);
     frame_workload work;
-    for (uint32_t flags = 0; flags < COUNT_OF(work.frames); flags++) {
-        REQUIRE(segdist_frame_create(&outline, flags, options, &work.frames[flags]) == SEGDIST_OK);
-        const segdist_status status = segdist_frame_set(work.frames[flags], &view);
-        REQUIRE(status == SEGDIST_OK || status == SEGDIST_ERROR_DEGENERATE);
+    for (uint32_t i = 0; i < COUNT_OF(work.frames); i++) {
+        const bool is_smooth = i >= 2;
+        REQUIRE((is_smooth ? segdist_frame_create_smooth(&outline, i % 2, 0.5, options, &work.frames[i])
+                           : segdist_frame_create(&outline, i, options, &work.frames[i])) == SEGDIST_OK);
+        const segdist_points some =
+            segdist_points_interleaved(vertices, is_smooth && count > MOST_SMOOTHED ? MOST_SMOOTHED : count);
+        const segdist_status status = segdist_frame_set(work.frames[i], &some);
+        REQUIRE(status == SEGDIST_OK || status == SEGDIST_ERROR_DEGENERATE ||
+                (is_smooth && status == SEGDIST_ERROR_TOO_LARGE));
     }
     REQUIRE(segdist_shape_create(&outline, 0, options, &work.shape) == SEGDIST_OK);
     return work;

@@ -5,7 +5,7 @@
 #include <segdist/segdist.h>
 
 typedef struct frame_workload {
-    segdist_frame *frames[2]; /* by their flags */
+    segdist_frame *frames[4]; /* open and closed, and then the same smooth */
     segdist_shape *shape;
 } frame_workload;
 

@@ -20,6 +20,7 @@ void trial_farthest(source *from);
 void trial_joins(source *from);
 void trial_edits(source *from);
 void trial_frame(source *from);
+void trial_smooth(source *from);
 void trial_shape(source *from);
 void trial_region(source *from);
 void trial_scene_path(source *from);

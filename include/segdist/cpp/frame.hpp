@@ -14,18 +14,35 @@ using Extent = segdist_extent;
 [[nodiscard]] inline bool matched(const Station &station) noexcept { return station.segment >= 0; }
 [[nodiscard]] inline bool matched(const Extent &extent) noexcept { return detail::is_finite(extent.s_min); }
 
-/// The cubic spline through some vertices, with (s, l) that convert back, and curvature.
+/// A cubic spline along some vertices, with (s, l) that convert back, and curvature.
 class Frame : public detail::Owner<segdist_frame> {
   public:
     enum Kind : std::uint32_t { open = 0, closed = SEGDIST_PATH_CLOSED };
 
+    /// The smoothest curve that the library finds within `tolerance` of the polyline. `set` keeps the
+    /// tolerance.
+    [[nodiscard]] static Frame smooth(const arg::Points &vertices, double tolerance, Kind kind = open,
+                                      const Options &options = {}) {
+        segdist_frame *made = nullptr;
+        check_smoothing(segdist_frame_create_smooth(vertices.get(), kind, tolerance, options.get(), &made),
+                        vertices);
+        return {made, Smooth{}};
+    }
+    /// Otherwise a kind in the place of the tolerance would convert to a number.
+    static Frame smooth(const arg::Points &, Kind, Kind = open, const Options & = {}) = delete;
+
+    /// The spline through the vertices, for a line that is already smooth and evenly spaced.
     explicit Frame(const arg::Points &vertices, Kind kind = open, const Options &options = {})
         : Owner(detail::created<segdist_frame>(segdist_frame_create, vertices, kind, options),
                 segdist_frame_destroy) {}
 
     /// Allocates only to grow, and changes nothing if it throws.
     void set(const arg::Points &vertices) {
-        detail::checked_vertices(segdist_frame_set(handle(), vertices.get()), vertices);
+        const segdist_status status = segdist_frame_set(handle(), vertices.get());
+        if (is_smooth_)
+            check_smoothing(status, vertices);
+        else
+            detail::checked_vertices(status, vertices);
     }
 
     [[nodiscard]] double length() const { return segdist_frame_length(handle()); }
@@ -84,6 +101,23 @@ class Frame : public detail::Owner<segdist_frame> {
         return detail::filled<Extent>(at.size(),
                                       [&](Span<Extent> out) { return extent_many(shape, at, out, filter); });
     }
+
+  private:
+    struct Smooth {};
+    Frame(segdist_frame *made, Smooth) : Owner(made, segdist_frame_destroy), is_smooth_(true) {}
+
+    static void check_smoothing(segdist_status status, const arg::Points &vertices) {
+        if (status == SEGDIST_ERROR_TOO_LARGE)
+            throw Error(status, "the tolerance is too small for the line's length or coordinates, or a "
+                                "coordinate or count is too large");
+        if (status == SEGDIST_ERROR_DEGENERATE)
+            throw Error(status,
+                        "the line doubles back by more than the tolerance, or never leaves one place");
+        detail::checked_vertices(status, vertices,
+                                 "there are no vertices, or the tolerance is not positive and finite");
+    }
+
+    bool is_smooth_ = false;
 };
 
 } // namespace segdist
