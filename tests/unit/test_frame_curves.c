@@ -320,6 +320,37 @@ TEST(a_ring_round_the_centre_of_a_spiral_has_one_extent_either_way) {
     segdist_frame_destroy(frame);
 }
 
+/* The descent from the window skips pieces. It must still stop at the foot, which may be on a knot, across
+ * the seam, beyond an open end, or so far to the side that the distance hardly falls. */
+TEST(a_shape_outside_a_window_has_its_own_extent) {
+    segdist_point vertices[301];
+    for (size_t i = 0; i < COUNT_OF(vertices); i++) {
+        vertices[i] = xy((double)i, 0);
+    }
+    segdist_frame *straight = frame_through(vertices, COUNT_OF(vertices), 0);
+    segdist_frame *ring = circle(xy(0, 0), 100, 600);
+    segdist_filter window = SEGDIST_FILTER_INIT;
+    window.flags = SEGDIST_FILTER_WINDOW;
+    window.s_min = 140;
+    window.s_max = 160;
+    for (int i = -8; i <= 128; i++) {
+        const double x = 2.5 * i;
+        const double y = i % 3 == 0 ? 2e4 : i % 3 - 1;
+        const segdist_extent along =
+            extent_of(straight, (segdist_point[]){{x, y}, {x + 4, y}}, 2, SEGDIST_SHAPE_OPEN, &window);
+        assert_near(along.s_min, x, 1e-6);
+        assert_near(along.s_max, x + 4, 1e-6);
+        assert_near(along.l_min, y, 1e-6);
+        const double angle = (i + 8.5) * 2 * PI / 137;
+        const segdist_point p = {103 * cos(angle), 103 * sin(angle)};
+        const segdist_extent round = extent_of(ring, &p, 1, 0, &window);
+        assert_near(round.s_min, 100 * angle, 1e-5);
+        assert_near(round.l_min, -3, 1e-5);
+    }
+    segdist_frame_destroy(straight);
+    segdist_frame_destroy(ring);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_straight_line_however_it_is_spaced),
@@ -334,6 +365,7 @@ int main(void) {
         cmocka_unit_test(a_window_that_ends_at_the_farthest_point_cuts_the_search),
         cmocka_unit_test(an_edge_bulges_past_its_corners),
         cmocka_unit_test(a_shape_stays_on_one_branch),
+        cmocka_unit_test(a_shape_outside_a_window_has_its_own_extent),
         cmocka_unit_test(a_ring_round_the_centre_of_a_bend_is_folded_either_way),
     };
     return RUN_TESTS(tests);
