@@ -1,9 +1,9 @@
 # The files that are the same on every system, by how they are compiled.
 set(api_sources
   api/base.c api/batch.c api/classic.c api/dispatch.c api/frame.c api/index.c api/index_queries.c api/path.c
-  api/region.c api/segment.c api/shape.c api/shape_queries.c)
+  api/frame_stored.c api/region.c api/segment.c api/shape.c api/shape_queries.c)
 set(common_sources
-  frame/downhill.c frame/smooth.c frame/smooth_fit.c frame/smooth_line.c frame/smooth_match.c frame/smooth_pieces.c frame/stored.c
+  frame/downhill.c frame/smooth.c frame/smooth_fit.c frame/smooth_line.c frame/smooth_match.c frame/smooth_pieces.c
   batch/hilbert_sort.c batch/driver.c exact/big.c exact/big_geometry.c frame/curve.c frame/roots.c frame/spline.c
   index/build.c index/build_input.c index/edit.c path/filter.c path/geometry.c region/build.c region/cell.c
   region/cut.c region/grid.c region/leaves.c region/locator_build.c segment/direction.c shape/others.c

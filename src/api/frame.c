@@ -4,9 +4,9 @@
 #include <stdalign.h>
 
 #include "api/dispatch.h"
+#include "api/frame_stored.h"
 #include "batch/driver.h"
 #include "frame/smooth.h"
-#include "frame/stored.h"
 #include "platform/options.h"
 #include "segment/view.h"
 

@@ -1,6 +1,6 @@
 /* Converting between a frame's pieces and stored rows. The rows come from a file, so they are checked for all
  * that the queries rely on to stay within their arrays and to finish. */
-#include "frame/stored.h"
+#include "api/frame_stored.h"
 
 #include "frame/curve.h"
 #include "frame/spline.h"

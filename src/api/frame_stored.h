@@ -1,14 +1,12 @@
 /* Saving a smooth frame's fitted curve, and making a frame from it again with the same bits, whatever curve a
  * later smoother would choose. The Python package pickles frames this way. It links the library statically,
  * so these are not exported. This header is also compiled as C++. */
-#ifndef SEGDIST_FRAME_STORED_H
-#define SEGDIST_FRAME_STORED_H
+#ifndef SEGDIST_API_FRAME_STORED_H
+#define SEGDIST_API_FRAME_STORED_H
+
+#include <stdbool.h>
 
 #include <segdist/frame.h>
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 /* The cubic start + chord (b u + c u^2 + d u^3) for u in [0, 1], where chord is the distance to the next
  * start. After the last piece comes a row that has only a start, and zeros. Pickles hold these rows, so their
@@ -30,8 +28,11 @@ size_t segdist__frame_store(const segdist_frame *frame, stored_piece *rows);
 segdist_status segdist__frame_restore(const stored_curve *stored, uint32_t flags, double tolerance,
                                       const segdist_options *options, segdist_frame **out);
 
-#ifdef __cplusplus
-}
-#endif
+/* The steps of those two that do not need the handle. The second sets the knots and the count of pieces from
+ * two or more rows, and returns false if they are not a curve. */
+struct curve;
+struct spline;
+void segdist__curve_store(const struct curve *line, stored_piece *rows);
+bool segdist__spline_restore(struct spline *solved, const stored_curve *stored);
 
 #endif

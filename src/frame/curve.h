@@ -127,9 +127,4 @@ void segdist__curve_measure(curve *line);
  * keeps falling. It does not cross the seam. Knot i is the start of piece i. */
 uint32_t segdist__skip_downhill(const curve *line, segdist_point p, uint32_t from, bool onwards);
 
-struct stored_piece;
-
-/* Writes a row for each piece, and one for the end. */
-void segdist__curve_store(const curve *line, struct stored_piece *rows);
-
 #endif

@@ -123,13 +123,14 @@ static bool lay_first_spans(smoother *fit, const segdist_options *options) {
 INLINE void sweep_spans(const smoother *fit, void (*limit)(span *own, const span *neighbour)) {
     span *const first = fit->spans;
     span *const last = first + fit->span_count - 1;
-    for (unsigned lap = 0; lap <= fit->closed; lap++) {
+    const unsigned laps = fit->closed ? 2 : 1;
+    for (unsigned lap = 0; lap < laps; lap++) {
         if (lap > 0)
             limit(first, last);
         for (span *s = first; s < last; s++)
             limit(s + 1, s);
     }
-    for (unsigned lap = 0; lap <= fit->closed; lap++) {
+    for (unsigned lap = 0; lap < laps; lap++) {
         if (lap > 0)
             limit(last, first);
         for (span *s = last; s > first; s--)

@@ -76,10 +76,4 @@ bool segdist__spline_through_knots(spline *solved, double unit, const segdist_po
  * `least`, and true only if it is nowhere under `least`. The mean velocity must be at most about 1. */
 bool segdist__keeps_moving(cubic q, double least);
 
-struct stored_curve;
-
-/* Sets the knots and the count of pieces from two or more stored rows. Returns false if they are not a
- * curve. */
-bool segdist__spline_restore(spline *solved, const struct stored_curve *stored);
-
 #endif

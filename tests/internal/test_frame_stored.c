@@ -1,9 +1,9 @@
 /* Storing a smooth frame's curve and restoring it, as the Python package does for a pickle. */
 #include "harness.h"
 
+#include "api/frame_stored.h"
 #include "check_frame.h"
 #include "check_smooth.h"
-#include "frame/stored.h"
 
 enum { MOST_ROWS = 400 };
 

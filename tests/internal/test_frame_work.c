@@ -2,8 +2,8 @@
 #include "harness.h"
 
 #include "allocator.h"
+#include "api/frame_stored.h"
 #include "check_smooth.h"
-#include "frame/stored.h"
 #include "platform/checks.h"
 
 enum { COUNT = 4000, QUERIES = 2000 };

@@ -11,8 +11,8 @@
 enum { MOST_CORNERS = 24, MOST_FIXES = 40, SAMPLES = 200 };
 
 static segdist_point step_from(const smooth_input *line, size_t i) {
-    const segdist_point a = line->vertices[i % line->count];
-    const segdist_point b = line->vertices[(i + 1) % line->count];
+    const segdist_point a = line->vertices[i];
+    const segdist_point b = line->vertices[i + 1 < line->count ? i + 1 : 0];
     return xy(b.x - a.x, b.y - a.y);
 }
 
@@ -29,7 +29,7 @@ static bool is_plain(const smooth_input *line, double shortest, double degrees) 
     const size_t segments = line->count - !line->closed;
     for (size_t i = 0; i < segments; i++) {
         const segdist_point u = step_from(line, i);
-        const segdist_point v = line->closed || i + 1 < segments ? step_from(line, i + 1) : u;
+        const segdist_point v = line->closed || i + 1 < segments ? step_from(line, (i + 1) % segments) : u;
         if (hypot(u.x, u.y) < shortest * line->tolerance ||
             fabs(atan2(cross_of(u, v), dot_of(u, v))) > degrees * PI / 180) {
             return false;
