@@ -9,6 +9,7 @@ from typing import Any
 
 import geopandas
 import numpy as np
+import pyproj
 import shapely
 
 import segdist
@@ -158,6 +159,31 @@ def beside_lines(table: Table, roads: Any, xy: Array) -> None:
     table.row("sjoin_nearest, from GeoDataFrames and with the build", n, snapped, joined, 1e-6)
 
 
+def in_degrees(table: Table, roads: Any, rng: np.random.Generator, count: int) -> None:
+    """Both sides start from GeoDataFrames in degrees. The fixes are on the roads, give or take 15 m."""
+    town = pyproj.Transformer.from_crs("+proj=aeqd +lon_0=4.5 +lat_0=50 +ellps=WGS84", 4326, always_xy=True)
+    vertices = shapely.get_coordinates(roads)
+    centre = vertices.mean(axis=0)
+
+    def layer(geometries: Any) -> Any:
+        moved = shapely.transform(geometries, lambda xy: np.column_stack(town.transform(*(xy - centre).T)))
+        return geopandas.GeoDataFrame(geometry=moved, crs=4326)
+
+    streets = layer(roads)
+    fixes = layer(shapely.points(rng.choice(vertices, count) + rng.normal(0, 15, (count, 2))))
+
+    def joined() -> Any:
+        both = fixes.to_crs(32631).sjoin_nearest(streets.to_crs(32631), distance_col="d")
+        return both["d"][~both.index.duplicated()]
+
+    def snapped() -> Any:
+        found = segdist.Index(streets).nearest(fixes)
+        return fixes.assign(index_right=found.feature, d=found.distance)["d"]
+
+    # UTM's own scale is off by up to 0.04%, and a long edge that is straight in degrees bends in it.
+    table.row("Fixes in degrees: to_crs and sjoin_nearest, with the build", count, snapped, joined, 0.1)
+
+
 def beside_polygons(table: Table, counties: Any, xy: Array) -> None:
     n, points = len(xy), shapely.points(xy)
     x, y = np.ascontiguousarray(xy.T)
@@ -185,6 +211,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("library", help="the C library, as a shared object")
     parser.add_argument("--points", type=int, default=2_000_000, help="a tenth go to Shapely and GeoPandas")
+    parser.add_argument("--fixes", type=int, help="run only the row in degrees, with so many fixes")
     parser.add_argument("--features", type=int, default=3000, help="how many roads and counties to generate")
     parser.add_argument("--map", type=Path, help="roads instead: x y on each line, and a blank line between roads")
     parser.add_argument("--threads", type=int, default=1, help="beside the C library")
@@ -193,6 +220,10 @@ def main() -> None:
 
     rng = np.random.default_rng(1)
     roads = read_roads(options.map) if options.map else generated_roads(rng, options.features)
+    if options.fixes:
+        table = Table(options.repeats, time.process_time, f"{options.fixes:,} fixes", "segdist", "Theirs", "Speed-up")
+        in_degrees(table, roads, rng, options.fixes)
+        return
     counties = generated_counties(rng, options.features)
     xy, places = scattered(rng, roads, options.points), scattered(rng, counties, options.points)
     print(
@@ -207,6 +238,7 @@ def main() -> None:
     table = Table(options.repeats, time.process_time, f"{few:,} points", "segdist", "Theirs", "Speed-up")
     beside_lines(table, roads, xy[:few])
     beside_polygons(table, counties, places[:few])
+    in_degrees(table, roads, rng, few)
 
 
 if __name__ == "__main__":
