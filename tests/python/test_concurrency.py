@@ -119,25 +119,23 @@ def test_an_edit_waits_for_queries_and_no_query_sees_half_of_one():
     """)
 
 
-def test_editors_that_take_turns_do_not_starve_a_reader():
-    """The editors stop only once the reader is done, and one of them is always waiting."""
+def test_a_reader_goes_before_an_edit_that_came_later():
+    """Otherwise two editors that take turns would starve it. A query that blocks makes the three others queue."""
     run("""
-        done, edits = threading.Event(), [0, 0]
-        def edit(feature):
-            while not done.is_set():
-                index.put(feature + 1, np.arange(200), (5, 5), (6, 6))
-                edits[feature] += 1
-        editors = [threading.Thread(target=edit, args=(feature,)) for feature in (0, 1)]
-        for editor in editors:
-            editor.start()
-        while min(edits) < 2:
-            time.sleep(0.001)
-        before = sum(edits)
-        for _ in range(50):
-            assert index.nearest((2, 0)).distance == 1
-        passed = sum(edits) - before
-        done.set()
-        assert passed < 50 * 100, passed
+        release, seen, threads = threading.Event(), [], []
+        for action in (
+            lambda: index.nearest((1, 0), accept=lambda *_: release.wait()),
+            lambda: index.put(1, 0, (5, 5), (5, 5)),
+            lambda: seen.append(index.feature_count),
+            lambda: index.put(2, 0, (5, 5), (5, 5)),
+        ):
+            threads.append(threading.Thread(target=action))
+            threads[-1].start()
+            time.sleep(0.2)
+        release.set()
+        for thread in threads:
+            thread.join()
+        assert (seen, index.feature_count) == ([2], 3)
     """)
 
 

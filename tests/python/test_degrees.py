@@ -186,13 +186,19 @@ def test_a_cap_holds_its_pole(closing, pole, direction, nonzero):
 def test_bands_wedges_and_the_whole_world():
     parallel = np.array([(x, 0) for x in range(-180, 180, 4)])
     belt = segdist.Region([[parallel - (0, 89), parallel[::-1] - (0, 70)]], crs=4326)
-    assert belt.locate([(5, -89.5), (5, -80), (180, -80), (5, -60)]).inside.tolist() == [False, True, True, False]
+    assert belt.locate([(5, -80), (180, -80)]).inside.all()
+    assert not belt.locate([(5, -89.5), (5, -90), (180, -90), (5, -60)]).matched.any()
     tropics = segdist.Region(shapely.box(-180, -20, 180, 20), crs=4326)
     assert_metres(-tropics.distance([(0, 0), (180, 0)]).distance, metres((0, 0), (0, 20)))
     wedge = segdist.Region(shapely.box(50, 80, 60, 90), crs=4326)
     assert wedge.locate([(55, 90), (-100, 90)]).on_boundary.all()
     world = segdist.Region(shapely.box(-180, -90, 180, 90), crs=4326).distance([(0, 0), (180, 0), (0, 90)])
     assert (world.distance.tolist(), world.matched.all()) == ([-np.inf] * 3, True)
+
+
+def test_an_islet_whose_side_names_the_antimeridian_both_ways():
+    islet = segdist.Region([(-180, 71.5), (180, 70.8), (178.9, 70.8), (178.7, 71.1)], crs=4326)
+    assert islet.locate([(179.5, 71), (0, 71.2), (-179.5, 71.4)]).matched.tolist() == [True, False, False]
 
 
 def test_locate_agrees_with_shapely(rng):
@@ -216,6 +222,8 @@ def test_a_regions_gradient_and_limit():
     [
         shapely.box(170, 0, -170, 10),
         shapely.box(-180, 0, 179, 10),
+        shapely.Polygon([(-180, 0), (180, 0), (179, 10), (178, 10)]),
+        shapely.Polygon([(-180, 0), (180, 1), (90, 50), (-90, 50)]),
         shapely.Polygon([(178, 0), (179, 0), (-179, 0), (-179, 1), (179, 1), (178, 1)]),
         shapely.Polygon([(160, 0), (170, 0), (-180, 0), (-180, 1), (170, 1), (160, 1)]),
     ],

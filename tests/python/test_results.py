@@ -82,6 +82,7 @@ def test_the_rows_of_a_frame_say_which_query_they_answer():
     assert hits[hits.matched].to_frame()["feature"].to_dict() == {("p", 0): "a", ("p", 1): "b", ("r", 0): "c"}
     assert index.search((1, 1), k=2).to_frame()["feature"].tolist() == ["a", "b"]
     assert index.segments_within(STOPS, 2)[1].to_frame().index.tolist() == ["p", "p", "r"]
+    assert index.nearest((STOPS["x"], STOPS["y"])).to_frame().index.tolist() == list("pqrs")
     assert index.nearest(STOPS.to_numpy())[2:].to_frame().index.tolist() == [2, 3]
 
 

@@ -57,7 +57,9 @@ void Areas::locate_all(segdist_point p, std::vector<segdist_location> &found) co
     if (!is_in_range(p))
         return;
     p = globe_ != nullptr ? wrapped(p) : p;
-    list_polygons(p, found);
+    // Rings are closed along a pole whether or not they hold it, so the point beside it is asked about.
+    const bool is_pole = globe_ != nullptr && std::fabs(p.y) == 90;
+    list_polygons({p.x, is_pole ? std::nextafter(p.y, 0) : p.y}, found);
     for (segdist_location &location : found)
         location.polygon = feature_of(location.polygon);
     if (is_on_map_edge(p))
@@ -74,7 +76,7 @@ void Areas::locate_all(segdist_point p, std::vector<segdist_location> &found) co
 // border. So a point there is in the features of both sides, and on the boundary only where the globe has a
 // border.
 void Areas::join_map_edges(segdist_point p, std::vector<segdist_location> &found) const {
-    if (std::fabs(p.x) == 180) {
+    if (std::fabs(p.x) == 180 && std::fabs(p.y) < 90) {
         std::vector<segdist_location> opposite;
         list_polygons({-p.x, p.y}, opposite);
         for (const segdist_location &location : opposite)

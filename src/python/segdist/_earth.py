@@ -49,6 +49,16 @@ def _to_next(features: Features, values: NDArray[Any]) -> NDArray[Any]:
     return following
 
 
+def _is_islet(ring: _Degrees) -> bool:
+    """Whether a ring of four edges lies beside the antimeridian, with one side from -180 to 180 along it.
+
+    TopoJSON's maps of the world's land have these. No box does, since its sides of 360 degrees are level.
+    """
+    gaps, sides = 180 - np.abs(wrapped(ring[:-1, 0])), np.diff(ring, axis=0)
+    is_along = (np.abs(sides[:, 0]) == 360) & (sides[:, 1] != 0)
+    return bool(is_along.any() and np.count_nonzero(gaps) == 2 and gaps.max() < _MAX_CROSSING)
+
+
 def steps_of(features: Features) -> _Degrees:
     """The change of longitude from each vertex to the next."""
     x, y = features.vertices.T
@@ -73,7 +83,10 @@ def steps_of(features: Features) -> _Degrees:
 
     short = wrapped(steps[long])
     is_crossing = (is_on_seam[long] | is_on_seam[long + 1]) & (np.abs(short) < _MAX_CROSSING)
-    is_unclear = goes_short & features.has_role(RING)[part] & ~(is_crossing & (last - first + 1 > _BOX_EDGES))
+    is_no_box = last - first + 1 > _BOX_EDGES
+    for i in np.flatnonzero(is_crossing & (last - first + 1 == _BOX_EDGES)):
+        is_no_box[i] = _is_islet(features.vertices[np.append(edges[first[i] : last[i] + 1], end[i] - 1)])
+    is_unclear = goes_short & features.has_role(RING)[part] & ~(is_crossing & is_no_box)
     if is_unclear.any():
         vertex = long[is_unclear][0]
         raise ValueError(

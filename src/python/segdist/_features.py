@@ -21,7 +21,9 @@ _MAX_COORDINATE = 1e100
 
 
 def offsets_of(counts: ArrayLike) -> NDArray[np.int32]:
-    offsets = np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
+    counts = np.asarray(counts, np.int64)
+    offsets = np.zeros(len(counts) + 1, np.int64)
+    counts.cumsum(out=offsets[1:])
     if offsets[-1] >= 2**31:
         raise ValueError("expected at most 2**31 - 1 vertices and parts")
     return offsets.astype(np.int32)
@@ -85,6 +87,8 @@ class Features:
 
     def closed(self) -> "Features":
         """Each ring with its first vertex repeated at its end, if it was not."""
+        if not np.count_nonzero(self.roles & RING):
+            return self
         starts, ends = self.parts[:-1], self.parts[1:]
         is_open = self.has_role(RING) & (ends > starts)
         is_open[is_open] = (self.vertices[starts[is_open]] != self.vertices[ends[is_open] - 1]).any(axis=1)

@@ -1,6 +1,7 @@
 """Reads whatever holds geometry into a private copy."""
 
 import array as arrays
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
@@ -53,7 +54,7 @@ def _from_array(value: Any, name: str) -> Features:
     array = _vertices(value, name)
     is_single = array.ndim == 2
     count = 1 if is_single else len(array)
-    parts_each = int(np.prod(array.shape[1:-2]))
+    parts_each = math.prod(array.shape[1:-2])
     parts = offsets_of(np.full(count * parts_each, array.shape[-2]))
     roles = np.zeros(count * parts_each, np.uint8)
     if array.ndim > 3 and roles.size:

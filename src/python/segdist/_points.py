@@ -159,7 +159,10 @@ def _read(value: Any, name: str) -> tuple[Columns, BatchShape]:
 def read_points(value: Any, name: str = "points") -> Points:
     """The caller must have a Space admit them."""
     inner, system, labels, _ = unwrap(value, name)
-    return Points(name, *_read(inner, name), system, labels)
+    columns, shape = _read(inner, name)
+    if labels is None and shape and is_columns(inner):
+        labels = labels_of(inner[0])
+    return Points(name, columns, shape, system, labels)
 
 
 def points_in(space: Space, use: Use, value: Any, name: str = "points") -> Points:

@@ -52,7 +52,9 @@ class Result:
             held = self.__dict__
             structs = held.get("_structs")
             if structs is not None and name in self.__dataclass_fields__:
-                held.setdefault(name, structs[name].copy()[()])
+                # A view that holds at most twice its size is not worth a copy, which would slow `locate` by a third.
+                values = structs[name]
+                held.setdefault(name, (values if structs.nbytes <= 2 * values.nbytes else values.copy())[()])
                 if held.keys() >= self.__dataclass_fields__.keys():
                     held.pop("_structs", None)
             return object.__getattribute__(self, name)

@@ -126,7 +126,7 @@ def _from_frame(frame: Any, name: str) -> Source:
     names, labels = list(frame.columns), labels_of(frame)
 
     def column(i: int) -> Any:
-        return frame[names[i]] if labels is None else frame.iloc[:, i]
+        return frame[names[i]] if names.count(names[i]) == 1 else frame.iloc[:, i]
 
     candidates = [i for i, kind in enumerate(frame.dtypes) if getattr(kind, "kind", "O") == "O"]
     if geometries := [i for i in candidates if _holds_geometry(column(i))]:
