@@ -18,6 +18,8 @@ static void release_outline(segdist_shape *shape) {
                      alignof(shape_vertex));
 }
 
+/* Gives the shape these vertices, which have been checked. It allocates only to grow, and a failure leaves
+ * the shape as it was. */
 static segdist_status adopt(segdist_shape *shape, const segdist_points *vertices) {
     const uint32_t count = (uint32_t)vertices->count;
     if (count > shape->capacity) {

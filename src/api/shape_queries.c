@@ -1,4 +1,6 @@
-/* The functions of shape.h that ask what a shape meets or is near. */
+/* The functions of shape.h that ask what a shape meets or is near. Each checks its arguments. The two that
+ * take placements then give the batch's driver a job, which says when sorting the placements is worth its
+ * cost. */
 #include <segdist/shape.h>
 
 #include "api/dispatch.h"
@@ -6,16 +8,27 @@
 #include "batch/driver.h"
 #include "shape/placement.h"
 
-enum {
-    MIN_PACKING_PLACEMENTS = 33, /* fewer do not repay a tree of the others */
-    MIN_SORTING_OTHERS = 4,      /* with fewer, the lanes of a vector want the same ones in any order */
-    MANY_OTHERS = 256,
-    CLOSE_WIDTHS = 4 /* placements that span no more of the shape's widths share their work */
-};
+/* Without a tree, every packet boxes all the others anew. Packing boxes them once and then sorts them, so it
+ * can pay only for more placements than the 32 of one packet. */
+enum { MIN_PACKING_PLACEMENTS = 33 };
+
+/* Placements are sorted only among at least this many others. With fewer, the lanes of a vector want the same
+ * ones in any order. */
+enum { MIN_SORTING_OTHERS = 4 };
+
+/* Among this many others, which fill a node of leaves, each may be near only some lanes of a vector.
+ * Placements must then be within half the shape's width of each other to be left unsorted. */
+enum { MANY_OTHERS = 256 };
+
+/* Consecutive placements that span no more than this many of the shape's widths are near mostly the same
+ * things. They share their work as they are, so sorting them would gain little. */
+enum { CLOSE_WIDTHS = 4 };
 
 static bool read_batch(const segdist_shape *shape, const segdist_placements *at, double max_distance,
                        const segdist_search *search, segdist_contact *out, contact_batch *job) {
-    job->shape = shape, job->max_distance = max_distance, job->out = out;
+    job->shape = shape;
+    job->max_distance = max_distance;
+    job->out = out;
     return shape && is_limit(max_distance) && segdist__read_placements(at, &job->at) &&
            is_answerable(&job->at.origins, out) && read_search(search, SEGDIST_SEARCH_ANY, &job->search);
 }
@@ -38,6 +51,8 @@ segdist_status segdist_index_contact(const segdist_index *index, const segdist_s
         return SEGDIST_ERROR_ARGUMENT;
     job.index = index;
     const tree *t = &index->trees[PRIMARY];
+    /* Placements within a quarter of a leaf's side reach the same leaves, however small the shape is. Beyond
+     * about a leaf's side they do not, however large it is. */
     const double close = lesser(CLOSE_WIDTHS * shape_width(shape), t->leaf_side) + t->leaf_side / 4;
     const batch_job placements = {.points = &job.contacts.at.origins,
                                   .answer = answer_index_run,
@@ -67,7 +82,9 @@ static void answer_shape_run(void *context, const query_run *run, size_t offset)
 
 static bool read_others(const segdist_shape *const *shapes, const segdist_placements *at, uint32_t count,
                         other_shapes *others) {
-    others->shapes = shapes, others->count = count, others->packed = NULL;
+    others->shapes = shapes;
+    others->count = count;
+    others->packed = NULL;
     if ((!shapes && count > 0) || !segdist__read_placements_of(at, count, &others->at))
         return false;
     for (uint32_t j = 0; j < count; j++)
@@ -89,7 +106,6 @@ segdist_status segdist_shape_contact(const segdist_shape *shape, const segdist_p
     if (!read_others(others, others_at, count, &job.others))
         return SEGDIST_ERROR_ARGUMENT;
     const bool packs = count > FEW_OTHERS && job.contacts.at.origins.count >= MIN_PACKING_PLACEMENTS;
-    /* Among many others, each may be near only some lanes of a vector, so a tighter order pays. */
     const double close = (count >= MANY_OTHERS ? 0.5 : CLOSE_WIDTHS) * shape_width(shape);
     const batch_job placements = {.points = &job.contacts.at.origins,
                                   .answer = answer_shape_run,

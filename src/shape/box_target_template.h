@@ -1,5 +1,6 @@
-/* Searching from the box around a shape, or around several placements of it. The keys are squared
- * distances, and are bounded only from below: the collector measures the shape itself. */
+/* Makes a target for the tree's walk from an oriented box, which surrounds a shape or several placements of
+ * one. The walk's keys are squared distances from that box. They bound the shape's distance only from below,
+ * so the walk's collector must measure the shape itself and lower the reach. */
 #ifndef SEGDIST_SHAPE_BOX_TARGET_TEMPLATE_H
 #define SEGDIST_SHAPE_BOX_TARGET_TEMPLATE_H
 
@@ -7,10 +8,12 @@
 #include "shape/box_template.h"
 
 typedef struct box_target_state {
-    oriented_box box, in_frame; /* the second is turned as the tree's frame is, but not magnified */
-    wide_box upright;           /* around the box */
-    wide half_scale;
-    bool is_thorough; /* otherwise only `upright` is set against a node, at a third of the cost */
+    /* `in_frame` is the same box in the axes of the tree's frame, but without that frame's scale. */
+    oriented_box box, in_frame;
+    wide_box upright; /* The upright box around `box`. */
+    wide half_scale;  /* Half the factor that takes a node's coordinates to the scale of `in_frame`. */
+    /* If this is false, nodes are bounded from `upright` alone, which is looser but costs a third as much. */
+    bool is_thorough;
 } box_target_state;
 
 INLINE wide bound_boxes_from_box(const void *self, wide_box boxes) {
@@ -26,7 +29,8 @@ INLINE interval bound_segments_from_box(const void *self, wide_ends s, unsigned 
     return (interval){square_to_segment(&from->box, halved(s)), wide_splat(BEYOND_REACH)};
 }
 
-/* The box is the same in every lane. */
+/* Fills in *from and returns its target. The box must be the same in every lane. A tree whose frame is turned
+ * or scaled always gets the thorough bound, since `upright` is not in its axes. */
 INLINE target box_target(box_target_state *from, const tree *t, const oriented_box *b, double reach,
                          bool is_thorough) {
     *from =

@@ -1,15 +1,22 @@
-/* The nearest of other shapes, for each of a batch of placements. */
+/* Finds the nearest of several other shapes, for each of a batch of placements. Each lane holds one
+ * placement, and the lanes of a vector are tested against one other shape at a time.
+ *
+ * The others' boxes form a tree, and group_template.c walks it to find candidates. For each candidate, a
+ * bound from the two boxes first drops the lanes that are out of reach. Lanes whose boxes overlap are tested
+ * exactly for a meeting (meet_template.c). The rest measure their distance to each of the other's edges
+ * (estimate_template.c). Two rectangles usually take a shorter way (rectangles_template.h). */
 #include "shape/group_template.h"
 #include "shape/rectangles_template.h"
 
 SHAPE_KERNELS(DECLARE_WIDE)
 
-/* Neighbouring vectors most often want the same other, so the last is kept as placed. */
+/* The search's state. It keeps the last other shape as placed, because the next vector most often wants the
+ * same one. */
 typedef struct other_search {
     placed_shape other;
-    corner_table corners; /* placed, if it is a rectangle */
+    corner_table corners; /* Its placed corners, which are read only if it is a rectangle. */
     wide_name name;
-    int32_t number;
+    int32_t number; /* Its position among the others, or -1 before the first. */
     const contact_batch *job;
     const other_shapes *others;
 } other_search;
@@ -18,12 +25,15 @@ static void place_other(other_search *s, int32_t number) {
     const segdist_shape *shape = s->others->shapes[number];
     const placement at = placement_at(&s->others->at, (size_t)number);
     place_shape_once(&s->other, shape, at);
-    s->number = number, s->name = name_splat((segdist_item){number, number});
+    s->number = number;
+    s->name = name_splat((segdist_item){number, number});
+    /* The corners serve only to measure a positive distance. */
     if (s->job->max_distance == 0)
         return;
     for (unsigned i = 0; i <= 4; i++) {
         const segdist_point p = placed(at, (segdist_point){shape->corners.x[i], shape->corners.y[i]});
-        s->corners.x[i] = p.x, s->corners.y[i] = p.y;
+        s->corners.x[i] = p.x;
+        s->corners.y[i] = p.y;
     }
 }
 
@@ -37,27 +47,36 @@ INLINE void offer_edge(const other_search *s, placement_vector *v, uint32_t i, u
     lanes &= within_reach(v, square_to_segment(&v->placed.box, halved(edge)));
     if (lanes == 0)
         return;
+    /* Each edge but the first shares its start with the one before, and a ring's last shares its end with the
+     * first. */
     const bool closes = shape->closed && i == shape->edge_count - 1;
     WIDE(offer_segment)
     (nearest_of(v), &v->placed, &(offered_segment){edge, s->name, i, i > 0 ? ALL_LANES : 0, closes}, lanes);
 }
 
-/* The other's edge that ends nearest to the box in a lane, which puts most of the rest out of reach. */
+/* Any edge is a correct one to start with, so this many samples are enough. They cost little beside measuring
+ * one edge. */
+enum { EDGE_SAMPLES = 32 };
+
+/* Returns an edge of the other shape that ends near the centre of the box in this lane. Measuring that edge
+ * first puts most of the rest out of reach. */
 static uint32_t likeliest_edge(const placed_shape *p, const placed_shape *other, unsigned lane) {
     const segdist_shape *shape = other->shape;
     const wide_point own = in_own_frame(other, (wide_ends){p->box.centre, p->box.centre}).a;
     const segdist_point centre = point_lane(own, lane);
     uint32_t likeliest = 0;
     double least = UNBOUNDED;
-    for (uint32_t i = 0; i < shape->edge_count; i += 1 + shape->edge_count / 32) {
+    for (uint32_t i = 0; i < shape->edge_count; i += 1 + shape->edge_count / EDGE_SAMPLES) {
         const segdist_point w = minus(shape->vertices[i + 1].own, centre);
         const double square = w.x * w.x + w.y * w.y;
-        likeliest = square < least ? i : likeliest, least = lesser(square, least);
+        likeliest = square < least ? i : likeliest;
+        least = lesser(square, least);
     }
     return likeliest;
 }
 
-/* A run of the other's edges is skipped if its box is out of reach. */
+/* Whether any of the `lanes` has within reach the box around SHORTEST_RUN of the other's edges, from
+ * `first`. */
 INLINE bool is_run_near(const placed_shape *other, const placement_vector *v, uint32_t first,
                         unsigned lanes) {
     const upright_box *run = &other->shape->runs[(other->shape->span + first) / SHORTEST_RUN];
@@ -67,6 +86,7 @@ INLINE bool is_run_near(const placed_shape *other, const placement_vector *v, ui
     return (lanes & within_reach(v, square_along_axes(&v->placed.box, &b))) != 0;
 }
 
+/* Offers the other's edges to the `lanes`, none of which meets it. */
 OUT_OF_LINE void measure_outline(const other_search *s, placement_vector *v, unsigned lanes) {
     const segdist_shape *shape = s->other.shape;
     const uint32_t likeliest = likeliest_edge(&v->placed, &s->other, middle_bit(lanes));
@@ -79,6 +99,8 @@ OUT_OF_LINE void measure_outline(const other_search *s, placement_vector *v, uns
     }
 }
 
+/* The lanes that a quick test leaves undecided: those that may be within reach, and those of them that may
+ * meet the other. */
 typedef struct open_lanes {
     unsigned within_reach, may_meet;
 } open_lanes;
@@ -97,25 +119,25 @@ INLINE open_lanes test_boxes(const other_search *s, const placement_vector *v, u
     return (open_lanes){lanes, lanes & may_meet(square)};
 }
 
-/* Leaves the lanes that are within rounding of touching. */
+/* Answers for two rectangles in the lanes where they are clearly apart, or are convex and clearly overlap.
+ * Returns the lanes that need the general method. */
 OUT_OF_LINE open_lanes test_rectangle(const other_search *s, placement_vector *v, unsigned lanes) {
     rectangles r;
     relate_rectangles(&r, &v->placed, &s->other);
     const wide apart = wide_max(r.gap - r.doubt, wide_splat(0));
     lanes &= within_reach(v, apart * apart);
-    const unsigned clear = lanes & are_clearly_apart(&r),
-                   deep = v->placed.shape->convex && s->other.shape->convex
-                              ? lanes & mask_bits(wide_less(r.gap, -r.doubt))
-                              : 0,
-                   rest = lanes & ~(clear | deep);
+    const unsigned parted = lanes & are_clearly_apart(&r);
+    const unsigned deep =
+        v->placed.shape->convex && s->other.shape->convex ? lanes & mask_bits(wide_less(r.gap, -r.doubt)) : 0;
+    const unsigned rest = lanes & ~(parted | deep);
     if (deep != 0) {
         wide_contact found;
         WIDE(rectangle_depth)(&r, &v->placed, &s->other, &found);
         WIDE(keep_meetings)(s->job, v, deep, &found, &s->name);
     }
-    ASSERT(clear == 0 || s->job->max_distance > 0);
-    if ((clear & ~v->met) != 0)
-        WIDE(offer_rectangle)(nearest_of(v), &r, &v->placed, &s->corners, &s->name, clear & ~v->met);
+    ASSERT(parted == 0 || s->job->max_distance > 0);
+    if ((parted & ~v->met) != 0)
+        WIDE(offer_rectangle)(nearest_of(v), &r, &v->placed, &s->corners, &s->name, parted & ~v->met);
     return (open_lanes){rest, rest & mask_bits(wide_at_most(r.gap, r.doubt))};
 }
 
@@ -145,32 +167,37 @@ INLINE void test_candidate(other_search *s, const candidates *c, unsigned i) {
         test_if_accepted(s, c->vector, lanes, tree_segment_number(c->held->tree, slot_of_candidate(c, i)));
 }
 
-/* The nearest goes first, since it most often puts the others out of reach. */
+/* Tests the nearest candidate first, since it most often puts the others out of reach. */
 static void test_candidates(void *context, candidates *c) {
     const unsigned nearest = nearest_candidate(c);
     test_candidate(context, c, nearest);
     uint64_t rest = candidates_within(c, greatest_in(c, c->vector->reach)) & ~(UINT64_C(1) << nearest);
+    /* `rest` has a bit for each candidate, and rest & (rest - 1) clears the lowest. */
     for (; rest != 0; rest &= rest - 1)
         test_candidate(context, c, lowest_bit(rest));
 }
 
-enum { UNSEARCHED_OTHERS = 2 }; /* so few are tested against every placement */
+/* Up to this many others are tested against every placement. Forming a group and boxing them in its frame
+ * would cost about as much as the tests that it might save. */
+enum { UNSEARCHED_OTHERS = 2 };
 
 static void test_each(other_search *s, placement_packet *q) {
     for (int32_t number = 0; number < (int32_t)s->others->count; number++)
         FOR_EACH_BIT (first, vectors_with(q->good)) {
             placement_vector *v = &q->slots[first / LANES].vector;
+            /* Zero is within every reach but the negative one of a lane that has finished. */
             test_if_accepted(s, v, lanes_of(q->good, first) & within_reach(v, wide_splat(0)), number);
         }
 }
 
-/* Without a tree of them all, the others are boxed a few at a time. */
+/* A tree of one leaf, on the stack. If the others have not been packed into a tree, they pass through this,
+ * FEW_OTHERS at a time. */
 typedef struct few_others {
     leaf diagonals;
     box_leaf boxes;
     leaf_flags flags;
     box_tree listed;
-    uint32_t first;
+    uint32_t first; /* The number of the first other that it holds, or UINT32_MAX if it is empty. */
 } few_others;
 
 static const box_tree *list_others(few_others *few, const other_shapes *others, uint32_t first) {
@@ -180,6 +207,7 @@ static const box_tree *list_others(few_others *few, const other_shapes *others, 
     few->first = first;
     few->listed = (box_tree){
         {.leaves = &few->diagonals, .flags = &few->flags, .count = count, .frame = PLAIN_FRAME}, &few->boxes};
+    /* The mask has the lowest `count` bits set, one for each slot in use. */
     few->flags = (leaf_flags){(uint16_t)((1U << count) - 1), 0};
     WIDE(box_others)(others, first, count, &few->listed);
     return &few->listed;
@@ -190,7 +218,10 @@ void WIDE(shape_contacts)(const contact_batch *job, const other_shapes *others, 
     placement_packet q;
     other_search s;
     few_others few;
-    q.job = s.job = job, s.others = others, s.number = -1, few.first = UINT32_MAX;
+    q.job = s.job = job;
+    s.others = others;
+    s.number = -1;
+    few.first = UINT32_MAX;
     for (size_t next = run->first; next < run->end;) {
         next = WIDE(load_placements)(&q, run, next, offset);
         if (others->count <= UNSEARCHED_OTHERS)

@@ -1,18 +1,29 @@
-/* How deeply two convex shapes overlap. A shortest move that parts them is square to an edge of one, and
- * brings a vertex of the other onto that edge. All is computed in the shapes' own frames, where they are
- * convex whatever placing them has rounded. */
+/* Finds how deeply two convex shapes overlap, by separating axes. A shortest move that parts them is
+ * perpendicular to an edge of one, and brings a vertex of the other onto that edge. So each edge of both
+ * shapes has an overlap, which is how far the other's deepest vertex is past it, and the depth is the least
+ * of those. The edges whose overlaps are within rounding of the least then compete to give the contact's
+ * points.
+ *
+ * Everything is computed in the shapes' own frames. They are convex there, even if placing them has rounded a
+ * vertex inwards. */
 #include "shape/placed_template.h"
 
-/* Edges and vertices are taken this many at a time, evenly spread, so that the first already say much. */
+/* Edges and vertices are visited in samples of up to this many, each spread evenly round the outline. The
+ * first sample then comes close to the answer, so that most later edges stop early. At this size, two shapes
+ * of up to eight vertices need only one sample. */
 enum { SAMPLE_SIZE = 16 };
 
+/* Returns the step between the members of a sample, which is also the number of samples. */
 INLINE uint32_t stride_for(uint32_t count) { return (count + SAMPLE_SIZE - 1) / SAMPLE_SIZE; }
 
-/* Where the own frame of the shape that gives the vertices lies, seen from an edge or its shape. */
+/* The origin and x axis of one shape's own frame, in the coordinates of the other shape or of one of its
+ * edges. */
 typedef struct relative_frame {
     wide_point origin, axis;
 } relative_frame;
 
+/* One shape's edges against the other's vertices. `frame` is that of the vertices, in the own frame of the
+ * edges. */
 typedef struct pairing {
     relative_frame frame;
     const placed_shape *edges, *vertices;
@@ -26,7 +37,8 @@ INLINE pairing pairing_of(const placed_shape *edges, const placed_shape *vertice
                      vertices};
 }
 
-/* From the edge's middle, x runs along it and y into its shape. */
+/* Returns the vertices' frame in an edge's coordinates. Their origin is its middle; x runs along it, and y
+ * into its shape. */
 INLINE relative_frame seen_from(const pairing *p, const shape_vertex *edge) {
     const wide_point direction = point_splat(edge->direction);
     return (relative_frame){point_minus(turned_back(p->frame.origin, direction),
@@ -38,7 +50,8 @@ INLINE wide_point vertex_in(const relative_frame *f, const shape_vertex *v) {
     return point_plus(f->origin, turned(point_splat(v->own), f->axis));
 }
 
-/* How far the deepest vertex is past the edge. It may stop short once that exceeds `enough` in every lane. */
+/* Returns how far the deepest vertex is past the edge. It may stop early, with a lower value, once that
+ * exceeds `enough` in every lane. */
 INLINE wide overlap_at(const pairing *p, uint32_t edge, wide enough) {
     const relative_frame f = seen_from(p, &p->edges->shape->vertices[edge]);
     const segdist_shape *shape = p->vertices->shape;
@@ -54,17 +67,21 @@ INLINE wide overlap_at(const pairing *p, uint32_t edge, wide enough) {
     return overlap;
 }
 
-/* The best edge and vertex so far. The cost is the overlap, plus how far the vertex is from the edge after
- * that move. It is never under the depth, and equals it for the right pair, even among parallel edges. */
+/* The best edge and vertex so far. Their cost is the edge's overlap, plus how far the vertex is from the edge
+ * after a move by that overlap. The cost is never less than the depth, and equals it for the right pair. So
+ * it picks a vertex that really lands on the edge, even where edges are parallel and their overlaps tie. */
 typedef struct deepest_pair {
-    wide cost, overlap, edge, vertex; /* the other shape's edges are numbered after the first's */
+    wide cost, overlap, edge, vertex; /* The other's edges are numbered after the shape's own. */
 } deepest_pair;
 
-INLINE void offer_edge(deepest_pair *best, const pairing *p, uint32_t edge, uint32_t number, wide overlap,
-                       wide_mask wanted) {
+/* Finds the vertex that best fits an edge, and keeps the two in the `wanted` lanes where they cost less than
+ * the best so far. Of equal costs, the lower edge number wins. */
+INLINE void consider_edge(deepest_pair *best, const pairing *p, uint32_t edge, uint32_t number, wide overlap,
+                          wide_mask wanted) {
     const shape_vertex *e = &p->edges->shape->vertices[edge];
     const relative_frame f = seen_from(p, e);
-    const wide half_length = e->half_length * p->edges->stretch, zero = wide_splat(0);
+    const wide half_length = e->half_length * p->edges->stretch;
+    const wide zero = wide_splat(0);
     wide fit = wide_splat(-UNBOUNDED), vertex = zero;
     for (uint32_t i = 0; i < p->vertices->shape->count; i++) {
         const wide_point v = vertex_in(&f, &p->vertices->shape->vertices[i]);
@@ -81,27 +98,33 @@ INLINE void offer_edge(deepest_pair *best, const pairing *p, uint32_t edge, uint
                            wide_select(wins, vertex, best->vertex)};
 }
 
-/* The shape moves inwards from an edge of its own, and outwards from one of the other's. */
+/* Writes the contact of the best pair. To part them, the shape moves along the inward normal of an edge of
+ * its own, or along the outward normal of one of the other's. */
 INLINE void describe(const deepest_pair *best, const placed_shape *p, const placed_shape *other,
                      wide_contact *out) {
     const uint32_t count = p->shape->count;
     double x[LANES], y[LANES], along_x[LANES], along_y[LANES], numbers[LANES];
     UNROLLED
     for (unsigned lane = 0; lane < LANES; lane++) {
-        const uint32_t edge = (uint32_t)wide_lane(best->edge, lane),
-                       vertex = (uint32_t)wide_lane(best->vertex, lane);
+        const uint32_t edge = (uint32_t)wide_lane(best->edge, lane);
+        const uint32_t vertex = (uint32_t)wide_lane(best->vertex, lane);
         const bool is_own = edge < count;
+        /* Indexing by is_own picks the edge from one shape and the vertex from the other, without a
+         * branch. */
         const shape_vertex *const sides[] = {other->shape->vertices, p->shape->vertices};
-        const shape_vertex *e = &sides[is_own][edge - !is_own * count], *v = &sides[!is_own][vertex];
-        x[lane] = v->given.x, y[lane] = v->given.y;
-        along_x[lane] = e->direction.x, along_y[lane] = e->direction.y;
+        const shape_vertex *e = &sides[is_own][edge - !is_own * count];
+        const shape_vertex *v = &sides[!is_own][vertex];
+        x[lane] = v->given.x;
+        y[lane] = v->given.y;
+        along_x[lane] = e->direction.x;
+        along_y[lane] = e->direction.y;
         numbers[lane] = (is_own ? e : v)->number;
     }
     const wide zero = wide_splat(0);
     const wide_mask is_own = wide_less(best->edge, wide_splat(count));
-    const wide_point given = {wide_of_doubles(x), wide_of_doubles(y)},
-                     vertex = point_select(is_own, placed_in_lanes(other, given), placed_in_lanes(p, given)),
-                     axis = point_select(is_own, p->box.axis, point_times(other->box.axis, wide_splat(-1)));
+    const wide_point given = {wide_of_doubles(x), wide_of_doubles(y)};
+    const wide_point vertex = point_select(is_own, placed_in_lanes(other, given), placed_in_lanes(p, given));
+    const wide_point axis = point_select(is_own, p->box.axis, point_times(other->box.axis, wide_splat(-1)));
     out->normal = widened(
         point_quarter_turn(turned((wide_point){wide_of_doubles(along_x), wide_of_doubles(along_y)}, axis)),
         zero);
@@ -115,8 +138,9 @@ INLINE void describe(const deepest_pair *best, const placed_shape *p, const plac
 wide WIDE(least_overlap)(const placed_shape *p, const placed_shape *other, unsigned lanes,
                          wide_contact *out) {
     const pairing pairings[] = {pairing_of(p, other), pairing_of(other, p)};
-    const uint32_t own_count = p->shape->count, count = own_count + other->shape->count,
-                   stride = stride_for(count);
+    const uint32_t own_count = p->shape->count;
+    const uint32_t count = own_count + other->shape->count;
+    const uint32_t stride = stride_for(count);
     const wide zero = wide_splat(0), doubt = p->margin + other->margin;
     wide least = wide_select(mask_of_bits(lanes), wide_splat(UNBOUNDED), wide_splat(-UNBOUNDED));
     deepest_pair best = {wide_splat(UNBOUNDED), zero, zero, zero};
@@ -128,16 +152,18 @@ wide WIDE(least_overlap)(const placed_shape *p, const placed_shape *other, unsig
                 overlap_at(&pairings[i >= own_count], i >= own_count ? i - own_count : i, least + doubt);
             least = wide_min(least, overlaps[taken]);
         }
+        /* An overlap that is surely negative is a gap, which proves that the shapes are apart. */
         const wide_mask meets = wide_at_most(-doubt, least);
         if (!mask_any(meets))
             return least;
         const wide most = wide_select(meets, least + doubt, wide_splat(-UNBOUNDED));
+        /* Bit k is set if edge k of the sample is within rounding of the least overlap in some lane. */
         for (unsigned k = 0; k < taken; k++)
             contenders |= (unsigned)mask_any(wide_at_most(overlaps[k], most)) << k;
         FOR_EACH_BIT (k, contenders) {
             const uint32_t i = first + k * stride;
-            offer_edge(&best, &pairings[i >= own_count], i >= own_count ? i - own_count : i, i, overlaps[k],
-                       wide_at_most(overlaps[k], most));
+            consider_edge(&best, &pairings[i >= own_count], i >= own_count ? i - own_count : i, i,
+                          overlaps[k], wide_at_most(overlaps[k], most));
         }
     }
     describe(&best, p, other, out);

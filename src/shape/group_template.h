@@ -1,45 +1,50 @@
-/* Placements that are near each other share one walk. Its target is a box around them all, turned as one of
- * them is, so that it stays slim along a trajectory. What the walk finds is boxed in that same frame, where
- * a few operations set the box around a vector of placements against a vector of targets. */
+/* Placements that are near each other form a group, and share one walk of a tree. The walk's target is a box
+ * around them all. It is turned as one of them is, so that it stays slim along a trajectory. The segments or
+ * shapes that the walk finds are boxed in that same frame. All the boxes are then upright, so a few
+ * operations bound a vector of placements against a vector of candidates. */
 #ifndef SEGDIST_SHAPE_GROUP_TEMPLATE_H
 #define SEGDIST_SHAPE_GROUP_TEMPLATE_H
 
 #include "shape/packet_template.h"
 
-/* Leaves are taken a few together, so that each vector can start with what is nearest to it. A candidate is
- * a slot of those, numbered through them all. */
+/* Several leaves are held before any is tested, so that each vector can start with what is nearest to it. A
+ * candidate is a slot of those leaves, numbered through them all. Its number must fit in a tag, and a set of
+ * them in 64 bits, which allows four leaves. Each leaf held costs half a KiB of stack, and more for its
+ * bounds. */
 enum { HELD_LEAVES = 3, CANDIDATE_TAGS = 4 * LEAF_SIZE };
 
-/* The targets' boxes in the group's frame. They are empty for slots that are out of its reach. */
+/* The candidates' boxes in the group's frame. A slot that is out of the group's reach has an empty box. */
 typedef struct held_leaves {
     double low_x[HELD_LEAVES * LEAF_SIZE], low_y[HELD_LEAVES * LEAF_SIZE];
     double high_x[HELD_LEAVES * LEAF_SIZE], high_y[HELD_LEAVES * LEAF_SIZE];
-    uint32_t numbers[HELD_LEAVES];
+    uint32_t numbers[HELD_LEAVES]; /* Each leaf's number in the tree. */
     unsigned count;
     const tree *tree;
 } held_leaves;
 
-/* What one vector may want. */
+/* The held leaves as one vector of placements sees them. */
 typedef struct candidates {
-    wide squares[HELD_LEAVES * LEAF_VECTORS], least; /* lower bounds for all its lanes, tagged */
+    /* Here each lane is a candidate. Its square is a lower bound for all the vector's placements, tagged with
+     * its number. `least` is the least of those vectors, lane by lane. */
+    wide squares[HELD_LEAVES * LEAF_VECTORS], least;
     const held_leaves *held;
-    const wide_box *extent; /* of each lane, in the group's frame */
+    const wide_box *extent; /* Each placement's box in the group's frame. */
     placement_vector *vector;
-    unsigned lanes;
+    unsigned lanes; /* The vector's lanes that are members of the group. */
 } candidates;
 
 typedef void candidate_handler(void *context, candidates *c);
 
-/* Trees that share a frame. */
+/* The trees to search, which must share a frame, and the handler that tests their candidates. */
 typedef struct searched_trees {
     const tree *trees;
     unsigned count;
-    const box_leaf *boxes; /* of a box_tree; NULL for segments */
+    const box_leaf *boxes; /* The boxes of a box_tree, or NULL for trees of segments. */
     candidate_handler *handle;
     void *context;
 } searched_trees;
 
-/* Hands over all that may be within reach of each good placement. */
+/* Calls the handler with every candidate that may be within reach of a good placement in the packet. */
 void WIDE(search_placements)(placement_packet *q, const searched_trees *among);
 
 INLINE uint32_t slot_of_candidate(const candidates *c, unsigned i) {
@@ -50,11 +55,13 @@ INLINE unsigned nearest_candidate(const candidates *c) {
     return tag_of(wide_lane(wide_least(c->least), 0), CANDIDATE_TAGS);
 }
 
-/* The greatest of the vector's own lanes. */
+/* Returns the greatest x among the lanes that are members of the group. */
 INLINE wide greatest_in(const candidates *c, wide x) {
     return wide_greatest(wide_select(mask_of_bits(c->lanes), x, wide_splat(-1)));
 }
 
+/* Returns a bit for each candidate whose bound is within reach. Held leaf k has the LEAF_SIZE bits from k *
+ * LEAF_SIZE up. */
 INLINE uint64_t candidates_within(const candidates *c, wide reach) {
     uint64_t within = 0;
     for (unsigned k = 0; k < c->held->count; k++)
@@ -62,7 +69,8 @@ INLINE uint64_t candidates_within(const candidates *c, wide reach) {
     return within;
 }
 
-/* From each lane's own box in the group's frame. It is beyond reach in those that are not the vector's. */
+/* Bounds the squared distance to candidate i from each placement's own box. The bound is beyond reach in the
+ * lanes that are not members. */
 INLINE wide square_to_candidate(const candidates *c, unsigned i) {
     COUNT(scanned, 1);
     const held_leaves *h = c->held;

@@ -1,21 +1,23 @@
-/* A shape's queries. They trust their callers with pointers, views, limits and the other shapes' placements.
- */
+/* Declares the kernels that test a shape against other shapes. Their callers must have checked the pointers,
+ * views and limits, and the other shapes' placements. */
 #ifndef SEGDIST_SHAPE_KERNELS_H
 #define SEGDIST_SHAPE_KERNELS_H
 
 #include "search/query_run.h"
 #include "shape/others.h"
 
-/* What a batch of placements asks. Its runs are of the origins. */
+/* The arguments of a batch of placements. The batch's driver divides it into runs by the placements'
+ * origins. */
 typedef struct contact_batch {
     const segdist_shape *shape;
-    segdist_placements at; /* as read */
+    segdist_placements at; /* It comes from segdist__read_placements. */
     double max_distance;
     segdist_search search;
     segdist_contact *out;
 } contact_batch;
 
-/* `offset` is the position in the batch of the first origin of the run's view. */
+/* Answers one run. The run numbers its placements from the start of its own view, and `offset` is that
+ * start's position in the batch. */
 typedef void shape_contacts_kernel(const contact_batch *job, const other_shapes *others, const query_run *run,
                                    size_t offset);
 

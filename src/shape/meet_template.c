@@ -1,10 +1,18 @@
-/* Whether a placed shape meets a segment or another shape, from exact signs. */
+/* Decides whether a placed shape meets a segment or another shape, from exact signs of cross products.
+ *
+ * A segment meets an edge if their boxes overlap, and each has its ends on both sides of the other's line, or
+ * on it. A segment that meets no edge is wholly inside the shape or wholly outside, and the even-odd rule
+ * tells which. Two shapes meet if an edge of one meets the other, or if one holds the other. Two convex
+ * shapes are first tried by their depth (depth_template.c), and need the exact signs only where that is
+ * within rounding of 0. */
 #include <float.h>
 
 #include "segment/closest_template.h"
 #include "shape/placed_template.h"
 
-/* A number with the exact sign of the turn from s to p, in the wanted lanes. It is plainly 0 for a point. */
+/* Returns, in the wanted lanes, a number that is positive if p is left of s, negative if it is right, and 0
+ * if it is on the line. A segment of no length is left out of the exact stages, since its product is already
+ * 0. */
 INLINE wide side_in(wide_mask wanted, wide_ends s, wide_point p) {
     return robust_cross_in(wanted & ~point_equal(s.a, s.b), s.a, s.b, s.a, p);
 }
@@ -18,14 +26,15 @@ INLINE wide_mask boxes_overlap(wide_box u, wide_box v) {
            wide_at_most(wide_max(u.low.y, v.low.y), wide_min(u.high.y, v.high.y));
 }
 
-/* For segments that meet. The cross products are within 8u |edge| |s.a - edge.a|, so the point of s that
- * they give is within 3e-15 M of the edge's line. It can lie past the edge's end only if s passes that end as
- * closely. */
+/* Returns a common point of an edge and a segment that are known to meet. The cross products are within 8u
+ * |edge| |s.a - edge.a|, so the point of s that they give is within 3e-15 M of the edge's line, where M is
+ * the largest coordinate. It can lie past the edge's end only if s passes that end as closely. Lanes whose
+ * products are not sure take the accurate routine for one pair. */
 OUT_OF_LINE wide_point common_point(const wide_ends *met, const wide_ends *given, unsigned lanes) {
     const wide_ends edge = *met, s = *given;
     const wide_point d = point_minus(edge.b, edge.a);
-    const attempt a = plain_cross_sign(d, point_minus(s.a, edge.a)),
-                  b = plain_cross_sign(d, point_minus(s.b, edge.a));
+    const attempt a = plain_cross_sign(d, point_minus(s.a, edge.a));
+    const attempt b = plain_cross_sign(d, point_minus(s.b, edge.a));
     const wide_mask sure = a.sure & b.sure;
     const wide t =
         wide_abs(a.value) / wide_select(sure, wide_abs(a.value) + wide_abs(b.value), wide_splat(1));
@@ -50,15 +59,19 @@ INLINE void clear_contacts(wide_contact *out) {
     *out = (wide_contact){{zero, zero}, {zero, zero}, {zero, zero}, zero, zero};
 }
 
-typedef struct meeting {
-    wide_ends edge; /* the first that is met */
-    wide number;    /* of that edge, or -1 */
-    unsigned on_edge, inside;
-} meeting;
+typedef struct outline_meeting {
+    wide_ends edge;   /* The first edge that the segment meets. */
+    wide number;      /* The caller's number for that edge, or -1 if there is none. */
+    unsigned on_edge; /* The lanes in which it meets an edge. */
+    unsigned inside;  /* Those in which it meets none, and is inside the shape. */
+} outline_meeting;
 
-/* A segment that meets no edge is inside if a ray to the right from its start crosses an odd number. A run
- * of edges whose box does not hold that start is crossed as its chord is. */
-OUT_OF_LINE void find_meeting(const placed_shape *p, const wide_ends *given, unsigned lanes, meeting *out) {
+/* Goes round the outline until every lane has met an edge. A segment that meets none is inside if a ray to
+ * the right from its start crosses an odd number of edges. A run of edges that is far from the segment is
+ * replaced by its chord. The start is outside the run's box, so the ray crosses the chord and the run with
+ * the same parity. */
+OUT_OF_LINE void find_meeting(const placed_shape *p, const wide_ends *given, unsigned lanes,
+                              outline_meeting *out) {
     const segdist_shape *shape = p->shape;
     const wide_ends s = *given, own = in_own_frame(p, s);
     const wide_box around = box_around(s);
@@ -75,11 +88,15 @@ OUT_OF_LINE void find_meeting(const placed_shape *p, const wide_ends *given, uns
         const int32_t first_vertex = shape->vertices[i].number;
         i = run.is_near ? i + 1 : run.end;
         edge = (wide_ends){edge.b, vertex_in_lanes(p, i)};
-        const wide_mask close = mask_of_bits(run.is_near ? ALL_LANES : 0) & open &
-                                boxes_overlap(box_around(edge), around),
-                        rises = wide_less(s.a.y, edge.b.y),
-                        level = open & (rises ^ wide_less(s.a.y, edge.a.y));
+        /* `close` has the lanes in which the edge may meet the segment, and `level` those in which it has one
+         * end above the ray and the other not. */
+        const wide_mask close =
+            mask_of_bits(run.is_near ? ALL_LANES : 0) & open & boxes_overlap(box_around(edge), around);
+        const wide_mask rises = wide_less(s.a.y, edge.b.y);
+        const wide_mask level = open & (rises ^ wide_less(s.a.y, edge.a.y));
         const wide side = side_in(close | level, edge, s.a);
+        /* The ray crosses a rising edge if it starts on that edge's left, and a falling one if it starts on
+         * the right. Each crossing flips the lane's parity. */
         odd ^= level & (rises ^ wide_less(side, zero));
         const wide_mask across = close & spans_zero(side, side_in(close, edge, s.b));
         if (!mask_any(across))
@@ -90,11 +107,12 @@ OUT_OF_LINE void find_meeting(const placed_shape *p, const wide_ends *given, uns
         number = wide_select(meets, wide_splat(first_vertex), number);
         open &= ~meets;
     }
-    *out = (meeting){met_edge, number, lanes & ~mask_bits(open), shape->closed ? mask_bits(open & odd) : 0};
+    *out = (outline_meeting){met_edge, number, lanes & ~mask_bits(open),
+                             shape->closed ? mask_bits(open & odd) : 0};
 }
 
 unsigned WIDE(meet_segment)(const placed_shape *p, const wide_ends *s, unsigned lanes, wide_contact *out) {
-    meeting m;
+    outline_meeting m;
     find_meeting(p, s, lanes, &m);
     if (out) {
         clear_contacts(out);
@@ -106,7 +124,8 @@ unsigned WIDE(meet_segment)(const placed_shape *p, const wide_ends *s, unsigned 
     return m.on_edge | m.inside;
 }
 
-/* Either an edge of the other meets the shape, or the other holds all of it. */
+/* Returns those of the `lanes` in which two shapes meet. Either an edge of the other meets the shape, or the
+ * other holds all of the shape, and so holds its first vertex. */
 static unsigned meet_outlines(const placed_shape *p, const placed_shape *other, unsigned lanes,
                               wide_contact *out) {
     unsigned open = lanes;
@@ -131,8 +150,9 @@ static unsigned meet_outlines(const placed_shape *p, const placed_shape *other, 
     return lanes & ~open;
 }
 
-/* Those of the `lanes` in which some edge of a convex shape has none of the other's vertices to its left.
- * Adds the lanes in which the shape is more than a point to *has_edges. */
+/* Returns those of the `lanes` in which some edge of a convex shape has none of the other's vertices to its
+ * left, so that their insides are apart. Adds to *has_edges the lanes in which the shape is more than a
+ * point. */
 static unsigned is_parted_by_edge(const placed_shape *p, const placed_shape *other, unsigned lanes,
                                   unsigned *has_edges) {
     unsigned parted = 0;
@@ -147,22 +167,25 @@ static unsigned is_parted_by_edge(const placed_shape *p, const placed_shape *oth
     return parted;
 }
 
-/* Stands in for a depth that the exact signs prove and rounding has lost. It is far under a rounding of the
- * coordinates, but in proportion to them: a process that flushes subnormals to zero, as any library linked
- * with -ffast-math makes it do, would read the least double as a mere touch. */
+/* Returns a stand-in for a depth that the exact signs prove but rounding has lost. It is 2^-60 of the
+ * coordinates, which is far under one rounding of them. The least double would not do: a process that flushes
+ * subnormals to zero, as any library linked with -ffast-math makes it do, would read that as a mere touch. */
 INLINE wide token_depth(const placed_shape *p, const placed_shape *other) {
     const wide size =
         point_size(p->origin) + point_size(other->origin) + (p->shape->size + other->shape->size);
     return wide_max(size * 0x1p-60, wide_splat(DBL_TRUE_MIN));
 }
 
-/* For convex shapes whose overlap is within rounding of 0. Sets the sign of the distance where they meet. */
+/* Decides exactly for convex shapes whose overlap is within rounding of 0, and returns the lanes in which
+ * they meet. There it makes the distance +0 if they only touch, and negative if they overlap. */
 OUT_OF_LINE unsigned meet_barely(const placed_shape *p, const placed_shape *other, unsigned lanes,
                                  wide_contact *out) {
     wide_contact common;
     const unsigned met = meet_outlines(p, other, lanes, &common);
-    unsigned has_edges = 0, touching = is_parted_by_edge(p, other, met, &has_edges);
+    unsigned has_edges = 0;
+    unsigned touching = is_parted_by_edge(p, other, met, &has_edges);
     touching |= is_parted_by_edge(other, p, met & ~touching, &has_edges);
+    /* Two points have no edge to part them, but can only touch. */
     touching |= met & ~has_edges;
     const wide overlapping = wide_select(wide_at_most(out->distance, wide_splat(-DBL_MIN)), out->distance,
                                          wide_min(out->distance, -token_depth(p, other)));
@@ -178,7 +201,7 @@ unsigned WIDE(meet_shape)(const placed_shape *p, const placed_shape *other, unsi
     /* The normals of two points are arbitrary, so their overlaps prove no meeting. */
     const bool are_points = p->shape->count + other->shape->count == 2;
     const wide doubt = are_points ? wide_splat(UNBOUNDED) : p->margin + other->margin;
-    const unsigned deep = lanes & mask_bits(wide_less(doubt, overlap)),
-                   doubtful = lanes & mask_bits(wide_at_most(wide_abs(overlap), doubt));
+    const unsigned deep = lanes & mask_bits(wide_less(doubt, overlap));
+    const unsigned doubtful = lanes & mask_bits(wide_at_most(wide_abs(overlap), doubt));
     return LIKELY(doubtful == 0) ? deep : deep | meet_barely(p, other, doubtful, out);
 }

@@ -1,16 +1,24 @@
-/* Pairs on the placed doubles: which is exactly nearer, and the winner's contact. */
+/* Decides exactly which of two pairs is nearer, and computes the winner's contact. Both use the placed
+ * doubles, and not the shape's own frame.
+ *
+ * An offered pair wins at once if the one held is now out of reach, which is the usual case. Otherwise both
+ * distances are computed in twice the precision, and the held one's is kept for later ties. If those cannot
+ * be told apart, compare_distances decides exactly. */
 #include "shape/nearest_pair_template.h"
 
 #include "search/walk/tie_break_template.h"
 #include "segment/closest_template.h"
 
+/* A pair as a point and a segment. Where `from_vertex` is set, the point is the shape's. Elsewhere the
+ * segment is. */
 typedef struct placed_pair {
     wide_point_and_segment geometry;
     wide_mask from_vertex;
     wide query_segment;
 } placed_pair;
 
-/* The edge that a tag's last bits name, and its number. */
+/* Places the edge that each lane's tag names, and returns the caller's numbers for those edges. Each kind of
+ * pair is a multiple of MAX_SHAPE_VERTICES, so the remainder is the edge. */
 OUT_OF_LINE wide gather_edges(const placed_shape *p, wide_bits tags, wide_ends *edge) {
     double x[2][LANES], y[2][LANES], numbers[LANES];
     uint64_t each[LANES];
@@ -18,7 +26,9 @@ OUT_OF_LINE wide gather_edges(const placed_shape *p, wide_bits tags, wide_ends *
     UNROLLED
     for (unsigned lane = 0; lane < LANES; lane++) {
         const shape_vertex *v = &p->shape->vertices[each[lane] % MAX_SHAPE_VERTICES];
-        x[0][lane] = v[0].given.x, y[0][lane] = v[0].given.y, x[1][lane] = v[1].given.x,
+        x[0][lane] = v[0].given.x;
+        y[0][lane] = v[0].given.y;
+        x[1][lane] = v[1].given.x;
         y[1][lane] = v[1].given.y;
         numbers[lane] = v->number;
     }
@@ -28,6 +38,7 @@ OUT_OF_LINE wide gather_edges(const placed_shape *p, wide_bits tags, wide_ends *
 }
 
 INLINE placed_pair place_pair(const placed_shape *p, const wide_pair *pair) {
+    /* TAGS is a power of two, so this mask keeps the tag and drops the rest of the rank. */
     const wide_bits tags = bits_of(pair->rank) & (TAGS - 1);
     wide_ends edge;
     wide number;
@@ -36,9 +47,11 @@ INLINE placed_pair place_pair(const placed_shape *p, const wide_pair *pair) {
         number = wide_pick(p->shape->corners.number, tags);
     } else {
         wide_ends gathered;
-        number = gather_edges(p, tags, &gathered), edge = gathered;
+        number = gather_edges(p, tags, &gathered);
+        edge = gathered;
     }
     const wide_ends s = pair->ends;
+    /* The vocabulary has no comparison of integers, so the tags are compared as ranks. */
     const wide_mask from_vertex = wide_less(rank_of(tags), rank_of(bits_splat(FROM_START)));
     const wide_point end = point_select(wide_less(rank_of(tags), rank_of(bits_splat(FROM_END))), s.a, s.b);
     return (placed_pair){{point_select(from_vertex, edge.a, end),
@@ -47,6 +60,7 @@ INLINE placed_pair place_pair(const placed_shape *p, const wide_pair *pair) {
                          number};
 }
 
+/* Sets *known, in the `lanes`, to the pair's distance in twice the precision. */
 OUT_OF_LINE void refine(const placed_shape *p, const wide_pair *pair, unsigned lanes,
                         doubled_distance *known) {
     const doubled_distance found = doubled_distance_of(place_pair(p, pair).geometry, lanes);
@@ -57,11 +71,13 @@ OUT_OF_LINE void refine(const placed_shape *p, const wide_pair *pair, unsigned l
 
 OUT_OF_LINE comparison compare_pairs(const placed_shape *p, const wide_pair *pair, const wide_pair *rival,
                                      unsigned lanes) {
-    const placed_pair first = place_pair(p, pair), second = place_pair(p, rival);
+    const placed_pair first = place_pair(p, pair);
+    const placed_pair second = place_pair(p, rival);
     return WIDE(compare_distances)(&first.geometry, &second.geometry, lanes);
 }
 
-/* Returns those of the `lanes` in which the pair wins, and keeps its distance there. */
+/* Compares a pair exactly with the one held. Returns those of the `lanes` in which it wins, and keeps its
+ * refined distance there. */
 OUT_OF_LINE unsigned challenge(nearest_pair *best, const placed_shape *p, const wide_pair *pair, wide number,
                                unsigned lanes) {
     const wide unknown = wide_splat(UNBOUNDED);
@@ -87,6 +103,8 @@ void WIDE(offer_pair)(nearest_pair *best, const placed_shape *p, const wide_pair
                       unsigned lanes) {
     wide_pair *held = &best->pair;
 
+    /* The caller has lowered the reach to allow for the new pair. A held pair that is now beyond it loses
+     * with no comparison. */
     const wide_mask contested = mask_of_bits(lanes) & wide_at_most(held->lower, *best->reach);
     wide_mask wins = mask_of_bits(lanes) & ~contested;
     best->distance.error = wide_select(wins, wide_splat(UNBOUNDED), best->distance.error);
@@ -100,14 +118,16 @@ void WIDE(offer_pair)(nearest_pair *best, const placed_shape *p, const wide_pair
                              wide_select(wins, name->item, best->name.item)};
 }
 
-/* The bits of normal_towards, for a point that is not on the segment. */
+/* Returns the unit vector from a segment towards a point that is not on it, with the same bits as
+ * normal_towards. A vector so short that its square may have lost bits to underflow is left to that
+ * function. */
 INLINE wide_point normal_in_lanes(wide_point_and_segment g, const wide_closest *closest, unsigned lanes) {
     const wide_mask at_end = closest->at_a | closest->at_b;
     const wide side = robust_cross_in(mask_of_bits(lanes) & ~at_end, g.s.a, g.s.b, g.s.a, g.p);
-    const wide_point across = point_times(
-                         point_quarter_turn(point_minus(g.s.b, g.s.a)),
-                         wide_select(wide_less(side, wide_splat(0)), wide_splat(-1), wide_splat(1))),
-                     v = point_select(at_end, point_minus(g.p, closest->point), across);
+    const wide_point across =
+        point_times(point_quarter_turn(point_minus(g.s.b, g.s.a)),
+                    wide_select(wide_less(side, wide_splat(0)), wide_splat(-1), wide_splat(1)));
+    const wide_point v = point_select(at_end, point_minus(g.p, closest->point), across);
     const wide square = v.x * v.x + v.y * v.y;
     const wide_mask is_tiny = wide_at_most(square, wide_splat(0x1p-790));
     const wide length = wide_sqrt(wide_select(is_tiny, wide_splat(1), square));
@@ -124,7 +144,8 @@ unsigned WIDE(pair_contact)(const nearest_pair *best, const placed_shape *p, uns
                             double max_distance, wide_contact *out) {
     const placed_pair pair = place_pair(p, &best->pair);
     wide_point_and_segment g = pair.geometry;
-    if (lanes != ALL_LANES) { /* the others get a pair that takes no slow path */
+    /* The unused lanes get a harmless pair, so that they cannot send the vector down a slow path. */
+    if (lanes != ALL_LANES) {
         const wide_mask used = mask_of_bits(lanes);
         g = (wide_point_and_segment){point_select(used, g.p, point_splat((segdist_point){1, 1})),
                                      {point_select(used, g.s.a, point_splat((segdist_point){0, 0})),

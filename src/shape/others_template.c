@@ -1,4 +1,4 @@
-/* Boxing other shapes, one to a lane. */
+/* Computes the boxes around placed other shapes, with one shape in each lane. */
 #include "segment/load_template.h"
 #include "shape/kernels.h"
 #include "shape/placed_template.h"
@@ -10,8 +10,12 @@ INLINE given_box gather_boxes(const segdist_shape *const *shapes, const size_t n
     UNROLLED
     for (unsigned lane = 0; lane < LANES; lane++) {
         const segdist_shape *s = shapes[numbers[lane]];
-        fields[0][lane] = s->centre.x, fields[1][lane] = s->centre.y, fields[2][lane] = s->axis.x;
-        fields[3][lane] = s->axis.y, fields[4][lane] = s->half.x, fields[5][lane] = s->half.y;
+        fields[0][lane] = s->centre.x;
+        fields[1][lane] = s->centre.y;
+        fields[2][lane] = s->axis.x;
+        fields[3][lane] = s->axis.y;
+        fields[4][lane] = s->half.x;
+        fields[5][lane] = s->half.y;
         fields[6][lane] = s->size;
     }
     return (given_box){{{wide_of_doubles(fields[0]), wide_of_doubles(fields[1])},
@@ -23,12 +27,14 @@ INLINE given_box gather_boxes(const segdist_shape *const *shapes, const size_t n
 INLINE void store_points(double *x, double *y, wide_point p) { wide_store(x, p.x), wide_store(y, p.y); }
 
 void WIDE(box_others)(const other_shapes *others, uint32_t first, uint32_t count, const box_tree *listed) {
-    const segdist_points origins = others->at.origins, axes = others->at.axes;
+    const segdist_points origins = others->at.origins;
+    const segdist_points axes = others->at.axes;
     placed_shape p = {.shape = NULL};
     for (uint32_t slot = 0; slot < leaves_for(count) * LEAF_SIZE; slot += LANES) {
         leaf *l = &listed->tree.leaves[slot / LEAF_SIZE];
         box_leaf *b = &listed->boxes[slot / LEAF_SIZE];
         const unsigned i = slot % LEAF_SIZE;
+        /* Spare lanes repeat the last shape, and a vector that is wholly spare repeats the one before it. */
         if (slot < count) {
             size_t numbers[LANES];
             UNROLLED
@@ -42,9 +48,10 @@ void WIDE(box_others)(const other_shapes *others, uint32_t first, uint32_t count
             place_box(&p, gather_boxes(others->shapes, numbers), gather_listed(&origins, numbers), axis);
         }
         const wide_box upright = upright_around(&p.box);
-        store_points(l->ax + i, l->ay + i, upright.low), store_points(l->bx + i, l->by + i, upright.high);
-        store_points(b->x + i, b->y + i, p.box.centre),
-            store_points(b->axis_x + i, b->axis_y + i, p.box.axis);
+        store_points(l->ax + i, l->ay + i, upright.low);
+        store_points(l->bx + i, l->by + i, upright.high);
+        store_points(b->x + i, b->y + i, p.box.centre);
+        store_points(b->axis_x + i, b->axis_y + i, p.box.axis);
         store_points(b->half_x + i, b->half_y + i, p.box.half);
     }
 }

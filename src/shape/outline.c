@@ -1,9 +1,14 @@
-/* Finding a shape's outline, and the boxes that bound it. */
+/* Prepares a shape from the caller's vertices. The outline is their convex hull, or else the vertices in
+ * order without repeats. A box is fitted round it, whose centre and axes become the shape's own frame. Each
+ * edge's direction, middle and length are stored in that frame. Last come a binary tree of boxes over runs of
+ * edges, which lets queries skip most of a long outline, and the core, a box that is wholly inside the
+ * shape. */
 #include "shape/outline.h"
 
 #include "segment/direction.h"
 #include "segment/view.h"
 
+/* Returns the least power of two that is at least `count` and at least SHORTEST_RUN. */
 static uint32_t span_for(uint32_t count) {
     return count <= SHORTEST_RUN ? SHORTEST_RUN : 2U << highest_bit(count - 1);
 }
@@ -15,7 +20,8 @@ uint64_t segdist__outline_size(uint32_t count) {
 
 static bool precedes(segdist_point p, segdist_point q) { return p.x < q.x || (p.x == q.x && p.y < q.y); }
 
-/* Lists the first of each distinct point, from left to right, and counts them. */
+/* Lists the numbers of the distinct points from left to right, by insertion, and returns their count. Of
+ * equal points it keeps the first. */
 static uint32_t sort_points(const segdist_point *points, uint32_t count, uint8_t *sorted) {
     uint32_t distinct = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -30,7 +36,8 @@ static uint32_t sort_points(const segdist_point *points, uint32_t count, uint8_t
     return distinct;
 }
 
-/* Andrew's monotone chain: the lower hull from the left, then the upper from the right. */
+/* Lists the convex hull anticlockwise by Andrew's monotone chain, and returns its length. One loop builds the
+ * lower hull from the left and then the upper from the right. The first `fixed` entries are never removed. */
 static uint32_t list_hull(const segdist_point *points, uint32_t count, side_kernel *side, uint8_t *hull) {
     uint8_t sorted[MAX_SHAPE_VERTICES] = {0};
     const uint32_t last = sort_points(points, count, sorted) - 1;
@@ -46,7 +53,8 @@ static uint32_t list_hull(const segdist_point *points, uint32_t count, side_kern
     return last == 0 ? 1 : length - 1;
 }
 
-/* Of a run of equal vertices, the last is the one that starts an edge with a length. */
+/* Lists the vertices without consecutive repeats, and returns their count. Of equal vertices it keeps the
+ * last, because that one starts an edge that has a length. */
 static uint32_t list_corners(const segdist_point *points, uint32_t count, bool is_ring, uint8_t *corners) {
     uint32_t length = 0;
     for (uint32_t i = 0; i < count; i++)
@@ -67,7 +75,7 @@ static upright_box upright_box_of(box b) {
     return (upright_box){box_centre(b), {(b.high.x - b.low.x) / 2, (b.high.y - b.low.y) / 2}};
 }
 
-/* From the first vertex, and along the axis. */
+/* Returns the outline's bounding box in a frame that has this axis, and its origin at the first vertex. */
 static upright_box box_along(const segdist_shape *shape, segdist_point axis) {
     box b = {{0, 0}, {0, 0}};
     for (uint32_t i = 1; i < shape->count; i++)
@@ -85,16 +93,20 @@ static double square_of_edge(const shape_vertex *v) {
     return d.x * d.x + d.y * d.y;
 }
 
+/* Makes a box from box_along the shape's own, and moves the vertices into its frame. */
 static void set_box(segdist_shape *shape, segdist_point axis, upright_box b) {
-    const segdist_point first = shape->vertices->given,
-                        offset = along_axis(b.centre, (segdist_point){axis.x, -axis.y});
-    shape->axis = axis, shape->half = b.half;
+    const segdist_point first = shape->vertices->given;
+    const segdist_point offset = along_axis(b.centre, (segdist_point){axis.x, -axis.y});
+    shape->axis = axis;
+    shape->half = b.half;
     shape->centre = (segdist_point){first.x + offset.x, first.y + offset.y};
     for (shape_vertex *v = shape->vertices; v <= shape->vertices + shape->count; v++)
         v->own = along_axis(minus(v->given, shape->centre), axis);
 }
 
-/* For a ring of four. Its longer side gives the truer axis. */
+/* Fits a box to a ring of four vertices, and returns whether they are its corners. The axis comes from the
+ * longer side, whose direction is the more accurate. The tolerance of 8u admits a rectangle that was turned
+ * in doubles, and place_box's margin allows for it. */
 static bool fit_rectangle(segdist_shape *shape) {
     const shape_vertex *v = shape->vertices;
     const segdist_point axis =
@@ -107,13 +119,14 @@ static bool fit_rectangle(segdist_shape *shape) {
     return error <= shape->size * 0x1p-50;
 }
 
-/* The box is upright unless one along the longest edge is smaller. */
+/* Fits an upright box, or one along the longest edge if that has less area. */
 static void fit_box(segdist_shape *shape) {
     const shape_vertex *longest = shape->vertices;
     for (const shape_vertex *v = longest + 1; v < shape->vertices + shape->edge_count; v++)
         longest = square_of_edge(v) > square_of_edge(longest) ? v : longest;
     const segdist_point level = {1, 0}, tilt = direction_of(longest);
-    const upright_box upright = box_along(shape, level), tilted = box_along(shape, tilt);
+    const upright_box upright = box_along(shape, level);
+    const upright_box tilted = box_along(shape, tilt);
     const bool is_tilted = tilted.half.x * tilted.half.y < upright.half.x * upright.half.y;
     set_box(shape, is_tilted ? tilt : level, is_tilted ? tilted : upright);
 }
@@ -138,8 +151,13 @@ static void enclose_runs(const segdist_shape *shape) {
     }
 }
 
-/* The box can grow from its centre until no axis parts it from some edge. Whether that centre is inside is
- * sure wherever the core is wide enough to outlast the margin that its user takes off. */
+/* Returns the greatest scale at which the shape's box, shrunk about its centre, is inside the shape. The
+ * scaled box stays clear of an edge while x, y or the edge's normal separates them, so each edge allows the
+ * greatest of those three scales.
+ *
+ * The result is 0 if the centre is outside, by the even-odd rule. That test is rounded, but can be wrong only
+ * for a core so thin that the caller's margin removes it. A box thinner than 2^-300 has no core, which keeps
+ * the products here from underflowing. */
 static double core_of(const segdist_shape *shape) {
     const segdist_point half = shape->half;
     if (!shape->closed || lesser(half.x, half.y) < 0x1p-300)
@@ -149,9 +167,9 @@ static double core_of(const segdist_shape *shape) {
     for (const shape_vertex *v = shape->vertices; v < shape->vertices + shape->count; v++) {
         const segdist_point p = v[0].own, q = v[1].own;
         const double across =
-                         fabs(v->middle.y) / (fabs(v->direction.y) * half.x + fabs(v->direction.x) * half.y),
-                     in_x = greater(lesser(p.x, q.x), -greater(p.x, q.x)) / half.x,
-                     in_y = greater(lesser(p.y, q.y), -greater(p.y, q.y)) / half.y;
+            fabs(v->middle.y) / (fabs(v->direction.y) * half.x + fabs(v->direction.x) * half.y);
+        const double in_x = greater(lesser(p.x, q.x), -greater(p.x, q.x)) / half.x;
+        const double in_y = greater(lesser(p.y, q.y), -greater(p.y, q.y)) / half.y;
         core = lesser(core, greater(across, greater(in_x, in_y)));
         if ((p.y > 0) != (q.y > 0))
             is_inside ^= p.x * fabs(q.y) + q.x * fabs(p.y) > 0;
@@ -159,7 +177,8 @@ static double core_of(const segdist_shape *shape) {
     return is_inside ? core : 0;
 }
 
-/* Backwards, an edge keeps the number of the vertex that it started from. */
+/* Fills in the outline and the corner table from the listed vertices. Where the order is reversed, each edge
+ * still reports the number of the vertex that the caller started it from. */
 static void list_vertices(segdist_shape *shape, const uint8_t *numbers, bool backwards) {
     const uint32_t count = shape->count;
     shape_vertex *v = shape->vertices;
@@ -167,10 +186,12 @@ static void list_vertices(segdist_shape *shape, const uint8_t *numbers, bool bac
         v[i].given = shape->given[numbers[backwards && i > 0 ? count - i : i]];
         v[i].number = numbers[backwards ? count - 1 - i : i - (i == shape->edge_count)];
     }
-    v[count].given = v->given, v[count].number = v->number;
+    v[count].given = v->given;
+    v[count].number = v->number;
     for (uint32_t i = 0; i <= 4; i++) {
         const shape_vertex *corner = &v[i < count ? i : 0];
-        shape->corners.x[i] = corner->given.x, shape->corners.y[i] = corner->given.y;
+        shape->corners.x[i] = corner->given.x;
+        shape->corners.y[i] = corner->given.y;
         shape->corners.number[i] = corner->number;
     }
 }
@@ -192,6 +213,7 @@ void segdist__outline_trace(segdist_shape *shape, const segdist_points *vertices
     shape->closed = is_ring && count > 2;
     shape->edge_count = shape->closed || count == 1 ? count : count - 1;
     shape->span = span_for(shape->edge_count);
+    /* A clockwise ring of four is reversed, since the code for rectangles needs its corners anticlockwise. */
     const bool turns_right =
         shape->closed && count == 4 &&
         side(given[numbers[2]], given[numbers[0]], given[numbers[1]]) == SEGDIST_SIDE_RIGHT;

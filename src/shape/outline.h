@@ -1,4 +1,4 @@
-/* What a shape holds. */
+/* The contents of a shape: its outline, and the boxes that bound it. outline.c computes them. */
 #ifndef SEGDIST_SHAPE_OUTLINE_H
 #define SEGDIST_SHAPE_OUTLINE_H
 
@@ -6,60 +6,73 @@
 
 #include "segment/kernels.h"
 
-enum { MAX_SHAPE_VERTICES = 256, SHORTEST_RUN = 8 };
+/* This is the limit that shape.h documents. It lets outline.c list vertices by bytes on the stack, and a
+ * pair's tag fit in ten bits. */
+enum { MAX_SHAPE_VERTICES = 256 };
 
-/* A vertex of the outline, and the edge to the next. Answers come from placing `given`. The rest is for
- * bounds and depths, and is in the shape's own frame: from the centre of its box, along that box's axes. */
+/* The fewest edges that get a box of their own. Testing a box costs about as much as estimating an edge or
+ * two, so shorter runs would save little. A shape of up to this many edges has no runs at all. */
+enum { SHORTEST_RUN = 8 };
+
+/* A vertex of the outline, and the edge from it to the next. Exact answers come from placing `given`. The
+ * other coordinates serve for bounds and depths, and are in the shape's own frame, which has the centre and
+ * the axes of its box. */
 typedef struct shape_vertex {
     segdist_point given, own;
-    segdist_point direction; /* a unit vector, even if the edge has no length */
-    segdist_point middle;    /* of the edge, along its direction and to the left of that */
+    segdist_point direction; /* The edge's unit direction. An edge of no length has one too. */
+    segdist_point middle;    /* The edge's middle, measured along its direction and to the left of that. */
     double half_length;
-    int32_t number; /* the caller's, of the first vertex of an edge that holds this one */
+    /* The query_segment to report: the caller's number for the first vertex of an edge that holds this
+     * vertex. */
+    int32_t number;
 } shape_vertex;
 
 typedef struct upright_box {
     segdist_point centre, half;
 } upright_box;
 
-/* The first four vertices and the one after, by field, for a lane to pick from without a gather. */
+/* The first four vertices and the one after them, field by field. Each lane can pick its own from these
+ * without a gather. */
 typedef struct corner_table {
     double x[5], y[5], number[5];
 } corner_table;
 
 struct segdist_shape {
     /* No vertex of the outline repeats the one before. A convex one runs anticlockwise. */
-    shape_vertex *vertices; /* `count`, and the first again */
+    shape_vertex *vertices; /* There are `count`, and then the first again. */
     uint32_t count;
-    uint32_t edge_count; /* `count` if closed or a point, and otherwise one fewer */
-    bool closed;         /* it is solid, and has three or more vertices */
+    uint32_t edge_count; /* It is `count` for a ring or a point, and otherwise one fewer. */
+    bool closed;         /* The shape is solid, and has three or more vertices. */
     bool convex;
-    /* It is its own box, but for rounding. Its vertices run anticlockwise from the corner at -half. */
+    /* The shape equals its box, but for rounding. Its vertices then run anticlockwise from the corner at
+     * -half. */
     bool is_rectangle;
     corner_table corners;
 
-    segdist_point centre, axis, half; /* of a box around it */
-    double core;                      /* the box scaled by this is inside the shape; 0 if none is */
-    double size;                      /* the greatest |x| + |y| of a vertex as given */
+    segdist_point centre, axis, half; /* The box around the shape, in the caller's coordinates. */
+    double core;                      /* The box scaled by this is inside the shape. It may be 0. */
+    double size;                      /* The greatest |x| + |y| of a vertex as given. */
 
-    /* A binary tree of boxes in its own frame. That around the `length` edges from `first` is number
-     * (span + first) / length, for lengths from span / 2 down to SHORTEST_RUN. */
+    /* A binary tree of boxes in the shape's own frame, stored level by level. The box around the `length`
+     * edges from `first` is at (span + first) / length. The lengths are the powers of two from span / 2 down
+     * to SHORTEST_RUN, and `first` is a multiple of the length. */
     upright_box *runs;
-    uint32_t span; /* a power of two, at least edge_count and SHORTEST_RUN */
+    uint32_t span; /* The least power of two that is at least edge_count and SHORTEST_RUN. */
 
-    segdist_point *given;
-    uint32_t given_count, capacity; /* the block at `vertices` has room for `capacity` */
+    segdist_point *given;           /* All the caller's vertices, in the caller's order. */
+    uint32_t given_count, capacity; /* The block at `vertices` has room for `capacity` given vertices. */
     uint32_t flags;
     segdist_options options;
 };
 
-/* The length and the breadth of its box together. */
+/* Returns the sum of the length and the breadth of the shape's box. */
 INLINE double shape_width(const segdist_shape *shape) { return 2 * (shape->half.x + shape->half.y); }
 
-/* The bytes that `vertices` must point to, for up to `count` given. */
+/* Returns the size of the block at `vertices`, for a shape of up to `count` given vertices. */
 uint64_t segdist__outline_size(uint32_t count);
 
-/* Fills in a shape whose flags and block are set, from 1 to `capacity` vertices that are in range. */
+/* Fills in a shape whose flags and block are already set. There must be from 1 to `capacity` vertices, all in
+ * range. */
 void segdist__outline_trace(segdist_shape *shape, const segdist_points *vertices, side_kernel *side);
 
 #endif

@@ -1,3 +1,4 @@
+/* Reads the caller's views of placements, and says why a placement is bad. */
 #include "shape/placement.h"
 
 static const placement in_place = {{0, 0}, {1, 0}};
@@ -6,7 +7,9 @@ static segdist_points view_of_one(const segdist_point *p) {
     return (segdist_points){.x = &p->x, .y = &p->y, .count = 1, .type = SEGDIST_F64};
 }
 
-static bool stretch(segdist_points *view, size_t count) {
+/* Makes a view of one point repeat it `count` times, by a stride of 0. Any other view must have that count
+ * already. */
+static bool repeat_to_count(segdist_points *view, size_t count) {
     if (!view_is_valid(view) || (view->count != count && view->count != 1))
         return false;
     view->stride = view->count == 1 ? 0 : view->stride;
@@ -17,7 +20,7 @@ static bool stretch(segdist_points *view, size_t count) {
 bool segdist__read_placements_of(const segdist_placements *given, size_t count, segdist_placements *known) {
     known->origins = given ? given->origins : view_of_one(&in_place.origin);
     known->axes = given && given->axes.count != 0 ? given->axes : view_of_one(&in_place.axis);
-    return stretch(&known->origins, count) && stretch(&known->axes, count);
+    return repeat_to_count(&known->origins, count) && repeat_to_count(&known->axes, count);
 }
 
 bool segdist__read_placements(const segdist_placements *given, segdist_placements *known) {
