@@ -36,16 +36,20 @@ endif()
 # The kernels, once for each vocabulary in simd/. Only they get instruction-set flags.
 segdist_objects(portable SOURCES ${single_kernels} ${wide_kernels} OPTIONS ${no_pairing})
 if(processor MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
-  set(available_kernels -DSEGDIST_HAS_X86_KERNELS)
+  set(available_kernels -DSEGDIST_HAS_AVX2_KERNELS)
   # Given FMA by a parent's -march, GCC 12's vectoriser fuses a rotation in spite of -ffp-contract=off.
   set(unfused -mno-fma -mno-fma4 -mno-avx512f)
   segdist_objects(fma SOURCES ${single_kernels} ${shared_kernels} OPTIONS -DSEGDIST_SIMD_FMA -mavx2 -mfma ${no_pairing})
   segdist_objects(avx2 SOURCES ${wide_kernels} OPTIONS -DSEGDIST_SIMD_AVX2 -mavx2 -mfma ${no_pairing})
-  segdist_objects(avx512 SOURCES ${wide_kernels}
-    OPTIONS -DSEGDIST_SIMD_AVX512 -mavx512f -mavx512dq -mavx512vl -mfma ${no_pairing})
-  # In these releases 512-bit vectors are a feature of their own, which `zig cc` leaves off.
-  if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION MATCHES "^(18|19|20)\\.")
-    target_compile_options(segdist_avx512_objects PRIVATE -mevex512)
+  # SEGDIST_INTERNAL_NO_AVX512 is private to tests/run, which leaves out kernels that a build would never run.
+  if(NOT SEGDIST_INTERNAL_NO_AVX512)
+    list(APPEND available_kernels -DSEGDIST_HAS_AVX512_KERNELS)
+    segdist_objects(avx512 SOURCES ${wide_kernels}
+      OPTIONS -DSEGDIST_SIMD_AVX512 -mavx512f -mavx512dq -mavx512vl -mfma ${no_pairing})
+    # In these releases 512-bit vectors are a feature of their own, which `zig cc` leaves off.
+    if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION MATCHES "^(18|19|20)\\.")
+      target_compile_options(segdist_avx512_objects PRIVATE -mevex512)
+    endif()
   endif()
 elseif(processor MATCHES "^(aarch64|arm64|ARM64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   set(available_kernels -DSEGDIST_HAS_NEON_KERNELS)

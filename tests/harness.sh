@@ -7,6 +7,10 @@ logs=$build/logs
 jobs=$(getconf _NPROCESSORS_ONLN)
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$jobs} CTEST_PARALLEL_LEVEL=$jobs
 unset SEGDIST_ISA
+
+# Several stages need the same compiler's objects with the same flags, each in a project of its own. The cache
+# compiles them once. There are two such builds by GCC: the release, and one for debugging.
+export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_DIR=$build/ccache CCACHE_NOHASHDIR=1
 rm -rf "$logs"
 mkdir -p "$logs"
 
@@ -47,7 +51,17 @@ prerequisite() {
 # Shows the lines of the last check's output that match a pattern.
 show() { grep -E "$1" "$log" | sed 's/^/        /'; }
 
-needs() { require_packages "$@" || exit; }
+# Only one stage at a time may use apt.
+needs() { (flock 9 && require_packages "$@") 9>"$logs/apt.lock" || exit; }
+
+# The compiler is asked, not the library, whose own detection is under test.
+processor_runs() {
+    local -A macro=([portable]=__x86_64__ [avx2]=__AVX2__ [avx512]=__AVX512DQ__)
+    [[ $(gcc -march=native -dM -E - </dev/null) == *"${macro[$1]}"* ]]
+}
+
+# A build that exists only to be run leaves out the kernels that this processor cannot run.
+runnable_only=-DSEGDIST_INTERNAL_NO_AVX512=$(processor_runs avx512 && echo OFF || echo ON)
 
 run_stage() {
     local stage=$1 started=$SECONDS
@@ -60,6 +74,15 @@ run_stage() {
     # shellcheck disable=SC2181 # see check
     (($? == 0)) || record FAIL "the stage $stage could not run"
     echo "  $stage took $((SECONDS - started)) s"
+}
+
+# Prints each stage's lines together when it ends, so that those of two lanes do not mingle.
+run_lane() {
+    local stage
+    for stage; do
+        run_stage "$stage" >"$logs/$stage.out" 2>&1
+        cat "$logs/$stage.out"
+    done
 }
 
 summarise() {
@@ -95,7 +118,22 @@ run_ctest() { ctest --output-on-failure --no-tests=error --test-dir "$build/$1" 
 
 # build_suite [CMAKE_ARGUMENT...], optimised as it ships, but with assertions and counters.
 build_suite() {
-    build_project tests . -DCMAKE_BUILD_TYPE=Release -DSEGDIST_BUILD_TESTS=ON -DSEGDIST_INTERNAL_CHECKS=ON "$@"
+    build_project tests . -DCMAKE_BUILD_TYPE=Release -DSEGDIST_BUILD_TESTS=ON -DSEGDIST_INTERNAL_CHECKS=ON \
+        "$runnable_only" "$@"
+}
+
+# configure_sanitized NAME FLAGS [CMAKE_ARGUMENT...]. Instrumented kernels take minutes to compile if they are inlined.
+configure_sanitized() {
+    configure "$1" . -DSEGDIST_BUILD_TESTS=ON -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DSEGDIST_INTERNAL_CHECKS=ON \
+        "$runnable_only" -DCMAKE_C_FLAGS="-O1 -fno-inline -gline-tables-only -fno-sanitize-recover=all $2" "${@:3}"
+}
+
+# The tests and the fuzzers, under the address and undefined-behaviour sanitizers. Clang 14's ASan misreports the
+# copies that it makes of structs which are passed by value, so it is told to make none.
+build_asan() {
+    configure_sanitized asan '-fsanitize=address,undefined,float-cast-overflow -mllvm -asan-redzone-byval-args=0' \
+        -DSEGDIST_BUILD_FUZZERS=ON -DCMAKE_EXE_LINKER_FLAGS=-Wno-unused-command-line-argument
+    compile asan all
 }
 
 # build_unit_tests NAME [CMAKE_ARGUMENT...]

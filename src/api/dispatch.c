@@ -11,10 +11,13 @@ _Atomic(const kernel_table *) segdist__chosen_kernels;
 /* The tables that this build has, narrowest first. */
 static const kernel_table *const tables[ISA_COUNT] = {
     [ISA_PORTABLE] = &segdist__table_portable,
-#if defined(SEGDIST_HAS_X86_KERNELS)
+#if defined(SEGDIST_HAS_AVX2_KERNELS)
     [ISA_AVX2] = &segdist__table_avx2,
+#endif
+#if defined(SEGDIST_HAS_AVX512_KERNELS)
     [ISA_AVX512] = &segdist__table_avx512,
-#elif defined(SEGDIST_HAS_NEON_KERNELS)
+#endif
+#if defined(SEGDIST_HAS_NEON_KERNELS)
     [ISA_NEON] = &segdist__table_neon,
 #endif
 };

@@ -1,7 +1,8 @@
-# libFuzzer steers by coverage, so the library and the generators are instrumented in this build.
+# libFuzzer steers by coverage, so the library and the generators are instrumented in this build. The bytes only
+# choose among a generator's cases, so tracing comparisons would cost time and tell it nothing.
 get_property(library_targets DIRECTORY ${PROJECT_SOURCE_DIR}/src PROPERTY BUILDSYSTEM_TARGETS)
 foreach(target IN LISTS library_targets ITEMS segdist_test_support)
-  target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+  target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
   target_link_options(${target} INTERFACE -fsanitize=fuzzer-no-link)
 endforeach()
 

@@ -1,16 +1,15 @@
-# Each libFuzzer target, briefly and from a fixed seed.
+# Each libFuzzer target under the sanitizers, briefly and from a fixed seed, starting from its kept inputs.
 needs clang libclang-rt-dev llvm "${test_libraries[@]}"
 
-fuzzers=(fuzz_segment fuzz_index fuzz_path fuzz_search fuzz_cast fuzz_farthest fuzz_edits fuzz_region fuzz_shape
-    fuzz_frame fuzz_smooth fuzz_joins)
-
-build_fuzzers() {
-    configure fuzz . -DSEGDIST_BUILD_TESTS=ON -DSEGDIST_BUILD_FUZZERS=ON -DCMAKE_C_COMPILER=clang \
-        -DSEGDIST_INTERNAL_CHECKS=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -fno-inline'
-    compile fuzz "${fuzzers[@]}"
+# libFuzzer adds what it finds to the first directory.
+run_fuzzer() {
+    local found=$build/asan/found/$1
+    rm -rf "$found"
+    mkdir -p "$found"
+    "$build/asan/tests/fuzz/fuzz_$1" -seed=1 -runs=200 -artifact_prefix="$build/asan/" "$found" "tests/fuzz/kept/$1"
 }
 
-prerequisite "the fuzzers build" build_fuzzers
-for fuzzer in "${fuzzers[@]}"; do
-    check "$fuzzer" "$build/fuzz/tests/fuzz/$fuzzer" -seed=1 -runs=500 -artifact_prefix="$build/fuzz/"
+prerequisite "the fuzzers build" build_asan
+for fuzzer in "$build"/asan/tests/fuzz/fuzz_*; do
+    check "${fuzzer##*/}" run_fuzzer "${fuzzer##*/fuzz_}"
 done

@@ -7,9 +7,13 @@ code=(.ci bench cmake docs include src tests)
 
 formatted() { find "${code[@]}" -regex '.*\.\(c\|cpp\|h\|hpp\)' -exec clang-format --dry-run --Werror {} +; }
 
-# no_warnings COMPILER BUILD_TYPE, with the flags in cmake/CompileOptions.cmake. Only GCC's optimiser warns.
-no_warnings() {
-    build_project "lint/$1" . -DCMAKE_C_COMPILER="$1" -DCMAKE_BUILD_TYPE="$2" -DCMAKE_C_FLAGS=-Werror
+# These are the flags of cmake/CompileOptions.cmake, on the release. The cache keeps a compiler's warnings with its
+# objects, so this need compile nothing. The stage coverage has Clang's.
+no_gcc_warnings() {
+    local output
+    rm -rf "$build/lint/gcc"
+    output=$(build_project lint/gcc . -DCMAKE_BUILD_TYPE=Release 2>&1) || fail "$output"
+    if grep -q 'warning:' <<<"$output"; then fail "$output"; fi
 }
 
 tidy_each() { xargs -0 -P "$jobs" -I '{}' clang-tidy --quiet '{}' "$@" 2>&1 | sed '/warnings\? generated\.$/d'; }
@@ -33,7 +37,7 @@ tidy_kernels() {
 
 # The kernels have conditions that are constant only when they are compiled for one lane.
 run_cppcheck() {
-    configure lint/cppcheck . -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+    configure lint/cppcheck . -DSEGDIST_INTERNAL_NO_AVX512=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
     cppcheck --project="$build/lint/cppcheck/compile_commands.json" --file-filter="$root/src/*" -j "$jobs" \
         --enable=warning,style,performance,portability --inline-suppr --error-exitcode=1 --quiet \
         --suppress='knownConditionTrueFalse:*_template.*' --suppress='moduloofone:*_template.*'
@@ -47,8 +51,7 @@ run_shellcheck() {
 
 check clang-format formatted
 check "the layout of src" python3 tests/lint/layout.py
-check "GCC's warnings" no_warnings gcc Release
-check "Clang's warnings" no_warnings clang Debug
+check "GCC's warnings" no_gcc_warnings
 check clang-tidy tidy
 check "clang-tidy, kernels" tidy_kernels
 check cppcheck run_cppcheck

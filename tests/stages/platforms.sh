@@ -1,7 +1,9 @@
-# The hash on more processors, C libraries, compilers and optimisation levels; the link for macOS; an old CMake.
+# The hash on more processors, C libraries, compilers and optimisation levels; the unit tests on Arm; the link for
+# macOS; an old CMake.
 # It is slow and takes tools from conda-forge, so `tests/run all` leaves it out. It needs micromamba.
 needs gcc-arm-linux-gnueabihf libc6-dev-armhf-cross gcc-riscv64-linux-gnu libc6-dev-riscv64-cross \
-    gcc-i686-linux-gnu libc6-dev-i386-cross musl-tools qemu-user nodejs llvm make
+    gcc-i686-linux-gnu libc6-dev-i386-cross musl-tools qemu-user nodejs llvm make clang \
+    gcc-aarch64-linux-gnu libc6-dev-arm64-cross "${test_libraries[@]/%/:arm64}"
 . tests/abi/checks.sh
 . tests/bits/checks.sh
 . tests/package/checks.sh
@@ -81,3 +83,15 @@ compare_build gcc-Og -DCMAKE_C_COMPILER=gcc -DCMAKE_C_FLAGS=-Og
 compare_build newest-gcc -DCMAKE_C_COMPILER="$tools/newest/bin/x86_64-conda-linux-gnu-gcc" -DCMAKE_C_FLAGS=-O3
 compare_build newest-clang -DCMAKE_C_COMPILER="$tools/newest/bin/clang" -DCMAKE_C_FLAGS=-O3
 compare_build gcc-O1 -DCMAKE_C_COMPILER=gcc -DCMAKE_C_FLAGS=-O1
+compare_build clang-O0 -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS=-O0
+# Makefiles and Ninja order the linker's flags differently.
+generator='Unix Makefiles' compare_reckless_build gcc -march=native
+
+check "the unit tests build for Arm" build_unit_tests arm "${arm_build[@]}"
+# A single query under NEON is the portable code, so these cover that too. Threads and allocation have no
+# code of their own for Arm.
+check "the unit tests on Arm" run_unit_tests arm 0.05 -R 'neon|dispatch' -E 'thread|allocation'
+show 'tests passed|Skipped\)'
+
+# shellcheck source=/dev/null
+windows_build_type=Release . tests/stages/windows.sh

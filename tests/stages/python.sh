@@ -1,6 +1,6 @@
 # The Python package: its installation from a wheel and from Git, its tests, the manual's snippets, the examples
 # and the benchmark's answers; ruff and mypy on the project's Python, and clang-tidy on the binding.
-needs g++ ccache git clang-tidy python3-dev python3-venv
+needs g++ git clang-tidy python3-dev python3-venv
 
 work=$build/python
 tools=$work/tools/bin
@@ -9,9 +9,7 @@ trap 'rm -rf "$outside"' EXIT
 export PIP_DISABLE_PIP_VERSION_CHECK=1
 unset PYTHONPATH
 
-# Both builds have the same place in their source trees, so that ccache spares the second the C library.
-export SKBUILD_BUILD_DIR=../../build/python/wheel CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
-export CCACHE_DIR=$work/ccache CCACHE_NOHASHDIR=1
+export SKBUILD_BUILD_DIR=../../build/python/wheel
 
 install_tools() {
     python3 -m venv "$work/tools"
@@ -28,7 +26,7 @@ clean_install() {
 run_in() { (cd "$outside" && "$1/bin/python" "${@:2}"); }
 
 from_wheel() {
-    CCACHE_BASEDIR=$root CXXFLAGS=-Werror "$tools/pip" wheel --no-deps --no-build-isolation -w "$outside" src/python
+    CXXFLAGS=-Werror "$tools/pip" wheel --no-deps --no-build-isolation -w "$outside" src/python
     clean_install wheel "$outside"/segdist-*.whl
     run_in wheel "$root/tests/python/smoke.py"
 }
@@ -40,8 +38,9 @@ from_git() {
     cp -r CMakeLists.txt .gitignore cmake include src "$repository"
     git -C "$repository" add .
     git -C "$repository" -c user.name=test -c user.email=test@example.com commit --quiet -m Test
-    # The binding is compiled again, against another copy of nanobind, and need not be optimised.
-    local -x TMPDIR=$outside CCACHE_BASEDIR=$outside SKBUILD_CMAKE_DEFINE=CMAKE_CXX_FLAGS_RELEASE=-DNDEBUG
+    # Everything is compiled again, from another directory, and need not be optimised.
+    local -x TMPDIR=$outside
+    local -x SKBUILD_CMAKE_DEFINE='CMAKE_C_FLAGS_RELEASE=;CMAKE_CXX_FLAGS_RELEASE=-DNDEBUG;SEGDIST_INTERNAL_NO_AVX512=ON'
     clean_install git "git+file://$repository#subdirectory=src/python" 'numpy==1.24.*'
     run_in git "$root/tests/python/smoke.py"
 }

@@ -2,21 +2,9 @@
 # shared handles under the thread sanitizer.
 needs clang libclang-rt-dev llvm "${test_libraries[@]}"
 
-# configure_sanitized NAME SANITIZERS COMPILER
-# Instrumented kernels take minutes to compile if they are inlined.
-configure_sanitized() {
-    configure "$1" . -DSEGDIST_BUILD_TESTS=ON -DCMAKE_C_COMPILER="$3" -DCMAKE_BUILD_TYPE=Debug -DSEGDIST_INTERNAL_CHECKS=ON \
-        -DCMAKE_C_FLAGS="-O1 -fno-inline -fsanitize=$2 -fno-sanitize-recover=all"
-}
-
-# Clang 14's ASan, when optimising, misreports structs that are passed by value.
-build_asan() {
-    configure_sanitized asan address,undefined,float-cast-overflow gcc
-    compile asan all
-}
-
+# No instruction set has threads of its own.
 build_tsan() {
-    configure_sanitized tsan thread clang
+    configure_sanitized tsan -fsanitize=thread -DSEGDIST_INTERNAL_NO_AVX512=ON
     compile tsan test_threads
 }
 

@@ -1,4 +1,5 @@
 # 64-bit Windows by MinGW-w64: the layouts, the DLL's exports and imports, and the hash under Wine.
+# The stage platforms repeats it on an optimised build.
 needs gcc-mingw-w64-x86-64-win32 wine wine64
 . tests/abi/checks.sh
 . tests/bits/checks.sh
@@ -33,7 +34,8 @@ links_by_the_installed_def() {
 csharp_names_the_dll() { test -f "$programs/$(sed -n 's/.*const string Library = "\(.*\)";/\1/p' docs/examples/HitTest.cs).dll"; }
 
 check "struct layouts and constants" layout_holds "$target-gcc"
-prerequisite "the DLL and the hash build" build_hash windows -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS=-Werror \
+prerequisite "the DLL and the hash build" build_hash windows -DCMAKE_BUILD_TYPE="${windows_build_type:-None}" \
+    "$runnable_only" -DCMAKE_C_FLAGS=-Werror \
     --toolchain "$root/cmake/toolchains/$target.cmake" \
     -DCMAKE_RUNTIME_OUTPUT_DIRECTORY="$programs" -DCMAKE_EXE_LINKER_FLAGS=-static
 check "the exports are exactly the headers' functions" dll_exports
