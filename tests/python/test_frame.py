@@ -1,9 +1,14 @@
+import copy
+import pathlib
+import pickle
+
 import numpy as np
 import pytest
+import shapely
 from numpy.testing import assert_allclose, assert_array_equal
 
 import segdist
-from support import SQUARE
+from support import SQUARE, assert_same
 
 STRAIGHT = [(0, 0), (10, 0), (20, 0)]
 
@@ -53,3 +58,65 @@ def test_vertices_that_double_back_are_refused():
         with pytest.raises(ValueError, match="double back"):
             frame.set(vertices)
     assert frame.length == pytest.approx(20)
+
+
+CORNER = np.array([(0, 0), (40, 0), (40, 30)]) + np.array([587000, 4141000])
+
+
+def test_a_smooth_frame_finds_the_curvature_under_noise(rng):
+    log = on_circle(np.linspace(0, 2, 241), 30) + rng.normal(0, 0.02, (241, 2))
+    frame = segdist.Frame(np.insert(log, 99, log[99] + rng.uniform(-0.03, 0.03, (100, 2)), axis=0), tolerance=0.12)
+    assert_allclose(frame.at(frame.length * np.linspace(1 / 6, 5 / 6)).curvature, 1 / 30, rtol=0.05)
+    assert_allclose(frame.at([0, frame.length]).curvature, 1 / 30, rtol=0.3)
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_a_smooth_frame_keeps_its_tolerance(closed):
+    frame = segdist.Frame(SQUARE * 10, tolerance=0.3, closed=closed)
+    frame.set(shapely.LineString(CORNER))
+    curve = shapely.LineString(frame.at(np.linspace(0, frame.length, 500)).point)
+    line = (shapely.LinearRing if closed else shapely.LineString)(CORNER)
+    assert 0.1 < shapely.hausdorff_distance(curve, line) < 0.3
+    assert (frame.tolerance, segdist.Frame(STRAIGHT).tolerance) == (0.3, None)
+
+
+@pytest.mark.parametrize(
+    ("vertices", "tolerance", "cause"),
+    [
+        *[(STRAIGHT, bad, "tolerance: expected") for bad in (0, -1, np.nan, np.inf)],
+        (STRAIGHT, 1e-9, "tolerance is under"),
+        (STRAIGHT, 100, "never leave one place"),
+        ([(0, 0), (20, 0), (0, 0)], 1, "double back"),
+    ],
+)
+def test_smoothing_names_what_it_refuses(vertices, tolerance, cause):
+    with pytest.raises(ValueError, match=cause):
+        segdist.Frame(vertices, tolerance=tolerance)
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_a_smooth_frame_pickles_to_the_same_bits(rng, closed):
+    frame = segdist.Frame(CORNER, tolerance=0.3, closed=closed, crs=32610)
+    points = CORNER[1] + rng.uniform(-50, 50, (200, 2))
+    for loaded in (pickle.loads(pickle.dumps(frame)), copy.copy(frame)):
+        assert (loaded.tolerance, loaded.length, loaded.crs) == (0.3, frame.length, frame.crs)
+        assert_same(loaded.project(points), frame.project(points))
+        loaded.set(CORNER[::-1])
+        assert loaded.length == segdist.Frame(CORNER[::-1], tolerance=0.3, closed=closed).length
+
+
+def test_a_pickle_holds_the_curve_and_is_not_smoothed_again():
+    """The kept file is a smooth frame of STRAIGHT at tolerance 0.3, whose curve was replaced by a parabola."""
+    frame = pickle.loads((pathlib.Path(__file__).parent / "pickles/v2/smooth_frame.pickle").read_bytes())
+    middle = frame.at(frame.length / 2)
+    assert_allclose([*middle.point, middle.curvature], [10, 0.25, -0.005])
+    frame.set(STRAIGHT)
+    assert (frame.tolerance, frame.length) == (0.3, pytest.approx(20))
+
+
+def test_a_damaged_curve_is_refused():
+    frame = segdist.Frame(CORNER, tolerance=0.3)
+    state = frame.__getstate__()
+    for curve in (b"", state["curve"][:72], bytes(len(state["curve"])), state["curve"][:72] + state["curve"][144:]):
+        with pytest.raises(ValueError, match="damaged"):
+            frame.__setstate__(state | {"curve": curve})

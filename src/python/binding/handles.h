@@ -14,9 +14,9 @@ class Polyline {
   public:
     Polyline(nb::handle columns, uint32_t flags, uint32_t threads) {
         const Points vertices(columns);
-        workload_ = {threads, vertices.size()};
-        const segdist_options options = options_of(workload_);
-        without_gil([&] { check(create(vertices.all(), flags, &options, &handle_)); });
+        make({threads, vertices.size()}, [&](const segdist_options *options, T **out) {
+            return create(vertices.all(), flags, options, out);
+        });
     }
     Polyline(const Polyline &) = delete;
     Polyline &operator=(const Polyline &) = delete;
@@ -25,13 +25,30 @@ class Polyline {
     const T *get() const { return handle_; }
     Workload workload() const { return workload_; }
 
+  protected:
+    Polyline() = default;
+
+    template <typename Create>
+    void make(Workload workload, Create create_handle) {
+        workload_ = workload;
+        const segdist_options options = options_of(workload_);
+        without_gil([&] { check(create_handle(&options, &handle_)); });
+    }
+
   private:
     T *handle_ = nullptr;
     Workload workload_;
 };
 
 using Path = Polyline<segdist_path, segdist_path_create, segdist_path_destroy>;
-using Frame = Polyline<segdist_frame, segdist_frame_create, segdist_frame_destroy>;
+
+class Frame : public Polyline<segdist_frame, segdist_frame_create, segdist_frame_destroy> {
+  public:
+    using Polyline::Polyline;
+
+    // A smooth frame. `curve` is None, or the rows that were stored from a frame of the same vertices.
+    Frame(nb::handle columns, uint32_t flags, uint32_t threads, double tolerance, nb::handle curve);
+};
 
 class Shape : public Polyline<segdist_shape, segdist_shape_create, segdist_shape_destroy> {
   public:

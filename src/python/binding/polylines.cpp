@@ -3,6 +3,10 @@
 
 #include <algorithm>
 
+extern "C" {
+#include "../../api/frame_stored.h"
+}
+
 Shape::Shape(nb::handle columns, uint32_t flags, uint32_t threads) : Polyline(columns, flags, threads) {
     if ((flags & SEGDIST_SHAPE_CONVEX) == 0)
         return;
@@ -115,12 +119,41 @@ void shape_contact(const Shape &shape, nb::handle at, const nb::tuple &others, n
     });
 }
 
+// The C statuses have other causes too, so their own messages would mislead.
+segdist_status explain_smoothing(segdist_status status) {
+    require(status != SEGDIST_ERROR_TOO_LARGE,
+            "the tolerance is under 1e-7 of the line's length or 1e-12 of its "
+            "coordinates, or a coordinate is too large");
+    require(status != SEGDIST_ERROR_DEGENERATE,
+            "the vertices double back by more than the tolerance, or never leave one place");
+    return status;
+}
+
 template <typename Handle>
 nb::class_<Handle> define(nb::module_ &module, const char *name) {
     return nb::class_<Handle>(module, name).def(nb::init<nb::handle, uint32_t, uint32_t>());
 }
 
 } // namespace
+
+Frame::Frame(nb::handle columns, uint32_t flags, uint32_t threads, double tolerance, nb::handle curve) {
+    const Points vertices(columns);
+    if (curve.is_none()) {
+        make({threads, vertices.size()}, [&](const segdist_options *options, segdist_frame **out) {
+            return explain_smoothing(
+                segdist_frame_create_smooth(vertices.all(), flags, tolerance, options, out));
+        });
+        return;
+    }
+    const Array<const stored_piece> rows(curve);
+    const stored_curve stored = {rows.from(0), rows.size()};
+    make({threads, vertices.size()}, [&](const segdist_options *options, segdist_frame **out) {
+        const segdist_status status = segdist__frame_restore(&stored, flags, tolerance, options, out);
+        require(status == SEGDIST_OK || status == SEGDIST_ERROR_NO_MEMORY,
+                "the pickle is damaged: its pieces are not a curve");
+        return status;
+    });
+}
 
 void define_polylines(nb::module_ &module) {
     define<Path>(module, "Path")
@@ -130,6 +163,15 @@ void define_polylines(nb::module_ &module) {
         .def("pose_at", pose_at);
     define<Shape>(module, "Shape").def("place", place).def("contact", shape_contact);
     define<Frame>(module, "Frame")
+        .def(nb::init<nb::handle, uint32_t, uint32_t, double, nb::handle>(), nb::arg(), nb::arg(), nb::arg(),
+             nb::arg(), nb::arg().none())
+        .def("row_count", [](const Frame &frame) { return segdist__frame_store(frame.get(), nullptr); })
+        .def("store",
+             [](const Frame &frame, nb::handle rows) {
+                 segdist__frame_store(
+                     frame.get(),
+                     Array<stored_piece>(rows, segdist__frame_store(frame.get(), nullptr)).from(0));
+             })
         .def("length", [](const Frame &frame) { return segdist_frame_length(frame.get()); })
         .def("project", project<Frame, segdist_station, segdist_frame_project_many>)
         .def("at", station_at)

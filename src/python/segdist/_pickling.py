@@ -6,13 +6,15 @@ bytes, so it depends on no release of NumPy. Every later release must read every
 Version 2:
     Every handle        threads, crs (text for pyproj, or None), planar, attributes and slots (dicts of the user's)
     Path, Shape, Frame  flags (the C library's), vertices (float64 x, y)
+    Frame               also tolerance and curve (PIECE, as src/api/frame_stored.h describes), both None if it
+                        interpolates
     Region              flags, vertices, parts and features (int32 offsets, as in Features), roles (uint8, for each
                         part), labels (a range, a list or None)
     Index               vertices, parts, features, roles, labels, solid, feature_count, changes (CHANGE, in the order
                         to make them; NaN ends remove), edited (int32 features whose `along` is NaN)
     A region's outline  outline_of (the Region)
 
-Version 1 had no crs, planar, attributes, slots, roles, labels or solid.
+Version 1 had no crs, planar, attributes, slots, roles, labels, solid, tolerance or curve.
 """
 
 import pickle
@@ -28,6 +30,7 @@ State: TypeAlias = dict[str, Any]
 
 VERSION = 2
 CHANGE = np.dtype([("feature", "i4"), ("segment", "i4"), ("a", "f8", 2), ("b", "f8", 2)])
+PIECE = np.dtype([("start", "f8", 2), ("b", "f8", 2), ("c", "f8", 2), ("d", "f8", 2), ("segment", "f8")])
 
 
 def to_bytes(array: NDArray[Any]) -> bytes:
@@ -43,6 +46,7 @@ def migrated(state: State) -> State:
     if state["version"] == 1:
         # Its numbers were measured as they are, no polygon was solid, and a feature's rings were filled together.
         added: State = {"crs": None, "planar": True, "attributes": {}, "slots": {}, "labels": None, "solid": False}
+        added |= {"tolerance": None, "curve": None}
         if "parts" in state:
             role = RING if "flags" in state else 0
             added["roles"] = bytes([role]) * (len(from_bytes(state["parts"], np.int32)) - 1)
