@@ -21,6 +21,8 @@ typedef struct stored_curve {
     size_t count;
 } stored_curve;
 
+// NOLINTBEGIN(bugprone-reserved-identifier): C++ reserves the double underscore of the library's own names
+
 /* Returns the number of rows, which is one more than the pieces, and writes them unless `rows` is NULL. */
 size_t segdist__frame_store(const segdist_frame *frame, stored_piece *rows);
 
@@ -34,5 +36,7 @@ struct curve;
 struct spline;
 void segdist__curve_store(const struct curve *line, stored_piece *rows);
 bool segdist__spline_restore(struct spline *solved, const stored_curve *stored);
+
+// NOLINTEND(bugprone-reserved-identifier)
 
 #endif

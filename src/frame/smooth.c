@@ -26,7 +26,7 @@
 #define MOST_WIDTH 1.5
 
 /* The smoothing length grows by at most this for each unit of t. With a tolerance of 0.3 m before a turn of
- * radius 6 m, this leaves a straight within 2 cm and 0.001 /m of straight from 15 m before the turn. */
+ * radius 6 m, this leaves a straight within 2 cm and 0.001 /m of straight up to 20 m before the turn. */
 #define MOST_GROWTH 0.2
 
 /* A bend's ripples fall to between 0.5 and 0.7 of themselves in each span. A span is left alone if its error

@@ -104,7 +104,7 @@ class Frame : public detail::Owner<segdist_frame> {
 
   private:
     struct Smooth {};
-    Frame(segdist_frame *made, Smooth) : Owner(made, segdist_frame_destroy), is_smooth_(true) {}
+    Frame(segdist_frame *made, Smooth /*tag*/) : Owner(made, segdist_frame_destroy), is_smooth_(true) {}
 
     static void check_smoothing(segdist_status status, const arg::Points &vertices) {
         if (status == SEGDIST_ERROR_TOO_LARGE)
