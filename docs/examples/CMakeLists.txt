@@ -10,7 +10,7 @@ segdist_add_example(planner_cycle planner_cycle.c)
 segdist_add_example(snap_to_roads snap_to_roads.c)
 segdist_add_example(figures
   figures/main.c figures/construction.c figures/on_segment_regions.c figures/path_projections.c
-  figures/signed_distance.c)
+  figures/signed_distance.c figures/smooth_frame.c)
 segdist_add_example(lattice_planner
   lattice_planner/drawing.c lattice_planner/lattice.c lattice_planner/main.c lattice_planner/planner.c
   lattice_planner/track.c lattice_planner/world.c)

@@ -10,5 +10,6 @@ segdist_status draw_construction(FILE *file);
 segdist_status draw_on_segment_regions(FILE *file);
 segdist_status draw_path_projections(FILE *file);
 segdist_status draw_signed_distance(FILE *file);
+segdist_status draw_smooth_frame(FILE *file);
 
 #endif

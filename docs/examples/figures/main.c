@@ -25,6 +25,7 @@ int main(void) {
     const bool ok = write_figure("construction.svg", draw_construction) &&
                     write_figure("on-segment-regions.svg", draw_on_segment_regions) &&
                     write_figure("path-projections.svg", draw_path_projections) &&
-                    write_figure("signed-distance.svg", draw_signed_distance);
+                    write_figure("signed-distance.svg", draw_signed_distance) &&
+                    write_figure("smooth-frame.svg", draw_smooth_frame);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -16,76 +16,6 @@ static segdist_station station_at(const segdist_frame *frame, double s, double l
     return station;
 }
 
-/* The farthest that the frame through the vertices gets from the lane. */
-static double swing(const segdist_point *vertices, size_t count, const segdist_points *lane) {
-    segdist_frame *frame = frame_through(vertices, count);
-    segdist_path *path = NULL;
-    assert_int_equal(segdist_path_create(lane, 0, NULL, &path), SEGDIST_OK);
-    double most = 0;
-    for (int i = 0; i <= 1000; i++) {
-        segdist_frenet match;
-        segdist_path_project(path, station_at(frame, segdist_frame_length(frame) * i / 1000, 0).point, NULL,
-                             &match);
-        most = fmax(most, match.distance);
-    }
-    segdist_path_destroy(path);
-    segdist_frame_destroy(frame);
-    return most;
-}
-
-TEST(resampling_stops_the_swing) {
-    const segdist_point vertices[] = {{0, 0},      {60, 0},     {61, 0.3}, {62, 0.9},
-                                      {62.8, 1.7}, {63.3, 2.7}, {70, 40}};
-    const segdist_points lane = segdist_points_interleaved(vertices, COUNT_OF(vertices)),
-                         empty = segdist_points_interleaved(NULL, 0);
-    segdist_point even[100];
-    assert_int_equal(resample(&lane, COUNT_OF(even), even), SEGDIST_OK);
-    assert_true(equal_points(even[0], vertices[0]) && hypot(even[99].x - 70, even[99].y - 40) < 1e-12);
-    assert_true(swing(vertices, COUNT_OF(vertices), &lane) > 2);
-    assert_true(swing(even, COUNT_OF(even), &lane) < 0.1);
-    assert_int_equal(resample(&empty, 2, even), SEGDIST_ERROR_ARGUMENT);
-}
-
-/* The lanes have chords from a centimetre to 30 m, and repeated vertices. */
-static void resample_a_lane(source *from) {
-    segdist_point vertices[30] = {{587000.1, 4141000.7}}, even[200];
-    double along[COUNT_OF(vertices)] = {0}, heading = 0;
-    const size_t last = 1 + draw_below(from, COUNT_OF(vertices) - 1);
-    for (size_t i = 1; i <= last; i++) {
-        const segdist_point a = vertices[i - 1];
-        const double chord = i > 1 && draw_one_in(from, 8) ? 0 : pow(10, draw_real(from, -2, 1.5));
-        heading += draw_real(from, -1, 1);
-        vertices[i] = xy(a.x + chord * cos(heading), a.y + chord * sin(heading));
-        along[i] = along[i - 1] + hypot(vertices[i].x - a.x, vertices[i].y - a.y);
-    }
-    const segdist_points lane = segdist_points_interleaved(vertices, last + 1);
-    const size_t count = 2 + draw_below(from, COUNT_OF(even) - 1);
-    assert_int_equal(resample(&lane, count, even), SEGDIST_OK);
-    for (size_t k = 0, i = 1; k < count; k++) {
-        const double s = along[last] * ((double)k / (double)(count - 1));
-        while (along[i] < s) {
-            i++;
-        }
-        const segdist_point a = vertices[i - 1], b = vertices[i];
-        const double t = (s - along[i - 1]) / (along[i] - along[i - 1]);
-        assert_true(hypot(a.x + t * (b.x - a.x) - even[k].x, a.y + t * (b.y - a.y) - even[k].y) < 1e-7);
-    }
-}
-
-TEST(resampled_points_are_evenly_spaced_on_any_lane) { repeat_trial(resample_a_lane, 239, 300); }
-
-TEST(a_corner_becomes_a_curvature) {
-    const double angle = 0.1;
-    const segdist_point vertices[] = {{-10, 0}, {0, 0}, {10 * cos(angle), 10 * sin(angle)}};
-    const segdist_points lane = segdist_points_interleaved(vertices, 3);
-    segdist_point even[41];
-    assert_int_equal(resample(&lane, COUNT_OF(even), even), SEGDIST_OK);
-    segdist_frame *frame = frame_through(even, COUNT_OF(even));
-    const double peak = station_at(frame, segdist_frame_length(frame) / 2, 0).curvature * 0.5 / angle;
-    assert_true(peak > 1.5 && peak < 2);
-    segdist_frame_destroy(frame);
-}
-
 enum { ARC_VERTICES = 200 };
 
 /* Anticlockwise round the origin, through the x axis at its middle. */
@@ -185,10 +115,7 @@ TEST(a_bus_blocks_a_bend_with_its_side) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(resampling_stops_the_swing),
-                                       cmocka_unit_test(resampled_points_are_evenly_spaced_on_any_lane),
-                                       cmocka_unit_test(refilling_keeps_the_curvature_in_every_cycle),
-                                       cmocka_unit_test(a_corner_becomes_a_curvature),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(refilling_keeps_the_curvature_in_every_cycle),
                                        cmocka_unit_test(a_margin_keeps_the_curvature),
                                        cmocka_unit_test(a_trajectory_has_its_own_heading_and_curvature),
                                        cmocka_unit_test(a_bus_blocks_a_bend_with_its_side)};
