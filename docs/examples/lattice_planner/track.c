@@ -5,7 +5,8 @@
 #include <math.h>
 
 static const double line_spacing = 0.5, border_spacing = 2;
-static const double branch_reach = 180; /* more than a trajectory's length, and than the lidar's range */
+static const double line_tolerance = 0.3; /* how far the smooth line may be from the one that was given */
+static const double branch_reach = 180;   /* more than a trajectory's length, and than the lidar's range */
 
 static segdist_point position_at(const race_track *track, double s, double l) {
     segdist_station station;
@@ -38,9 +39,11 @@ static void lay_borders(race_track *track) {
         segdist_region_create(&vertices, rings, 2, polygons, 1, SEGDIST_REGION_NONZERO, NULL, &track->area));
 }
 
+/* The whole lap is smoothed once, so the line does not shift between cycles. Its even samples are then smooth
+ * enough for the planner's own frame to pass through them. */
 race_track track_create(const segdist_points *centre_line) {
     race_track track = {0};
-    check(segdist_frame_create(centre_line, SEGDIST_PATH_CLOSED, NULL, &track.centre));
+    check(segdist_frame_create_smooth(centre_line, SEGDIST_PATH_CLOSED, line_tolerance, NULL, &track.centre));
     track.lap = segdist_frame_length(track.centre);
     resample_line(&track);
     lay_borders(&track);
