@@ -44,12 +44,14 @@ TEST(shape_inputs) { replay(KEPT_INPUTS "/shape/*", trial_shape); }
 
 TEST(frame_inputs) { replay(KEPT_INPUTS "/frame/*", trial_frame); }
 
+TEST(smooth_inputs) { replay(KEPT_INPUTS "/smooth/*", trial_smooth); }
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(segment_inputs), cmocka_unit_test(index_inputs),  cmocka_unit_test(path_inputs),
         cmocka_unit_test(search_inputs),  cmocka_unit_test(cast_inputs),   cmocka_unit_test(farthest_inputs),
         cmocka_unit_test(edits_inputs),   cmocka_unit_test(region_inputs), cmocka_unit_test(shape_inputs),
-        cmocka_unit_test(frame_inputs),   cmocka_unit_test(joins_inputs),
+        cmocka_unit_test(frame_inputs),   cmocka_unit_test(smooth_inputs), cmocka_unit_test(joins_inputs),
     };
     return RUN_TESTS(tests);
 }
