@@ -36,6 +36,7 @@ add_executable(segdist_bench
   baselines/scan.c
   harness/truth.c
   input/cycle.c
+  input/histories.c
   input/landscapes.c
   input/map.c
   input/queries.c
@@ -115,5 +116,5 @@ endif()
 find_package(box2d 2.4...<3 CONFIG QUIET)
 add_peer(BOX2D searchers/box2d.cpp box2d::box2d)
 if(TARGET segdist_bench_BOX2D)
-  set_property(SOURCE suites/selection.c APPEND PROPERTY COMPILE_DEFINITIONS BENCH_HAVE_BOX2D)
+  set_property(SOURCE suites/edits.c suites/selection.c APPEND PROPERTY COMPILE_DEFINITIONS BENCH_HAVE_BOX2D)
 endif()

@@ -1,5 +1,6 @@
 // Box2D's dynamic tree, with a test of each segment that it reports.
 #include "baselines/boxes.h"
+#include "input/histories.h"
 
 #include <box2d/b2_dynamic_tree.h>
 
@@ -18,6 +19,7 @@ struct Segment {
 struct State {
     b2DynamicTree tree;
     std::vector<Segment> segments;
+    std::vector<int32> proxies; // One for each segment, or b2_nullNode if it is not in the tree.
     segdist_point origin{};
     double scale = 1;
 };
@@ -53,9 +55,7 @@ struct Selection {
 };
 // NOLINTEND(misc-non-private-member-variables-in-classes)
 
-} // namespace
-
-void *box2d_build(const map *lines) {
+State *build(const map *lines, bool is_empty) {
     auto *state = new State;
     double length = 0;
     for (size_t i = 0; i < lines->segment_count; i++) {
@@ -65,9 +65,34 @@ void *box2d_build(const map *lines) {
     state->origin = lines->vertices[0];
     state->scale = 10 * static_cast<double>(lines->segment_count) / length;
     for (Segment &s : state->segments) {
-        state->tree.CreateProxy(around(*state, s.a, s.b), &s);
+        state->proxies.push_back(is_empty ? b2_nullNode
+                                          : state->tree.CreateProxy(around(*state, s.a, s.b), &s));
     }
     return state;
+}
+
+} // namespace
+
+void *box2d_build(const map *lines) { return build(lines, false); }
+
+void *box2d_begin_history(const map *lines, const history *h) { return build(lines, h->starts_empty); }
+
+// An editor cannot tell where a segment will go next, so no displacement is given to stretch its box by.
+void box2d_replay(void *built, const edit *edits, size_t count) {
+    auto &state = *static_cast<State *>(built);
+    for (const edit *e = edits; e < edits + count; e++) {
+        int32 &proxy = state.proxies[e->segment];
+        Segment &s = state.segments[e->segment];
+        s = {e->a, e->b};
+        if (e->removes) {
+            state.tree.DestroyProxy(proxy);
+            proxy = b2_nullNode;
+        } else if (proxy == b2_nullNode) {
+            proxy = state.tree.CreateProxy(around(state, s.a, s.b), &s);
+        } else {
+            state.tree.MoveProxy(proxy, around(state, s.a, s.b), {0, 0});
+        }
+    }
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the selection writes to it

@@ -236,15 +236,15 @@ SEGDIST_API segdist_status segdist_arc_lengths(const segdist_points *vertices, c
                                                size_t line_count, double *out);
 
 /** Adds the segment of that number, or replaces it. Both numbers may be any from 0 up, and memory follows the
- * count held, not the numbers. An edit needs the index to itself. The first edit repacks the whole index, as
- * does about one in every quarter of its count. Bad input, an index of 2^29 segments or more, or no memory
- * gives an error and changes nothing.
+ * count held, not the numbers. An edit needs the index to itself. The first edit copies the whole index, and
+ * later ones take time in the logarithm of its count. Bad input, an index of 2^29 segments or more, or no
+ * memory gives an error and changes nothing.
  * @since 1.1 */
 SEGDIST_API segdist_status segdist_index_put(segdist_index *index, int32_t segment, int32_t line,
                                              segdist_point a, segdist_point b);
 
 /** Removes the segment of that number, or gives SEGDIST_NO_MATCH if there is none. It is an edit, as
- * segdist_index_put is. A negative number is bad input.
+ * segdist_index_put is. A negative number is bad input. Only as the first edit can it lack memory.
  * @since 1.1 */
 SEGDIST_API segdist_status segdist_index_remove(segdist_index *index, int32_t segment);
 

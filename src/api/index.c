@@ -79,7 +79,7 @@ void segdist_index_destroy(segdist_index *index) {
 size_t segdist_index_segment_count(const segdist_index *index) { return index ? index->count : 0; }
 
 size_t segdist_index_memory(const segdist_index *index) {
-    return index ? sizeof *index + (size_t)index->block_size : 0;
+    return index ? sizeof *index + (size_t)(index->block_size + segdist__editor_size(index->editor)) : 0;
 }
 
 static segdist_status edit_status(const segdist_index *index, int32_t segment, uint32_t added) {

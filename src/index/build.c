@@ -4,6 +4,7 @@
 
 #include <stdalign.h>
 
+#include "index/edit.h"
 #include "tree/sketch.h"
 
 static segment_ends ends_of_item(const void *input, const item *it) {
@@ -63,6 +64,7 @@ segdist_index *segdist__index_build(const build_input *input, const segdist_opti
 }
 
 void segdist__index_release(segdist_index *index) {
+    segdist__editor_release(index->editor, &index->options);
     segdist__release(&index->options, index->trees[PRIMARY].leaves, index->block_size, CACHE_LINE);
     segdist__release(&index->options, index, sizeof *index, alignof(segdist_index));
 }

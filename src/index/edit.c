@@ -1,174 +1,211 @@
-/* Edits an index. The first edit repacks it into one tree that has room to grow, with a table from each
- * segment's number to its slot. Later edits change that tree in place, until enough have been made to
- * repack it again. */
+/* Edits an index. The first edit copies its packed trees into one editable tree, and later edits change that
+ * in place.
+ *
+ * Rarely, the segments come to need another frame, as when a drawing of long parallel lines is turned. Their
+ * leaves are then wrong as well as their boxes, so a successor is grown in the new frame. Each edit is made
+ * in both trees, and copies a few more segments across. Searches read the old tree until the successor has
+ * them all. The two then change roles, and the old one is given back a page at a time. */
 #include "index/edit.h"
 
-#include <string.h>
+#include "tree/survey.h"
 
-#include "index/slot_table.h"
-#include "tree/pack.h"
+/* How many slots of the current tree each edit copies to a successor. It is enough to outrun any growth. */
+enum { COPIED_AN_EDIT = LEAF_SIZE };
 
-/* An index is repacked after a quarter of its count in edits, so each edit's share is the building of four
- * segments. That keeps the tree nearly as good as a fresh one, and its memory in step with its count. */
-enum { EDITS_DIVISOR = 4, LEAST_EDITS = 32 };
+/* A second tree, with what its upkeep needs. */
+typedef struct successor {
+    editable growing;
+    surveyor surveyor;
+    uint32_t next_slot; /* Where the copying goes on. It starts over for segments that moved behind it. */
+    bool is_retired;    /* The tree is no longer wanted, and is being dismantled. */
+} successor;
 
 typedef struct editor {
-    edit_room room;
-    slot_table slots;
-    uint32_t edits_left;
+    editable current;
+    surveyor surveyor;
+    successor *successor; /* It is usually NULL. */
+    uint32_t unchecked;   /* How many edits were made since the tree was last validated. */
 } editor;
 
-/* While an index is repacked, an item's `segment` is its old slot, and its `line` says in which tree. */
-static segment_ends ends_of_old(const void *trees, const item *it) {
-    return tree_segment((const tree *)trees + it->line, (uint32_t)it->segment);
+uint64_t segdist__editor_size(const editor *e) {
+    if (!e)
+        return 0;
+    return sizeof *e + segdist__editable_size(&e->current) +
+           (e->successor ? sizeof *e->successor + segdist__editable_size(&e->successor->growing) : 0);
 }
 
-static unsigned fill_from_old(const void *trees, const tree *t, const item *items, uint32_t first,
-                              uint32_t end) {
-    unsigned joined = 0;
-    for (uint32_t slot = first; slot < end; slot++) {
-        const tree *old = (const tree *)trees + items[slot].line;
-        const uint32_t from = (uint32_t)items[slot].segment;
-        tree_put(t, slot, tree_segment(old, from), tree_segment_number(old, from),
-                 tree_line_number(old, from));
-        joined |= (old->flags[from / LEAF_SIZE].joined >> from % LEAF_SIZE & 1U) << slot % LEAF_SIZE;
-    }
-    return joined;
+/* Gives back a page of the successor, or at last the successor itself. */
+static void dismantle_successor(editor *e, const segdist_options *options) {
+    if (segdist__editable_dismantle(&e->successor->growing, options))
+        return;
+    segdist__release(options, e->successor, sizeof *e->successor, alignof(successor));
+    e->successor = NULL;
 }
 
-static void list_held(const segdist_index *index, item *items) {
-    for (int32_t which = 0; which < INDEX_TREES; which++) {
-        const tree *t = &index->trees[which];
-        for (uint32_t number = 0; number < leaves_for(t->count); number++) {
-            FOR_EACH_BIT (i, t->flags[number].held) {
-                const segment_ends s = leaf_segment(&t->leaves[number], i);
-                *items++ = (item){{s.a.x + s.b.x, s.a.y + s.b.y}, (int32_t)(number * LEAF_SIZE + i), which};
-            }
-        }
-    }
+void segdist__editor_release(editor *e, const segdist_options *options) {
+    if (!e)
+        return;
+    while (e->successor)
+        dismantle_successor(e, options);
+    while (segdist__editable_dismantle(&e->current, options))
+        continue;
+    segdist__release(options, e, sizeof *e, alignof(editor));
 }
 
-static void note_slot(void *table, int32_t segment, uint32_t slot) {
-    *entry_for(table, segment) = (slot_entry){segment, slot};
+/* Makes a tree ready for one more segment. */
+static segdist_status make_room(editable *to, const segdist_options *options) {
+    if (!can_grow(to))                  /* coverage: never true */
+        return SEGDIST_ERROR_TOO_LARGE; /* coverage: never run */
+    return segdist__editable_reserve(to, to->slots.count + 1, options) ? SEGDIST_OK : SEGDIST_ERROR_NO_MEMORY;
 }
 
-/* Packs every segment into one new tree with room for edits. Returns false if the allocator refuses. */
-static bool repack(segdist_index *index, bool may_magnify) {
-    const segdist_options *options = &index->options;
-    const uint32_t count = index->count, edits = count / EDITS_DIVISOR + LEAST_EDITS;
-    const uint32_t table_size = count + edits + (count + edits) / 2;
-    const uint64_t tree_size =
-        (segdist__editable_size(count, edits) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
-    const uint64_t block_size =
-        tree_size + (sizeof(editor) + (uint64_t)table_size * sizeof(slot_entry) + CACHE_LINE - 1) /
-                        CACHE_LINE * CACHE_LINE;
-    const uint64_t items_size = ((uint64_t)count + 1) * sizeof(item);
-    char *block = segdist__allocate(options, block_size, CACHE_LINE);
-    item *items = block ? segdist__allocate(options, items_size, CACHE_LINE) : NULL;
-    if (!items) {
-        segdist__release(options, block, block_size, CACHE_LINE);
+static bool try_put(editable *to, int32_t segment, int32_t line, segment_ends s,
+                    const segdist_options *options) {
+    if (!fits_frame(&to->tree, s) || make_room(to, options) != SEGDIST_OK)
         return false;
-    }
-    list_held(index, items);
-    tree fresh = {.leaves = (void *)block};
-    segdist__pack(&fresh, &(item_reader){index->trees, ends_of_old, fill_from_old}, items, count, NULL,
-                  may_magnify, options->threads);
-    segdist__release(options, items, items_size, CACHE_LINE);
-
-    editor *e = (void *)(block + tree_size);
-    e->slots = (slot_table){(slot_entry *)(e + 1), table_size};
-    e->edits_left = edits;
-    memset(e->slots.entries, 0xff, table_size * sizeof(slot_entry));
-    for (uint32_t slot = 0; slot < count; slot++)
-        note_slot(&e->slots, tree_segment_number(&fresh, slot), slot);
-    segdist__make_editable(&fresh, &e->room, edits);
-
-    segdist__release(options, index->trees[PRIMARY].leaves, index->block_size, CACHE_LINE);
-    index->trees[PRIMARY] = fresh;
-    index->trees[DUPLICATES] = (tree){.frame = fresh.frame};
-    index->editor = e;
-    index->block_size = block_size;
+    segdist__tree_put(to, segment, line, s);
     return true;
 }
 
-static uint32_t slot_of(const segdist_index *index, int64_t segment) {
-    return segment >= 0 && segment <= INT32_MAX ? entry_for(&index->editor->slots, (int32_t)segment)->slot
-                                                : NO_SLOT;
-}
-
-/* A segment is joined if the one numbered just before it ends at its start. */
-static void renew_joint(const segdist_index *index, uint32_t before, uint32_t slot) {
-    const tree *t = &index->trees[PRIMARY];
-    if (slot == NO_SLOT)
-        return;
-    const unsigned joined =
-        before != NO_SLOT && same_point(tree_segment(t, before).b, tree_segment(t, slot).a);
-    uint16_t *flags = &t->flags[slot / LEAF_SIZE].joined;
-    *flags = (uint16_t)((*flags & ~(1U << slot % LEAF_SIZE)) | joined << slot % LEAF_SIZE);
-}
-
-#if defined(SEGDIST_INTERNAL_CHECKS)
-static bool slots_agree(const segdist_index *index) {
-    const tree *t = &index->trees[PRIMARY];
-    for (uint32_t slot = 0; slot < t->count; slot++) {
-        const leaf_flags flags = t->flags[slot / LEAF_SIZE];
-        if (!(flags.held >> slot % LEAF_SIZE & 1))
-            continue;
-        const uint32_t before = slot_of(index, (int64_t)tree_segment_number(t, slot) - 1);
-        if (slot_of(index, tree_segment_number(t, slot)) != slot ||
-            (flags.joined >> slot % LEAF_SIZE & 1 &&
-             (before == NO_SLOT || !same_point(tree_segment(t, before).b, tree_segment(t, slot).a))))
+/* Copies the segments in a range of slots, unless they are there already. */
+static bool copy_slots(editable *to, const tree *from, uint32_t first, uint32_t end,
+                       const segdist_options *options) {
+    for (uint32_t slot = first; slot < end; slot++) {
+        const int32_t segment = tree_segment_number(from, slot);
+        const bool is_held = tree_flags(from, slot / LEAF_SIZE).held >> slot % LEAF_SIZE & 1;
+        if (is_held && !entry_of(&to->slots, segment) &&
+            !try_put(to, segment, tree_line_number(from, slot), tree_segment(from, slot), options))
             return false;
     }
     return true;
 }
 
-/* A check reads the whole index, so a large one is checked only now and then. */
-static void check(const segdist_index *index) {
-    if (index->count < 100 || index->editor->edits_left % (index->count / 16) == 0)
-        ASSERT(segdist__tree_is_valid(&index->trees[PRIMARY], index->count) && slots_agree(index));
+/* The primary tree keeps its leaves and nodes, if it has nodes, and all other segments are inserted. */
+static bool copy_trees(editable *to, const segdist_index *index) {
+    const segdist_options *options = &index->options;
+    const tree *primary = &index->trees[PRIMARY];
+    const tree *duplicates = &index->trees[DUPLICATES];
+    if (!segdist__editable_begin(to, &primary->frame, options) ||
+        !segdist__editable_reserve(to, index->count + 1, options))
+        return false;
+    if (primary->height > 0)
+        segdist__editable_copy(to, primary, options);
+    else if (!copy_slots(to, primary, 0, primary->count, options))
+        return false;
+    return copy_slots(to, duplicates, 0, duplicates->count, options);
+}
+
+/* Shows searches the current tree. Even a refused allocation may have moved its pages. */
+static void publish(segdist_index *index) {
+    index->trees[PRIMARY] = index->editor->current.tree;
+    index->count = index->editor->current.slots.count;
+}
+
+/* Returns false, and changes nothing, if the allocator refuses. */
+static bool make_editable(segdist_index *index) {
+    const segdist_options *options = &index->options;
+    editor *e = segdist__allocate(options, sizeof *e, alignof(editor));
+    if (!e)
+        return false;
+    *e = (editor){0};
+    if (!copy_trees(&e->current, index)) {
+        segdist__editor_release(e, options);
+        return false;
+    }
+    segdist__survey_and_draw(&e->current);
+    segdist__release(options, index->trees[PRIMARY].leaves, index->block_size, CACHE_LINE);
+    index->block_size = 0;
+    index->trees[DUPLICATES] = (tree){.frame = PLAIN_FRAME};
+    index->editor = e;
+    publish(index);
+    return true;
+}
+
+/* A successor is never needed for a right answer. If it is refused memory, it is given up until surveys ask
+ * for one again. */
+static void begin_successor(editor *e, const tree_frame *frame, const segdist_options *options) {
+    successor *next = segdist__allocate(options, sizeof *next, alignof(successor));
+    if (!next)
+        return;
+    *next = (successor){0};
+    next->is_retired = !segdist__editable_begin(&next->growing, frame, options);
+    e->successor = next;
+}
+
+static bool is_growing(const successor *next) { return next && !next->is_retired; }
+
+/* The successor holds only segments of the current tree, so it is complete when it has as many. */
+static void grow_successor(editor *e, const segdist_options *options) {
+    successor *next = e->successor;
+    if (next->growing.slots.count == e->current.slots.count) {
+        const editable old = e->current;
+        e->current = next->growing;
+        e->surveyor = next->surveyor;
+        next->growing = old;
+        next->is_retired = true;
+        return;
+    }
+    const uint32_t first = next->next_slot < e->current.tree.count ? next->next_slot : 0;
+    next->next_slot = first + COPIED_AN_EDIT;
+    next->is_retired = !copy_slots(&next->growing, &e->current.tree, first, next->next_slot, options);
+    tree_frame unused;
+    (void)segdist__survey_step(&next->growing, &next->surveyor, &unused);
+}
+
+#if defined(SEGDIST_INTERNAL_CHECKS)
+/* A check reads the whole tree, so a large one is checked only now and then. */
+static void check(editor *e) {
+    if (e->current.slots.count >= 100 && ++e->unchecked < e->current.slots.count / 4)
+        return;
+    e->unchecked = 0;
+    ASSERT(segdist__editable_is_valid(&e->current));
 }
 #else
-static void check(const segdist_index *index) { (void)index; }
+static void check(editor *e) { (void)e; }
 #endif
 
-static void finish_edit(segdist_index *index, int32_t segment) {
-    const uint32_t slot = slot_of(index, segment);
-    renew_joint(index, slot_of(index, (int64_t)segment - 1), slot);
-    renew_joint(index, slot, slot_of(index, (int64_t)segment + 1));
-    index->editor->edits_left -= index->editor->edits_left > 0;
-    check(index);
+/* Does the upkeep that follows every edit. */
+static segdist_status finish_edit(segdist_index *index) {
+    editor *e = index->editor;
+    const segdist_options *options = &index->options;
+    tree_frame better;
+    const bool is_outdated = segdist__survey_step(&e->current, &e->surveyor, &better);
+    if (is_growing(e->successor))
+        grow_successor(e, options);
+    else if (e->successor)
+        dismantle_successor(e, options);
+    else if (is_outdated)
+        begin_successor(e, &better, options);
+    segdist__editable_trim(&e->current, options);
+    publish(index);
+    check(e);
+    return SEGDIST_OK;
 }
 
 segdist_status segdist__index_put(segdist_index *index, int32_t segment, int32_t line, segment_ends s) {
-    tree *t = &index->trees[PRIMARY];
-    const bool is_ready = index->editor && index->editor->edits_left > 0;
-    if ((!is_ready && !repack(index, true)) || (!fits_frame(t, s) && !repack(index, false)))
+    if (!index->editor && !make_editable(index))
         return SEGDIST_ERROR_NO_MEMORY;
     editor *e = index->editor;
-    const uint32_t slot = slot_of(index, segment);
-    if (slot == NO_SLOT || !segdist__tree_replace_nearby(t, &e->room, slot, s, line)) {
-        if (slot != NO_SLOT)
-            segdist__tree_remove(t, &e->room, slot);
-        segdist__tree_insert(t, &e->room, s, segment, line, note_slot, &e->slots);
+    const segdist_status status = make_room(&e->current, &index->options);
+    if (status != SEGDIST_OK) {
+        publish(index);
+        return status;
     }
-    index->count += slot == NO_SLOT;
-    finish_edit(index, segment);
-    return SEGDIST_OK;
+    if (!fits_frame(&e->current.tree, s))
+        segdist__tree_unmagnify(&e->current);
+    segdist__tree_put(&e->current, segment, line, s);
+    if (is_growing(e->successor))
+        e->successor->is_retired = !try_put(&e->successor->growing, segment, line, s, &index->options);
+    return finish_edit(index);
 }
 
-/* If the repack that is due fails for lack of memory, a removal can still go ahead, provided the index has
- * its table of slots. */
 segdist_status segdist__index_remove(segdist_index *index, int32_t segment) {
-    if ((!index->editor || index->editor->edits_left == 0) && !repack(index, true) && !index->editor)
+    if (!index->editor && !make_editable(index))
         return SEGDIST_ERROR_NO_MEMORY;
     editor *e = index->editor;
-    const slot_entry *entry = entry_for(&e->slots, segment);
-    if (entry->slot == NO_SLOT)
+    if (!segdist__tree_remove(&e->current, segment))
         return SEGDIST_NO_MATCH;
-    segdist__tree_remove(&index->trees[PRIMARY], &e->room, entry->slot);
-    free_entry(&e->slots, entry);
-    index->count--;
-    finish_edit(index, segment);
-    return SEGDIST_OK;
+    if (is_growing(e->successor))
+        (void)segdist__tree_remove(&e->successor->growing, segment);
+    return finish_edit(index);
 }

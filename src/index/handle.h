@@ -12,9 +12,9 @@
 enum { PRIMARY, DUPLICATES, INDEX_TREES };
 
 struct segdist_index {
-    tree trees[INDEX_TREES]; /* Both are in one block, which begins at the primary tree's leaves. */
-    /* The state for edits is in that block too. It is NULL until the first edit, which moves the duplicates
-     * into the primary tree. */
+    tree trees[INDEX_TREES]; /* As built, both are in one block, which begins at the primary tree's leaves. */
+    /* This is NULL until the first edit, which frees that block. From then on the editor owns one tree of all
+     * the segments, and trees[PRIMARY] is a copy of its header. */
     struct editor *editor;
     uint64_t block_size;
     uint32_t count; /* How many segments the trees hold. */

@@ -17,6 +17,9 @@ typedef struct work_counters {
     uint64_t outlines, pairs; /* Shapes measured, and their vertex-edge or edge-edge pairs. */
     uint64_t pieces, steps;   /* Pieces of a frame's spline that were refined, and the iterations taken. */
     uint64_t big;             /* Cross and dot products in big numbers. */
+    /* What edits handled: boxes and segments written, entries of the table visited, and cache lines copied.
+     */
+    uint64_t edited;
 } work_counters;
 
 #if defined(SEGDIST_INTERNAL_CHECKS)

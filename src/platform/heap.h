@@ -8,4 +8,11 @@
 void *segdist__heap_allocate(void *context, size_t size, size_t alignment);
 void segdist__heap_release(void *context, void *block, size_t size, size_t alignment);
 
+/* The same for the many equal blocks of a structure that grows and shrinks a block at a time. */
+void *segdist__page_allocate(void *context, size_t size, size_t alignment);
+void segdist__page_release(void *context, void *block, size_t size, size_t alignment);
+
+/* Asks the system to back a page that has its own mapping with huge pages, together with its neighbours. */
+void segdist__page_advise_huge(void *block, size_t size);
+
 #endif

@@ -60,3 +60,23 @@ void segdist__release(const segdist_options *options, void *block, uint64_t size
     options->release(options->context, block, rounded_up(size, alignment), alignment);
     segdist__restore_cancellation(cancellation);
 }
+
+/* The caller's own allocator serves pages as it does any block. */
+static segdist_options for_pages(const segdist_options *options) {
+    segdist_options chosen = *options;
+    if (options->allocate == segdist__heap_allocate) {
+        chosen.allocate = segdist__page_allocate;
+        chosen.release = segdist__page_release;
+    }
+    return chosen;
+}
+
+void *segdist__allocate_page(const segdist_options *options, size_t size) {
+    const segdist_options chosen = for_pages(options);
+    return segdist__allocate(&chosen, size, CACHE_LINE);
+}
+
+void segdist__release_page(const segdist_options *options, void *block, size_t size) {
+    const segdist_options chosen = for_pages(options);
+    segdist__release(&chosen, block, size, CACHE_LINE);
+}

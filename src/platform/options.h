@@ -21,4 +21,9 @@ bool segdist__read_options(const segdist_options *given, segdist_options *option
 void *segdist__allocate(const segdist_options *options, uint64_t size, size_t alignment);
 void segdist__release(const segdist_options *options, void *block, uint64_t size, size_t alignment);
 
+/* The same for the many small blocks of a structure that grows and shrinks by one at a time. They are aligned
+ * to a cache line. */
+void *segdist__allocate_page(const segdist_options *options, size_t size);
+void segdist__release_page(const segdist_options *options, void *block, size_t size);
+
 #endif

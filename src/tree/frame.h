@@ -39,4 +39,9 @@ typedef segment_ends segment_reader(const void *context, uint32_t position);
 /* Returns a frame of scale 1 that suits `count` segments, judging from a sample of them. */
 tree_frame segdist__choose_frame(segment_reader *read, const void *context, uint32_t count);
 
+/* Whether a frame has become a poor one for `count` segments. If so, it sets *better. It asks for much more
+ * evidence than segdist__choose_frame does, so that a mixed map is not turned back and forth. */
+bool segdist__frame_is_outdated(const tree_frame *frame, segment_reader *read, const void *context,
+                                uint32_t count, tree_frame *better);
+
 #endif

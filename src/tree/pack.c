@@ -42,21 +42,21 @@ static segment_ends ends_in_part(const void *context, uint32_t position) {
     return whole->reader->ends(whole->reader->context, &whole->items[whole->first + position]);
 }
 
-/* Sets the part's extent to the median of a sample, which a few long segments do not sway. Segments that are
- * short compared with their spacing, about spread / sqrt(count), behave as points, and get an extent of 0. */
-static void measure_extent(part *whole, segdist_point spread) {
+/* Returns twice the median extent of a sample, which a few long segments do not sway. Segments that are short
+ * compared with their spacing, about spread / sqrt(count), behave as points, and get an extent of 0. */
+static segdist_point typical_extent(segment_reader *read, const void *context, uint32_t count,
+                                    const tree_frame *frame, segdist_point spread) {
     double sorted[2][EXTENT_SAMPLES];
-    const uint32_t count = whole->end - whole->first;
     for (uint32_t i = 0; i < EXTENT_SAMPLES; i++) {
-        const segment_ends s = ends_in_part(whole, (uint32_t)sample_position(i, EXTENT_SAMPLES, count));
-        const segdist_point d = turned_into(&whole->tree->frame, minus(s.b, s.a));
+        const segment_ends s = read(context, (uint32_t)sample_position(i, EXTENT_SAMPLES, count));
+        const segdist_point d = turned_into(frame, minus(s.b, s.a));
         insert_sorted(sorted[0], i, fabs(d.x));
         insert_sorted(sorted[1], i, fabs(d.y));
     }
     const segdist_point median = {2 * sorted[0][EXTENT_SAMPLES / 2], 2 * sorted[1][EXTENT_SAMPLES / 2]};
     const bool is_long = greater(median.x, median.y) * sqrt(count) >
                          (double)LONG_SPACINGS * greater(spread.x, spread.y) + 0x1p-1000;
-    whole->extent = is_long ? median : (segdist_point){0, 0};
+    return is_long ? median : (segdist_point){0, 0};
 }
 
 /* Returns the width and the height of the box around the centres, judging from a sample if there are many.
@@ -167,7 +167,7 @@ static void pack_part(void *parts, size_t which) { // NOLINT(misc-no-recursion):
     item *spare = (item *)&whole.tree->leaves[whole.first / LEAF_SIZE];
     const segdist_point spread = spread_of(items, count);
     if (count >= LEAST_SAMPLED_FOR_EXTENT || count == whole.tree->count)
-        measure_extent(&whole, spread);
+        whole.extent = typical_extent(ends_in_part, &whole, count, &whole.tree->frame, spread);
     select_lowest(items, spare, count, half, best_axis(spread, whole.extent, count));
 
     part halves[2] = {whole, whole};
@@ -200,4 +200,27 @@ void segdist__pack(tree *t, const item_reader *reader, item *items, uint32_t cou
     if (count > 0)
         pack_part(&whole, 0);
     segdist__tree_enclose(t, may_magnify);
+}
+
+/* Sorts the items from position `start` into so many runs, which end at the given positions. */
+// NOLINTNEXTLINE(misc-no-recursion): at most FANOUT_BITS halvings deep
+static void sort_runs(item *items, item *spare, uint32_t start, const uint32_t *ends, unsigned runs,
+                      segdist_point extent) {
+    if (runs == 1)
+        return;
+    const uint32_t count = ends[runs - 1] - start;
+    const uint32_t cut = ends[runs / 2 - 1];
+    select_lowest(items + start, spare, count, cut - start,
+                  best_axis(spread_of(items + start, count), extent, count));
+    sort_runs(items, spare, start, ends, runs / 2, extent);
+    sort_runs(items, spare, cut, ends + runs / 2, runs - runs / 2, extent);
+}
+
+void segdist__sort_into_groups(item *items, item *spare, uint32_t count, unsigned groups, uint32_t *ends,
+                               segment_reader *read, const void *context) {
+    for (unsigned i = 0; i < groups; i++)
+        ends[i] = count * (i + 1) / groups;
+    if (groups > 1)
+        sort_runs(items, spare, 0, ends, groups,
+                  typical_extent(read, context, count, &PLAIN_FRAME, spread_of(items, count)));
 }

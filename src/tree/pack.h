@@ -29,4 +29,11 @@ typedef struct item_reader {
 void segdist__pack(tree *t, const item_reader *reader, item *items, uint32_t count, const tree_frame *shared,
                    bool may_magnify, uint32_t threads);
 
+/* The same cuts serve to regroup a part of an editable tree. This reorders the items so that they fall into
+ * `groups` runs of near neighbours, and sets ends[i] to where run i ends. The runs' lengths differ by at most
+ * 1. `read` gives an item's segment, or the diagonal of its box, in the frame that the centres are in.
+ * `spare` has room for `count` items. */
+void segdist__sort_into_groups(item *items, item *spare, uint32_t count, unsigned groups, uint32_t *ends,
+                               segment_reader *read, const void *context);
+
 #endif

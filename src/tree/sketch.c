@@ -1,4 +1,4 @@
-/* Builds a tree's sketch, and updates it after edits.
+/* Builds a tree's sketch, or draws the parts of it that an edit changes.
  *
  * Floats have only 24 bits, so the sketch chooses its coordinates with care. Boxes are measured from a
  * typical point of the map, in units of about one leaf's side, and are widened to cover their rounding.
@@ -30,7 +30,7 @@
 
 uint64_t segdist__sketch_size(uint32_t count) {
     const uint64_t nodes = segdist__node_count(count);
-    return nodes > 0 ? sketch_size(leaves_for(count), nodes) : 0;
+    return nodes > 0 ? (uint64_t)leaves_for(count) * sizeof(sketch_leaf) + nodes * sizeof(sketch_node) : 0;
 }
 
 /* Returns the sketch's origin in the coordinates of the tree's boxes. A turned tree shares its origin with
@@ -41,13 +41,13 @@ static segdist_point origin_of_boxes(const tree *t) {
 
 static bool fits_sketch(const tree *t, box b) {
     const segdist_point origin = origin_of_boxes(t);
-    return longer_side(box_with(b, origin)) * t->sketch.frame.scale < SKETCH_RANGE;
+    return t->frame.scale == 1 && longer_side(box_with(b, origin)) * t->sketch.frame.scale < SKETCH_RANGE;
 }
 
 /* Converts one side of a box, and moves it outwards by its margin. `outwards` is -1 for a lower side and 1
  * for an upper one. The sides of a missing child end up at SKETCH_NOWHERE. */
 INLINE float side_in_floats(double side, double origin, double scale, float outwards) {
-    const float x = (float)lesser((side - origin) * scale, (double)SKETCH_NOWHERE);
+    const float x = (float)clamped((side - origin) * scale, -(double)SKETCH_NOWHERE, (double)SKETCH_NOWHERE);
     return x + outwards * margin_at(x);
 }
 
@@ -97,41 +97,40 @@ OUT_OF_LINE void lengthen_short_segments(const leaf *from, const tree_frame *fra
     }
 }
 
-/* Converts the segments of the leaf at a place, whose box must be in the sketch already. Spare slots are
- * moved far away, so that they do not tie with the segment that they repeat. */
-static void draw_leaf(const tree *t, uint32_t place) {
-    const uint32_t number = child_of(t, 0, place / FANOUT, place % FANOUT);
-    const sketch_node *parent = &t->sketch.levels[0][place / FANOUT];
-    const segdist_point corner = {(double)parent->min_x[place % FANOUT],
-                                  (double)parent->min_y[place % FANOUT]};
-    sketch_leaf *to = &t->sketch.leaves[number];
+/* Converts the segments of a leaf, measuring them from the low corner that draw_boxes gives its box. Spare
+ * slots are moved far away, so that they do not tie with the segment that they repeat. */
+static void draw_leaf(const tree *t, const leaf *from, unsigned held, box around, sketch_leaf *to) {
+    const tree_frame *frame = &t->sketch.frame;
+    const segdist_point origin = origin_of_boxes(t);
+    const segdist_point corner = {(double)side_in_floats(around.low.x, origin.x, frame->scale, -1),
+                                  (double)side_in_floats(around.low.y, origin.y, frame->scale, -1)};
     if (t->frame.axis.y != 0)
-        draw_segments(&t->leaves[number], &t->sketch.frame, true, corner, to);
+        draw_segments(from, frame, true, corner, to);
     else
-        draw_segments(&t->leaves[number], &t->sketch.frame, false, corner, to);
+        draw_segments(from, frame, false, corner, to);
     unsigned short_count = 0;
     for (unsigned i = 0; i < LEAF_SIZE; i++)
         short_count += is_short(to, i);
     if (short_count > 0)
-        lengthen_short_segments(&t->leaves[number], &t->sketch.frame, to);
-    FOR_EACH_BIT (i, UINT16_MAX & ~(unsigned)t->flags[number].held) {
+        lengthen_short_segments(from, frame, to);
+    FOR_EACH_BIT (i, UINT16_MAX & ~held) {
         to->x[i] = SKETCH_NOWHERE;
         to->dx[i] = 1;
         to->dy[i] = 0;
     }
 }
 
-void segdist__sketch_renew(tree *t, unsigned level, uint32_t place) {
-    const box b = child_box(t->levels[level], place);
-    const bool is_there = b.low.x != NOWHERE;
-    if (!has_sketch(t) || (is_there && !fits_sketch(t, b))) {
-        t->sketch.radius = 0;
-        return;
-    }
-    draw_boxes(t, &t->levels[level][place / FANOUT], &t->sketch.levels[level][place / FANOUT], place % FANOUT,
-               place % FANOUT + 1);
-    if (is_there && level == 0)
-        draw_leaf(t, place);
+void segdist__sketch_child(const tree *t, node_record *parent, unsigned i) {
+    draw_boxes(t, &parent->boxes, &parent->sketch, i, i + 1);
+}
+
+void segdist__sketch_node(const tree *t, node_record *record) {
+    draw_boxes(t, &record->boxes, &record->sketch, 0, FANOUT);
+}
+
+void segdist__sketch_leaf(const tree *t, leaf_record *record, box around) {
+    if (fits_sketch(t, around))
+        draw_leaf(t, &record->leaf, record->flags.held, around, &record->sketch);
 }
 
 /* Returns the median of three segments' starts, coordinate by coordinate, so that one stray vertex does not
@@ -150,32 +149,45 @@ static segdist_point typical_point(const tree *t) {
  * the leaves, laid end to end, would span the map's length. Each layer holds about LEAF_SIZE rows, and
  * together those fill the map's width. */
 static bool has_close_rows(const tree *t, box all) {
-    const double layers = leaves_for(t->count) * t->leaf_side / longer_side(all);
+    const double layers = leaves_for(t->count) * t->leaf_side / greater(longer_side(all), t->leaf_side);
     const double width = lesser(all.high.x - all.low.x, all.high.y - all.low.y);
     return layers > MANY_LAYERS && width / (layers * LEAF_SIZE) <
                                        t->leaf_side * (is_plain(&t->frame) ? CLOSE_ROWS : CLOSE_TURNED_ROWS);
 }
 
+/* Whether floats in the sketch's frame are fine enough for the tree. */
+static bool suits_floats(const tree *t, box all) {
+    return t->leaf_side >= TINY_SIDE && fits_sketch(t, all) && !has_close_rows(t, all);
+}
+
+/* Edits may have moved the map away from the sketch's origin, and changed the size of its leaves. The second
+ * limit is the most that a packed tree's sketch serves, whose leaves have a side of under 2 units. */
+double segdist__sketch_radius(const tree *t, box all) {
+    if (!suits_floats(t, all))
+        return 0;
+    return lesser(lesser(t->leaf_side, 2 / t->sketch.frame.scale) * SERVED_LEAVES,
+                  t->radius * SERVED_RADII + distance_from_centre(t, t->sketch.frame.origin));
+}
+
 void segdist__sketch_draw(tree *t, void *memory, uint32_t leaves) {
     sketch *s = &t->sketch;
     ASSERT(!has_sketch(t));
-    if (t->height == 0 || t->frame.scale != 1 || t->leaf_side < TINY_SIDE)
+    if (t->height == 0)
         return;
     s->frame =
         (tree_frame){is_plain(&t->frame) ? typical_point(t) : t->frame.origin, t->frame.axis, t->float_scale};
-    const box all = segdist__node_box(t->levels[t->height - 1]);
-    if (!fits_sketch(t, all) || has_close_rows(t, all))
+    if (!suits_floats(t, root_box(t)))
         return;
     s->radius = lesser(t->leaf_side * SERVED_LEAVES, t->radius * SERVED_RADII);
     s->leaves = memory;
-    for (unsigned level = 0; level < (t->links ? MAX_HEIGHT : t->height); level++)
-        s->levels[level] = (sketch_node *)(s->leaves + leaves) + node_position(t, level, 0);
     uint32_t children = leaves_for(t->count);
     for (unsigned level = 0; level < t->height; level++) {
+        s->levels[level] = (sketch_node *)(s->leaves + leaves) + node_position(t, level, 0);
         children = parents_for(children);
         for (uint32_t number = 0; number < children; number++)
             draw_boxes(t, &t->levels[level][number], &s->levels[level][number], 0, FANOUT);
     }
-    for (uint32_t place = 0; place < leaves_for(t->count); place++)
-        draw_leaf(t, place);
+    for (uint32_t number = 0; number < leaves_for(t->count); number++)
+        draw_leaf(t, &t->leaves[number], t->flags[number].held, child_box(t->levels[0], number),
+                  &s->leaves[number]);
 }

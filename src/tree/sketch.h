@@ -23,22 +23,22 @@ INLINE float margin_at(float x) { return fabsf(x) * BOX_ERROR + BOX_FLOOR; }
 /* Returns the girth (width plus height) below which a box at (x, y) consists mostly of its margins. */
 INLINE float blur_at(float x, float y) { return 4 * (margin_at(x) + margin_at(y)); }
 
-/* These return the size in bytes of the sketch of so many leaves and nodes, and of the sketch of a packed
- * tree of up to `count` segments. */
-INLINE uint64_t sketch_size(uint64_t leaves, uint64_t nodes) {
-    return leaves * sizeof(sketch_leaf) + nodes * sizeof(sketch_node);
-}
-
+/* Returns the size in bytes of the sketch of a packed tree of up to `count` segments. */
 uint64_t segdist__sketch_size(uint32_t count);
 
-/* Builds the sketch of a tree that was just packed or made editable. The memory must be aligned to a cache
- * line, with room for `leaves` leaves and then the nodes. A tree for which floats are too coarse gets no
- * sketch. */
+/* Builds the sketch of a tree that was just packed. The memory must be aligned to a cache line, with room for
+ * `leaves` leaves and then the nodes. A tree for which floats are too coarse gets no sketch. */
 void segdist__sketch_draw(tree *t, void *memory, uint32_t leaves);
 
-/* Copies one child's box to the sketch after an edit, and on level 0 its segments too. If the box has left
- * the sketch's range, the tree loses its sketch. */
-void segdist__sketch_renew(tree *t, unsigned level, uint32_t place);
+/* These draw the parts of a paged tree, in the sketch's frame as it is: one box of a node, all its boxes, or
+ * a leaf that has the given box. A part beyond the sketch's range is drawn wrongly or not at all. */
+void segdist__sketch_child(const tree *t, node_record *parent, unsigned i);
+void segdist__sketch_node(const tree *t, node_record *record);
+void segdist__sketch_leaf(const tree *t, leaf_record *record, box around);
+
+/* Returns the radius that a complete sketch of a paged tree can serve now, which is 0 while any part is
+ * beyond its range. `all` is the box around the tree. */
+double segdist__sketch_radius(const tree *t, box all);
 
 INLINE bool has_sketch(const tree *t) { return t->sketch.radius > 0; }
 

@@ -1,8 +1,6 @@
 /* Lays a packed tree out in memory, and computes its boxes and its sizes from the segments in its leaves. */
 #include "tree/tree.h"
 
-#include "platform/options.h"
-
 /* Fills in the number of nodes on each level, and returns the height. */
 static unsigned count_nodes(uint32_t count, uint32_t nodes[MAX_HEIGHT]) {
     unsigned height = 0;
@@ -33,7 +31,7 @@ void segdist__tree_lay_out(tree *t, uint32_t count) {
     uint32_t nodes[MAX_HEIGHT];
     node *next = (node *)(t->leaves + leaves_for(count));
     t->count = count;
-    t->links = NULL;
+    t->leaf_pages = NULL;
     t->sketch.radius = 0;
     t->height = count_nodes(count, nodes);
     for (unsigned level = 0; level < t->height; next += nodes[level++])
@@ -101,7 +99,7 @@ static box fill_nodes(const tree *t) {
         for (uint32_t child = children; child % FANOUT != 0; child++)
             set_child_box(t->levels[level], child, MISSING_BOX);
     }
-    return segdist__node_box(t->levels[t->height - 1]);
+    return root_box(t);
 }
 
 /* Sets the `held` flags of a packed tree, and fills the last leaf up with copies of the last segment. */
@@ -131,8 +129,9 @@ static double typical_side(const tree *t) {
     return clamped(sides[0], lesser(sides[1], sides[2]), greater(sides[1], sides[2])) / t->frame.scale;
 }
 
-void segdist__tree_measure(tree *t) {
-    const box all = segdist__node_box(t->levels[t->height - 1]);
+void segdist__tree_measure(tree *t) { segdist__tree_measure_box(t, root_box(t)); }
+
+void segdist__tree_measure_box(tree *t, box all) {
     const box root = all.low.x != NOWHERE ? all : (box){{0, 0}, {0, 0}};
     const bool plain = is_plain(&t->frame);
     t->centre = plain ? box_centre(root) : t->frame.origin;
@@ -152,13 +151,13 @@ void segdist__tree_enclose(tree *t, bool may_magnify) {
         const double side = longer_side(fill_nodes(t));
         if (may_magnify && side < TINY_SIDE) {
             t->frame.origin = tree_segment(t, 0).a;
-            t->frame.scale = ldexp(1, -ilogb(greater(side, 0x1p-1000)));
+            t->frame.scale = magnification_for(side);
             fill_nodes(t);
         }
         segdist__tree_measure(t);
     }
     const double typical = typical_side(t);
     t->leaf_side = t->height > 0 ? typical : 0;
-    t->float_scale = typical < TINY_SIDE ? 1 : ldexp(1, -ilogb(typical));
+    t->float_scale = float_scale_for(typical);
     ASSERT(segdist__tree_is_valid(t, t->count));
 }

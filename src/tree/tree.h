@@ -7,11 +7,15 @@
  * parents of the leaves.
  *
  * In a packed tree (pack.h) every leaf but the last is full, and a child's number equals its place, so the
- * tree needs no pointers. An editable tree (edit.h) looks its children up in `links` instead, and any of its
- * leaves may have spare slots. Either kind may also have a copy in floats (sketch.h). */
+ * tree needs no pointers. An editable tree (editable.h) is paged: its leaves and nodes are records in small
+ * blocks, each node lists its children's numbers, and any leaf may have spare slots. The root is node 0 of
+ * its level in both. Either kind may also have a copy in floats (sketch.h). */
 #ifndef SEGDIST_TREE_TREE_H
 #define SEGDIST_TREE_TREE_H
 
+#include <stdalign.h>
+
+#include "platform/options.h"
 #include "tree/frame.h"
 
 /* Wider leaves and nodes make a search take fewer dependent steps, but measure more at each. Sixteen is a
@@ -75,12 +79,36 @@ typedef struct sketch {
     sketch_node *levels[MAX_HEIGHT];
 } sketch;
 
+/* All that a paged tree keeps about one leaf. */
+typedef struct leaf_record {
+    alignas(CACHE_LINE) leaf leaf;
+    sketch_leaf sketch;
+    leaf_flags flags;
+    uint32_t place;
+} leaf_record;
+
+/* All that a paged tree keeps about one node. The nodes of all its levels share one sequence of numbers. */
+typedef struct node_record {
+    alignas(CACHE_LINE) node boxes;
+    uint32_t children[FANOUT]; /* The number of each child, or 0 if it is missing. */
+    sketch_node sketch;
+    uint32_t place, level;
+    uint32_t present; /* This has a bit for each child that is not missing. */
+    uint32_t wear;    /* How much has changed below the node since its children were last regrouped. */
+} node_record;
+
+/* A page holds 2 to the power of these many records. That makes 60 KiB of leaves and 28 KiB of nodes, which
+ * are whole pages of the system's, and take only microseconds to obtain or give back. */
+enum { LEAF_PAGE_BITS = 6, NODE_PAGE_BITS = 5 };
+
 typedef struct tree {
+    /* A packed tree has `leaves`, `flags`, `levels` and the sketch's arrays. A paged one has only the pages.
+     */
     leaf *leaves;
     leaf_flags *flags;
-    const uint32_t *links; /* The number of the child at each place, or NULL in a packed tree. */
-    uint32_t count;        /* The number of slots, up to the last that was ever held. */
-    unsigned height;       /* The number of levels of nodes. */
+    void *const *leaf_pages, *const *node_pages;
+    uint32_t count;  /* The number of slots. A paged tree counts all those of its leaves. */
+    unsigned height; /* The number of levels of nodes. */
     segdist_point centre;
     /* A query within this distance of the centre, along each axis, needs neither a change of frame nor the
      * bounds for far points. It is negative if the frame is not plain. */
@@ -120,14 +148,26 @@ INLINE bool is_plain_query(const tree *t, segdist_point p) {
 
 INLINE uint32_t parents_for(uint32_t children) { return (children + FANOUT - 1) / FANOUT; }
 
-/* Returns a node's position among all nodes. The levels lie one after another in memory, lowest first. */
+/* Returns a node's position among all those of a packed tree. The levels lie one after another in memory,
+ * lowest first. */
 INLINE size_t node_position(const tree *t, unsigned level, uint32_t number) {
     return (size_t)(t->levels[level] - t->levels[0]) + number;
 }
 
+INLINE bool is_paged(const tree *t) { return UNLIKELY(t->leaf_pages); }
+
+INLINE leaf_record *leaf_record_of(const tree *t, uint32_t number) {
+    return (leaf_record *)t->leaf_pages[number >> LEAF_PAGE_BITS] + number % (1U << LEAF_PAGE_BITS);
+}
+
+INLINE node_record *node_record_of(const tree *t, uint32_t number) {
+    return (node_record *)t->node_pages[number >> NODE_PAGE_BITS] + number % (1U << NODE_PAGE_BITS);
+}
+
 /* Returns the number of child i of a node: a leaf's number on level 0, and otherwise a node's. */
 INLINE uint32_t child_of(const tree *t, unsigned level, uint32_t parent, unsigned i) {
-    return UNLIKELY(t->links) ? t->links[node_position(t, level, parent) * FANOUT + i] : parent * FANOUT + i;
+    (void)level;
+    return is_paged(t) ? node_record_of(t, parent)->children[i] : parent * FANOUT + i;
 }
 
 #define MISSING_BOX ((box){{NOWHERE, NOWHERE}, {NOWHERE, NOWHERE}})
@@ -148,17 +188,31 @@ INLINE box child_box(const node *level, uint32_t child) {
 }
 
 /* A search that may be given an edited tree reads it only through these functions and child_of. */
-INLINE bool is_paged(const tree *t) { return UNLIKELY(t->links); }
-INLINE const leaf *tree_leaf(const tree *t, uint32_t number) { return &t->leaves[number]; }
-INLINE leaf_flags tree_flags(const tree *t, uint32_t number) { return t->flags[number]; }
-INLINE const sketch_leaf *sketched_leaf(const tree *t, uint32_t number) { return &t->sketch.leaves[number]; }
+INLINE const leaf *tree_leaf(const tree *t, uint32_t number) {
+    return is_paged(t) ? &leaf_record_of(t, number)->leaf : &t->leaves[number];
+}
+
+INLINE leaf_flags tree_flags(const tree *t, uint32_t number) {
+    return is_paged(t) ? leaf_record_of(t, number)->flags : t->flags[number];
+}
+
+INLINE const sketch_leaf *sketched_leaf(const tree *t, uint32_t number) {
+    return is_paged(t) ? &leaf_record_of(t, number)->sketch : &t->sketch.leaves[number];
+}
+
+/* A search that measures a node will want a child's number next, so both are fetched together. */
+INLINE const node_record *entered_record(const tree *t, uint32_t number) {
+    const node_record *record = node_record_of(t, number);
+    PREFETCH(record->children);
+    return record;
+}
 
 INLINE const node *tree_node(const tree *t, unsigned level, uint32_t number) {
-    return &t->levels[level][number];
+    return is_paged(t) ? &entered_record(t, number)->boxes : &t->levels[level][number];
 }
 
 INLINE const sketch_node *sketched_node(const tree *t, unsigned level, uint32_t number) {
-    return &t->sketch.levels[level][number];
+    return is_paged(t) ? &entered_record(t, number)->sketch : &t->sketch.levels[level][number];
 }
 
 INLINE box tree_box(const tree *t, unsigned level, uint32_t place) {
@@ -184,16 +238,19 @@ INLINE int32_t tree_line_number(const tree *t, uint32_t slot) {
     return tree_leaf(t, slot / LEAF_SIZE)->line[slot % LEAF_SIZE];
 }
 
-INLINE void tree_put(const tree *t, uint32_t slot, segment_ends s, int32_t segment_number,
-                     int32_t line_number) {
-    leaf *l = &t->leaves[slot / LEAF_SIZE];
-    unsigned i = slot % LEAF_SIZE;
+INLINE void leaf_put(leaf *l, unsigned i, segment_ends s, int32_t segment_number, int32_t line_number) {
     l->ax[i] = s.a.x;
     l->ay[i] = s.a.y;
     l->bx[i] = s.b.x;
     l->by[i] = s.b.y;
     l->segment[i] = segment_number;
     l->line[i] = line_number;
+}
+
+/* Writes a slot of a packed tree. */
+INLINE void tree_put(const tree *t, uint32_t slot, segment_ends s, int32_t segment_number,
+                     int32_t line_number) {
+    leaf_put(&t->leaves[slot / LEAF_SIZE], slot % LEAF_SIZE, s, segment_number, line_number);
 }
 
 /* Returns the number of nodes, on all levels together, in a packed tree of `count` segments. */
@@ -210,12 +267,22 @@ void segdist__tree_lay_out(tree *t, uint32_t count);
  * frame must have a scale of 1, which is raised if the whole map is tiny. */
 void segdist__tree_enclose(tree *t, bool may_magnify);
 
-/* Sets the centre and the radii from the root's boxes. */
+/* Returns the scale that magnifies a tiny map with that side to about 1. */
+INLINE double magnification_for(double side) { return ldexp(1, -ilogb(greater(side, 0x1p-1000))); }
+
+/* Returns the `float_scale` that suits a typical side. */
+INLINE double float_scale_for(double side) { return side < TINY_SIDE ? 1 : ldexp(1, -ilogb(side)); }
+
+/* These set the centre and the radii, from the root's boxes or from the box around those. */
 void segdist__tree_measure(tree *t);
+void segdist__tree_measure_box(tree *t, box all);
 
 /* These return the box around a leaf's segments, or around a node's children, in the tree's frame. */
 box segdist__leaf_box(const tree *t, const leaf *l);
 box segdist__node_box(const node *n);
+
+/* Returns the box around a tree that has nodes, or MISSING_BOX if it is empty. */
+INLINE box root_box(const tree *t) { return segdist__node_box(tree_node(t, t->height - 1, 0)); }
 
 /* Checks that every box holds its children, that the sketch matches the tree, and that the flags count `held`
  * segments. It is compiled only with SEGDIST_INTERNAL_CHECKS. */

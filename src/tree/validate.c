@@ -1,4 +1,5 @@
 /* Checks a tree's invariants, for assertions. It is compiled only with SEGDIST_INTERNAL_CHECKS. */
+#include "tree/editable.h"
 #include "tree/sketch.h"
 
 static bool box_holds(box b, segdist_point p) {
@@ -19,7 +20,7 @@ static bool repeats_a_held_segment(const leaf *l, unsigned held, segment_ends s)
 }
 
 static box sketched_box(const tree *t, unsigned level, uint32_t place) {
-    const sketch_node *n = &t->sketch.levels[level][place / FANOUT];
+    const sketch_node *n = sketched_node(t, level, place / FANOUT);
     const unsigned i = place % FANOUT;
     return (box){{(double)n->min_x[i], (double)n->min_y[i]}, {(double)n->max_x[i], (double)n->max_y[i]}};
 }
@@ -31,12 +32,12 @@ static bool is_drawn_at(segdist_point exact, double x, double y, box around) {
 }
 
 static bool leaf_is_sketched(const tree *t, uint32_t number, box around) {
-    const sketch_leaf *l = &t->sketch.leaves[number];
+    const sketch_leaf *l = sketched_leaf(t, number);
     bool valid = true;
     for (unsigned i = 0; i < LEAF_SIZE && valid; i++) {
-        const segment_ends s = leaf_segment(&t->leaves[number], i);
+        const segment_ends s = leaf_segment(tree_leaf(t, number), i);
         const double x = around.low.x + (double)l->x[i], y = around.low.y + (double)l->y[i];
-        valid = t->flags[number].held >> i & 1
+        valid = tree_flags(t, number).held >> i & 1
                     ? is_drawn_at(in_sketch(t, s.a), x, y, around) &&
                           is_drawn_at(in_sketch(t, s.b), x + (double)l->dx[i], y + (double)l->dy[i], around)
                     : l->x[i] == SKETCH_NOWHERE;
@@ -47,7 +48,7 @@ static bool leaf_is_sketched(const tree *t, uint32_t number, box around) {
 /* Whether the sketch matches the child at a place. That child must have passed the other checks. */
 static bool child_is_sketched(const tree *t, unsigned level, uint32_t place) {
     const box around = sketched_box(t, level, place);
-    if (child_box(t->levels[level], place).low.x == NOWHERE)
+    if (tree_box(t, level, place).low.x == NOWHERE)
         return around.low.x > 8 * SKETCH_RANGE;
     const uint32_t child = child_of(t, level, place / FANOUT, place % FANOUT);
     bool valid = level > 0 || leaf_is_sketched(t, child, around);
@@ -60,8 +61,8 @@ static bool child_is_sketched(const tree *t, unsigned level, uint32_t place) {
 
 /* This and node_is_valid add the number of segments that they find to *count. */
 static bool leaf_is_valid(const tree *t, uint32_t number, box around, uint32_t *count) {
-    const leaf *l = &t->leaves[number];
-    const leaf_flags flags = t->flags[number];
+    const leaf *l = tree_leaf(t, number);
+    const leaf_flags flags = tree_flags(t, number);
     bool valid = (flags.joined & ~flags.held) == 0;
     for (unsigned i = 0; i < LEAF_SIZE && valid; i++) {
         const segment_ends s = leaf_segment(l, i);
@@ -81,12 +82,11 @@ static bool leaf_is_valid(const tree *t, uint32_t number, box around, uint32_t *
 static bool node_is_valid(const tree *t, unsigned level, uint32_t number, box around, uint32_t *count) {
     bool valid = true;
     for (unsigned i = 0; i < FANOUT && valid; i++) {
-        const box b = child_box(t->levels[level], number * FANOUT + i);
+        const box b = tree_box(t, level, number * FANOUT + i);
         const uint32_t child = child_of(t, level, number, i);
-        /* The shift gives the highest number that a child on this level can have. With links, only the number
-         * of leaves bounds it. */
+        /* The shift gives the highest number that a child on this level of a packed tree can have. */
         if (b.low.x != NOWHERE)
-            valid = child <= (t->count - 1) >> (LEAF_BITS + level * FANOUT_BITS * !t->links) &&
+            valid = (is_paged(t) || child <= (t->count - 1) >> (LEAF_BITS + level * FANOUT_BITS)) &&
                     box_holds(around, b.low) && box_holds(around, b.high) &&
                     (level > 0 ? node_is_valid(t, level - 1, child, b, count)
                                : leaf_is_valid(t, child, b, count));
@@ -103,4 +103,50 @@ bool segdist__tree_is_valid(const tree *t, uint32_t held) {
     for (uint32_t number = 0; t->height == 0 && valid && number < leaves_for(t->count); number++)
         valid = leaf_is_valid(t, number, everywhere, &count);
     return valid && count == held;
+}
+
+/* Whether a leaf's segments are in the table, and each that is joined follows on from the one before. */
+static bool leaf_is_listed(const editable *e, uint32_t number) {
+    const leaf_record *record = leaf_record_of(&e->tree, number);
+    bool valid = record->flags.held != 0;
+    FOR_EACH_BIT (i, record->flags.held) {
+        const table_record *own = entry_of(&e->slots, record->leaf.segment[i]);
+        valid = valid && own && own->slot == number * LEAF_SIZE + i;
+        if (record->flags.joined >> i & 1) {
+            const table_record *before = entry_of(&e->slots, record->leaf.segment[i] - 1);
+            valid = valid && before &&
+                    same_point(tree_segment(&e->tree, before->slot).b, leaf_segment(&record->leaf, i).a);
+        }
+    }
+    return valid;
+}
+
+/* Whether a node's children know their places, and are on the level below. */
+static bool children_agree(const editable *e, uint32_t number) {
+    const node_record *record = node_record_of(&e->tree, number);
+    bool valid = number == 0 ? record->level == e->tree.height - 1 : record->present != 0;
+    for (unsigned i = 0; i < FANOUT && valid; i++) {
+        const uint32_t child = record->children[i];
+        if (child_box(&record->boxes, i).low.x == NOWHERE)
+            valid = !(record->present >> i & 1) && child == 0;
+        else
+            valid = record->present >> i & 1 &&
+                    child < (record->level == 0 ? e->leaf_count : e->node_count) &&
+                    *place_of(e, record->level, child) == number * FANOUT + i &&
+                    (record->level == 0 || node_record_of(&e->tree, child)->level == record->level - 1);
+    }
+    return valid;
+}
+
+/* The work of the check is not counted as the edit's. */
+bool segdist__editable_is_valid(const editable *e) {
+    const work_counters work = segdist__work;
+    bool valid = true;
+    for (uint32_t number = 0; number < e->node_count && valid; number++)
+        valid = children_agree(e, number);
+    for (uint32_t number = 0; number < e->leaf_count && valid; number++)
+        valid = leaf_is_listed(e, number);
+    valid = valid && segdist__tree_is_valid(&e->tree, e->slots.count);
+    segdist__work = work;
+    return valid;
 }

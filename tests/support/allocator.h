@@ -4,7 +4,7 @@
 
 #include <segdist/segdist.h>
 
-enum { MOST_LIVE_BLOCKS = 64 };
+enum { MOST_LIVE_BLOCKS = 256 };
 
 /* Starts as all zeros. */
 typedef struct test_allocator {

@@ -131,7 +131,7 @@ TEST(bad_edits_are_reported) {
     index_model_destroy(&model);
 }
 
-/* A tiny map's boxes are magnified, which an ordinary segment must undo, or fail to. */
+/* A tiny map's boxes are magnified, which an ordinary segment must undo. That needs no memory. */
 TEST(a_tiny_map_takes_an_ordinary_segment) {
     enum { COUNT = 100 };
     segdist_point ends[2 * COUNT];
@@ -143,13 +143,123 @@ TEST(a_tiny_map_takes_an_ordinary_segment) {
     index_model model = index_model_of_pairs(ends, COUNT, &options);
     assert_int_equal(index_model_put(&model, 5, 0, ends[90], ends[3]), SEGDIST_OK);
     allocator_refuse(&allocator, 0, 1);
-    assert_int_equal(index_model_put(&model, 6, 0, ends[0], xy(1e50, 1)), SEGDIST_ERROR_NO_MEMORY);
-    check_k_nearest(&model, ends[40], INFINITY, 3);
     assert_int_equal(index_model_put(&model, 6, 0, ends[0], xy(1e50, 1)), SEGDIST_OK);
     check_k_nearest(&model, ends[40], INFINITY, 3);
     check_nearest(&model, xy(5, 5), INFINITY);
     index_model_destroy(&model);
     require_all_released(&allocator);
+}
+
+/* Makes a model of an index that was edited directly, in which segment i has line i. */
+static void check_edited(segdist_index *index, source *from, const segdist_point *ends, size_t count) {
+    index_model model = index_model_of_pairs(ends, count, NULL);
+    segdist_index_destroy(model.index);
+    model.index = index;
+    assert_int_equal(segdist_index_segment_count(index), count);
+    check_every_query(&model, from, ends, 2 * count);
+    index_model_forget(&model);
+}
+
+/* Refuses about one request in `chances`, and repeats the edit until it succeeds. */
+static void put_despite_refusals(segdist_index *index, test_allocator *allocator, source *from,
+                                 size_t chances, const segdist_point *ends, size_t i) {
+    const size_t held = segdist_index_segment_count(index);
+    for (;;) {
+        allocator_refuse(allocator, draw_below(from, chances), 1);
+        const segdist_status status =
+            segdist_index_put(index, (int32_t)i, (int32_t)i, ends[2 * i], ends[2 * i + 1]);
+        assert_int_equal(segdist_index_memory(index), allocator->live_bytes);
+        if (status == SEGDIST_OK) {
+            return;
+        }
+        assert_int_equal(status, SEGDIST_ERROR_NO_MEMORY);
+        assert_int_equal(segdist_index_segment_count(index), held);
+    }
+}
+
+/* The pools come to have many pages, and directories that are replaced in several steps. */
+TEST(a_large_index_grows_and_shrinks_despite_refusals) {
+    enum { COUNT = 20000 };
+    source from = source_seeded(46);
+    test_allocator allocator = {0};
+    const segdist_options options = allocator_options(&allocator, 1);
+    segdist_point *ends = make_shape(&from, SCATTERED, COUNT);
+    index_model model = index_model_of_pairs(ends, 0, &options);
+    assert_int_equal(index_model_remove(&model, 0), SEGDIST_NO_MATCH);
+    for (size_t i = 0; i < COUNT; i++) {
+        put_despite_refusals(model.index, &allocator, &from, 2, ends, i);
+    }
+    check_edited(model.index, &from, ends, COUNT);
+    for (size_t i = COUNT; i-- > 0;) {
+        allocator_refuse(&allocator, draw_below(&from, 3), 2);
+        assert_int_equal(segdist_index_remove(model.index, (int32_t)i), SEGDIST_OK);
+        if (i == COUNT / 20) {
+            check_edited(model.index, &from, ends, i);
+        }
+    }
+    assert_int_equal(segdist_index_memory(model.index), allocator.live_bytes);
+    index_model_destroy(&model);
+    require_all_released(&allocator);
+    free(ends);
+}
+
+/* Each allocation of the first edit is refused in turn, for an index with nodes and for one without. */
+TEST(a_failed_first_edit_changes_nothing) {
+    source from = source_seeded(47);
+    for (size_t count = 30; count <= 300; count *= 10) {
+        test_allocator allocator = {0};
+        const segdist_options options = allocator_options(&allocator, 1);
+        segdist_point *ends = make_shape(&from, TWINS, count);
+        index_model model = index_model_of_pairs(ends, count, &options);
+        const size_t built = allocator.live_bytes;
+        for (size_t granted = 0; granted == 0 || allocator.refusals > 0; granted++) {
+            assert_int_equal(allocator.live_bytes, built);
+            allocator_refuse(&allocator, granted, 1);
+            const segdist_status status = index_model_remove(&model, INT32_MAX);
+            assert_int_equal(status, allocator.refusals > 0 ? SEGDIST_ERROR_NO_MEMORY : SEGDIST_NO_MATCH);
+            check_k_nearest(&model, ends[granted], INFINITY, 3);
+        }
+        index_model_destroy(&model);
+        require_all_released(&allocator);
+        free(ends);
+    }
+}
+
+/* Long rows are turned, moved far away, and made tiny and large again. Each change needs another frame for
+ * the tree or for its sketch, and the index is checked while it changes over. The second time, memory is
+ * often refused. */
+TEST(answers_stay_exact_while_the_frame_changes) {
+    enum { COUNT = 400 };
+    static const struct {
+        double angle, scale, offset;
+    } stages[] = {{0, 1, 0},   {0, 1, 1e12}, {0, 1e-5, 0},  {0.7, 1, 0}, {1.2, 1, 0}, {1.2, 1e-200, 0},
+                  {1.2, 1, 0}, {0, 1, 0},    {0, 1e-70, 0}, {0, 1, 0},   {0.7, 1, 0}};
+    source from = source_seeded(48);
+    for (size_t chances = 1000000; chances >= 10; chances /= 100000) {
+        test_allocator allocator = {0};
+        const segdist_options options = allocator_options(&allocator, 1);
+        segdist_point *ends = make_shape(&from, SCATTERED, COUNT);
+        index_model model = index_model_of_pairs(ends, COUNT, &options);
+        for (size_t k = 0; k < COUNT_OF(stages); k++) {
+            const segdist_point u = {stages[k].scale * cos(stages[k].angle),
+                                     stages[k].scale * sin(stages[k].angle)};
+            for (size_t turn = 0; turn < (size_t)3 * COUNT; turn++) {
+                const size_t i = turn * 7 % COUNT;
+                ends[2 * i] = xy(stages[k].offset - u.y * (double)i, u.x * (double)i);
+                ends[2 * i + 1] = xy(ends[2 * i].x + COUNT * u.x, ends[2 * i].y + COUNT * u.y);
+                if (turn % 3 == 0) {
+                    assert_int_equal(segdist_index_remove(model.index, (int32_t)i), SEGDIST_OK);
+                }
+                put_despite_refusals(model.index, &allocator, &from, chances, ends, i);
+                if (turn % 500 == 499) {
+                    check_edited(model.index, &from, ends, COUNT);
+                }
+            }
+        }
+        index_model_destroy(&model);
+        require_all_released(&allocator);
+        free(ends);
+    }
 }
 
 int main(void) {
@@ -161,6 +271,9 @@ int main(void) {
         cmocka_unit_test(a_failed_edit_changes_nothing),
         cmocka_unit_test(bad_edits_are_reported),
         cmocka_unit_test(a_tiny_map_takes_an_ordinary_segment),
+        cmocka_unit_test(a_large_index_grows_and_shrinks_despite_refusals),
+        cmocka_unit_test(a_failed_first_edit_changes_nothing),
+        cmocka_unit_test(answers_stay_exact_while_the_frame_changes),
     };
     return RUN_TESTS(tests);
 }
