@@ -1,5 +1,6 @@
-/* One point against one segment, and one segment against another. Every finite double is a valid coordinate.
- * Only segdist_segment_create allocates. base.h states the accuracy and defines bad input. */
+/* One point against one segment, and one segment against another. Every finite double is a valid coordinate,
+ * except for segdist_pair_clip. Only segdist_segment_create allocates. base.h states the accuracy and defines
+ * bad input. */
 #ifndef SEGDIST_SEGMENT_H
 #define SEGDIST_SEGMENT_H
 
@@ -85,6 +86,18 @@ SEGDIST_API segdist_status segdist_pair_closest(segdist_point a, segdist_point b
  * @since 1.0 */
 SEGDIST_API segdist_status segdist_pair_intersection(segdist_point a, segdist_point b, segdist_point c,
                                                      segdist_point d, segdist_point out[2]);
+
+/** The part of ab that is within `radius` of cd, as places along ab: 0 <= t[0] <= t[1] <= 1. With cd as an
+ * eraser's move, it is what the eraser takes. t[0] is 0 exactly when a is within the radius, and t[1] is 1
+ * exactly when b is. Otherwise the point there is `radius` from cd within 1e-13 M, where M is the largest
+ * magnitude among the coordinates and the radius.
+ *
+ * Gives SEGDIST_NO_MATCH exactly when segdist_pair_within gives 0, and an error for bad input, both with NaN
+ * in t. A coordinate or a radius over 1e100 in magnitude, a radius of INFINITY included, is
+ * SEGDIST_ERROR_TOO_LARGE.
+ * @since 1.2 */
+SEGDIST_API segdist_status segdist_pair_clip(segdist_point a, segdist_point b, segdist_point c,
+                                             segdist_point d, double radius, double t[2]);
 
 /* A segment prepared for repeated queries. They give the bits that the functions above give. */
 typedef struct segdist_segment segdist_segment;

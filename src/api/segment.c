@@ -76,6 +76,21 @@ segdist_status segdist_pair_intersection(segdist_point a, segdist_point b, segdi
     return kernels()->pair_intersection(ab, cd, out) ? SEGDIST_OK : SEGDIST_NO_MATCH;
 }
 
+segdist_status segdist_pair_clip(segdist_point a, segdist_point b, segdist_point c, segdist_point d,
+                                 double radius, double t[2]) {
+    if (!t)
+        return SEGDIST_ERROR_ARGUMENT;
+    t[0] = NOT_A_NUMBER;
+    t[1] = NOT_A_NUMBER;
+    const segment_ends ab = {a, b};
+    const segment_ends cd = {c, d};
+    if (!is_limit(radius))
+        return SEGDIST_ERROR_ARGUMENT;
+    if (radius > MAX_COORDINATE || ends_status(a, b) != SEGDIST_OK || ends_status(c, d) != SEGDIST_OK)
+        return are_finite(ab, cd) ? SEGDIST_ERROR_TOO_LARGE : SEGDIST_ERROR_NOT_FINITE;
+    return kernels()->pair_clip(ab, cd, radius, t) ? SEGDIST_OK : SEGDIST_NO_MATCH;
+}
+
 struct segdist_segment {
     prepared_segment prepared;
     /* Keeping these here saves each query a look at the table of kernels. */

@@ -7,10 +7,10 @@
  * compare_touches to keep the earliest, and describe_touch only for the winner. */
 #include "segment/impact_template.h"
 
-#include "segment/direction.h"
 #include "segment/ray_template.h"
 
-#define LEAST_FRACTION 0x1p-1074 /* A fraction of 0 is reserved for contact at the start. */
+#define LEAST_FRACTION 0x1p-1074        /* A fraction of 0 is reserved for contact at the start. */
+#define GREATEST_FRACTION (1 - 0x1p-53) /* This is the last double before 1. */
 
 /* Returns the t of a point p that lies on s. It is 0 only if p is s.a, which covers a segment of no
  * length. */
@@ -106,6 +106,13 @@ static double travel_until_touch(const disc_move *s, segment_ends wall) {
     return (a.x + t * (b.x - a.x)) - sqrt(r - y) * sqrt(r + y);
 }
 
+/* Returns the fraction of the move at which a disc meets a wall that it is known to touch. */
+static double disc_fraction(const disc_move *s, segment_ends wall) {
+    return SINGLE(on_segment)(s->move.a, wall.a, wall.b, s->radius)
+               ? 0
+               : clamped(travel_until_touch(s, wall) / s->length, LEAST_FRACTION, 1);
+}
+
 static double largest_magnitude(const disc_move *s, segment_ends wall) {
     const box b = box_with(box_with(box_with((box){wall.a, wall.a}, wall.b), s->move.a), s->move.b);
     return greater(greater(greater(b.high.x, -b.low.x), greater(b.high.y, -b.low.y)), s->radius);
@@ -125,9 +132,7 @@ static bool disc_touch(const disc_move *s, segment_ends wall, touch *out) {
     } else if (!SINGLE(pair_within)(wall, s->move, s->radius)) {
         return false;
     }
-    out->fraction = SINGLE(on_segment)(from, wall.a, wall.b, s->radius)
-                        ? 0
-                        : clamped(travel_until_touch(s, wall) / s->length, LEAST_FRACTION, 1);
+    out->fraction = disc_fraction(s, wall);
     return true;
 }
 
@@ -135,6 +140,40 @@ bool SINGLE(first_touch)(const disc_move *s, segment_ends segment, touch *out) {
     COUNT(touches, 1);
     out->segment = segment;
     return s->radius > 0 ? disc_touch(s, segment, out) : ray_touch(s, segment, out);
+}
+
+/* Sets the fractions at which a ray from each end of ab first meets cd. */
+static bool ray_fractions(segment_ends ab, segment_ends cd, double *from_a, double *from_b) {
+    touch first = {.segment = cd};
+    touch last = {.segment = cd};
+    if (!ray_touch(&(disc_move){.move = ab}, cd, &first))
+        return false;
+    (void)ray_touch(&(disc_move){.move = {ab.b, ab.a}}, cd, &last);
+    *from_a = first.fraction;
+    *from_b = last.fraction;
+    return true;
+}
+
+/* The points within a radius of cd form a convex set, so ab enters it once and leaves it once. It enters
+ * where a disc that moves from a first touches cd, and leaves where one from b does. */
+bool SINGLE(pair_clip)(segment_ends ab, segment_ends cd, double radius, double t[2]) {
+    double from_a = 0;
+    double from_b = 0;
+    if (radius > 0 ? !SINGLE(pair_within)(ab, cd, radius) : !ray_fractions(ab, cd, &from_a, &from_b))
+        return false;
+    if (radius > 0) {
+        const disc_move forwards = disc_move_of(ab, radius, false);
+        const disc_move backwards = {
+            {ab.b, ab.a}, {-forwards.axis.x, -forwards.axis.y}, forwards.length, radius, false};
+        from_a = disc_fraction(&forwards, cd);
+        from_b = disc_fraction(&backwards, cd);
+    }
+    /* Only an end that is within the radius gives exactly 0 or 1. Where ab grazes the set, rounding may put
+     * its entry after its exit, and then either will do for both. */
+    t[1] = from_b == 0 ? 1 : lesser(1 - from_b, GREATEST_FRACTION);
+    t[0] = from_b == 0 ? from_a : lesser(from_a, GREATEST_FRACTION);
+    t[1] = greater(t[0], t[1]);
+    return true;
 }
 
 /* Returns -1, 0 or 1 as the point p of the ray comes before, at or after the ray's crossing of the wall. It

@@ -4,6 +4,7 @@
 
 #include <segdist/index.h>
 
+#include "segment/direction.h"
 #include "segment/kernels_template.h"
 
 /* A disc that moves in a straight line from move.a to move.b. With a radius of 0 it is a ray. */
@@ -13,6 +14,13 @@ typedef struct disc_move {
     double length, radius;
     bool slides;
 } disc_move;
+
+INLINE disc_move disc_move_of(segment_ends move, double radius, bool slides) {
+    const segdist_point axis =
+        same_point(move.a, move.b) ? (segdist_point){1, 0} : segdist__direction(move.a, move.b);
+    const segdist_point d = minus(move.b, move.a);
+    return (disc_move){move, axis, d.x * axis.x + d.y * axis.y, radius, slides};
+}
 
 /* A move's first contact with a segment. */
 typedef struct touch {

@@ -48,6 +48,10 @@ typedef bool pair_within_kernel(segment_ends ab, segment_ends cd, double toleran
 typedef segdist_closest_pair pair_closest_kernel(segment_ends ab, segment_ends cd);
 typedef bool pair_intersection_kernel(segment_ends ab, segment_ends cd, segdist_point out[2]);
 
+/* This needs coordinates and a radius up to MAX_COORDINATE. It returns false if no part is within the radius.
+ */
+typedef bool pair_clip_kernel(segment_ends ab, segment_ends cd, double radius, double t[2]);
+
 /* This is compiled for whole vectors. */
 typedef void batch_kernel(const batch *job);
 
@@ -66,7 +70,8 @@ typedef void batch_kernel(const batch *job);
     X(pair_distance_kernel, pair_distance)                                                                   \
     X(pair_within_kernel, pair_within)                                                                       \
     X(pair_closest_kernel, pair_closest)                                                                     \
-    X(pair_intersection_kernel, pair_intersection)
+    X(pair_intersection_kernel, pair_intersection)                                                           \
+    X(pair_clip_kernel, pair_clip)
 
 #define SEGMENT_WIDE_KERNELS(X) X(batch_kernel, batch)
 

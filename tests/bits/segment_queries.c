@@ -105,6 +105,12 @@ static void ask_pair(segdist_point a, segdist_point b, segdist_point c, segdist_
     digest_integer(segdist_pair_intersection(a, b, c, d, shared));
     digest_point(shared[0]);
     digest_point(shared[1]);
+    for (int i = 0; i < 2; i++) {
+        double t[2];
+        digest_integer(segdist_pair_clip(a, b, c, d, i * segdist_distance(a, c, d) / 2, t));
+        digest_double(t[0]);
+        digest_double(t[1]);
+    }
 }
 
 static void ask_batch(segdist_points p, segdist_points a, segdist_points b) {

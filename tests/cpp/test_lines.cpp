@@ -42,6 +42,8 @@ TEST(pairs) {
     EXPECT(!pair_intersection(a, b, c, d));
     const auto [first, last] = pair_intersection(a, b, {12, 0}, {7, 0}).value();
     EXPECT(is_at(first, 7, 0) && is_at(last, 10, 0));
+    const auto [enters, leaves] = pair_clip(a, b, {5, 3}, {5, 9}, 3.25).value();
+    EXPECT(std::abs(enters - 0.375) < 1e-15 && std::abs(leaves - 0.625) < 1e-15 && !pair_clip(a, b, c, d, 2));
 }
 
 TEST(batches_repeat_one_point) {

@@ -30,6 +30,7 @@ TEST(a_bad_coordinate_throws) {
     EXPECT_ERROR(NOT_FINITE, cause, pair_intersects(a, b, a, bad));
     EXPECT_ERROR(NOT_FINITE, cause, pair_closest(a, b, a, bad));
     EXPECT_ERROR(NOT_FINITE, cause, pair_intersection(a, b, a, bad));
+    EXPECT_ERROR(NOT_FINITE, cause, pair_clip(a, b, a, bad, 1));
     EXPECT_ERROR(NOT_FINITE, cause, Segment(a, bad));
     EXPECT_ERROR(NOT_FINITE, cause, segment.distance(bad));
     EXPECT_ERROR(NOT_FINITE, cause, segment.distance_squared(bad));

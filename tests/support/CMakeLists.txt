@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 
 # Each program links one of the two libraries itself.
 add_library(segdist_test_support STATIC
-  check_smooth.c smooth_trials.c
+  check_clip.c check_smooth.c smooth_trials.c
   allocator.c bounds.c check_cast.c check_extent.c check_farthest.c check_frame.c check_index.c check_path.c
   check_region.c check_segment.c check_shape.c cliffs.c frame_trials.c frame_workload.c guard.c hard_input.c
   index_model.c index_trials.c layout.c path_model.c polygon_maps.c polygons.c region_trials.c region_workload.c

@@ -1,6 +1,7 @@
 #include "check_segment.h"
 
 #include "bounds.h"
+#include "check_clip.h"
 #include "oracle.h"
 #include "report.h"
 #include "values.h"
@@ -227,6 +228,7 @@ void check_pair(segdist_point a, segdist_point b, segdist_point c, segdist_point
                 oracle_within(truth.distance_squared, tolerances[i]));
     }
     check_intersection(&given, &truth);
+    check_clips(given.points, &truth);
     exact_release(mark);
 }
 

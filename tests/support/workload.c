@@ -57,6 +57,13 @@ static void run_point_and_pair(uint64_t *hash, segdist_point a, segdist_point b,
     mix_result(hash, segdist_pair_closest(a, b, c, d, &pair), &pair, sizeof pair);
     mix_result(hash, segdist_pair_intersection(a, b, c, d, piece), piece, sizeof piece);
     mix_value(hash, segdist_pair_intersects(a, b, c, d));
+    for (int i = 0; i < 3; i++) {
+        double t[2];
+        /* Unlike the others, it refuses huge coordinates. */
+        mix_value(hash, segdist_pair_clip(a, b, c, d, i * segdist_pair_distance(a, b, c, d), t));
+        mix_value(hash, t[0]);
+        mix_value(hash, t[1]);
+    }
     mix_value(hash, segdist_pair_within(a, b, c, d, segdist_pair_distance(a, b, c, d)));
 }
 

@@ -71,6 +71,9 @@ static void assert_reported(segdist_point a, segdist_point b, segdist_point c, s
     assert_true(isnan(pair.distance) && isnan(pair.t_ab) && isnan(pair.t_cd));
     assert_int_equal(segdist_pair_intersection(a, b, c, d, piece), SEGDIST_ERROR_NOT_FINITE);
     assert_true(same_point(piece[0], blank_point) && same_point(piece[1], blank_point));
+    double t[2] = {0, 0};
+    assert_int_equal(segdist_pair_clip(a, b, c, d, 1, t), SEGDIST_ERROR_NOT_FINITE);
+    assert_true(isnan(t[0]) && isnan(t[1]));
 }
 
 TEST(a_bad_coordinate_is_reported_wherever_it_is) {
@@ -88,7 +91,12 @@ TEST(bad_tolerances_and_null_outputs_are_reported) {
     const segdist_point b = {2, 0};
     for (size_t i = 0; i < COUNT_OF(bad_limits); i++) {
         assert_int_equal(segdist_pair_within(a, b, a, b, bad_limits[i]), -1);
+        double t[2] = {0, 0};
+        assert_int_equal(segdist_pair_clip(a, b, a, b, bad_limits[i], t), SEGDIST_ERROR_ARGUMENT);
+        assert_true(isnan(t[0]) && isnan(t[1]));
     }
+    assert_int_equal(segdist_pair_clip(a, b, a, b, INFINITY, (double[2]){0}), SEGDIST_ERROR_TOO_LARGE);
+    assert_int_equal(segdist_pair_clip(a, b, a, b, 1, NULL), SEGDIST_ERROR_ARGUMENT);
     assert_int_equal(segdist_pair_within(a, b, a, b, -0.0), 1);
     assert_int_equal(segdist_pair_closest(a, b, a, b, NULL), SEGDIST_ERROR_ARGUMENT);
     assert_int_equal(segdist_pair_intersection(a, b, a, b, NULL), SEGDIST_ERROR_ARGUMENT);

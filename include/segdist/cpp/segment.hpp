@@ -96,6 +96,15 @@ std::vector<T> segment_vector(Function function, const Points &p, const Points &
                                                                                : std::nullopt;
 }
 
+/// Where the part of ab that is within `radius` of cd begins and ends, from 0 at a to 1 at b.
+[[nodiscard]] inline std::optional<std::array<double, 2>> pair_clip(arg::Point a, arg::Point b, arg::Point c,
+                                                                    arg::Point d, double radius) {
+    std::array<double, 2> t{};
+    return detail::checked(segdist_pair_clip(a, b, c, d, detail::limit(radius, "radius"), t.data()))
+               ? std::optional(t)
+               : std::nullopt;
+}
+
 /// A bad element gets NaN.
 inline Span<double> distance_many(const arg::Points &p, const arg::Points &a, const arg::Points &b,
                                   Span<double> out) {
