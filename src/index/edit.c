@@ -47,8 +47,8 @@ void segdist__editor_release(editor *e, const segdist_options *options) {
         return;
     while (e->successor)
         dismantle_successor(e, options);
-    while (segdist__editable_dismantle(&e->current, options))
-        continue;
+    for (bool has_more = true; has_more;)
+        has_more = segdist__editable_dismantle(&e->current, options);
     segdist__release(options, e, sizeof *e, alignof(editor));
 }
 
@@ -96,9 +96,9 @@ static bool copy_trees(editable *to, const segdist_index *index) {
 }
 
 /* Shows searches the current tree. Even a refused allocation may have moved its pages. */
-static void publish(segdist_index *index) {
-    index->trees[PRIMARY] = index->editor->current.tree;
-    index->count = index->editor->current.slots.count;
+static void publish(segdist_index *index, const editor *e) {
+    index->trees[PRIMARY] = e->current.tree;
+    index->count = e->current.slots.count;
 }
 
 /* Returns false, and changes nothing, if the allocator refuses. */
@@ -117,7 +117,7 @@ static bool make_editable(segdist_index *index) {
     index->block_size = 0;
     index->trees[DUPLICATES] = (tree){.frame = PLAIN_FRAME};
     index->editor = e;
-    publish(index);
+    publish(index, e);
     return true;
 }
 
@@ -165,8 +165,7 @@ static void check(editor *e) { (void)e; }
 #endif
 
 /* Does the upkeep that follows every edit. */
-static segdist_status finish_edit(segdist_index *index) {
-    editor *e = index->editor;
+static segdist_status finish_edit(segdist_index *index, editor *e) {
     const segdist_options *options = &index->options;
     tree_frame better;
     const bool is_outdated = segdist__survey_step(&e->current, &e->surveyor, &better);
@@ -177,7 +176,7 @@ static segdist_status finish_edit(segdist_index *index) {
     else if (is_outdated)
         begin_successor(e, &better, options);
     segdist__editable_trim(&e->current, options);
-    publish(index);
+    publish(index, e);
     check(e);
     return SEGDIST_OK;
 }
@@ -188,7 +187,7 @@ segdist_status segdist__index_put(segdist_index *index, int32_t segment, int32_t
     editor *e = index->editor;
     const segdist_status status = make_room(&e->current, &index->options);
     if (status != SEGDIST_OK) {
-        publish(index);
+        publish(index, e);
         return status;
     }
     if (!fits_frame(&e->current.tree, s))
@@ -196,7 +195,7 @@ segdist_status segdist__index_put(segdist_index *index, int32_t segment, int32_t
     segdist__tree_put(&e->current, segment, line, s);
     if (is_growing(e->successor))
         e->successor->is_retired = !try_put(&e->successor->growing, segment, line, s, &index->options);
-    return finish_edit(index);
+    return finish_edit(index, e);
 }
 
 segdist_status segdist__index_remove(segdist_index *index, int32_t segment) {
@@ -207,5 +206,5 @@ segdist_status segdist__index_remove(segdist_index *index, int32_t segment) {
         return SEGDIST_NO_MATCH;
     if (is_growing(e->successor))
         (void)segdist__tree_remove(&e->successor->growing, segment);
-    return finish_edit(index);
+    return finish_edit(index, e);
 }

@@ -47,6 +47,7 @@ static void add_children(brood *b, const node_record *record) {
 static void deal_children(editable *e, uint32_t number, uint32_t place, const brood *b, const uint8_t *order,
                           unsigned count) {
     node_record *record = node_record_of(&e->tree, number);
+    ASSERT(b->count > 0);
     record->present = (1U << count) - 1;
     record->wear = b->wear * count / b->count;
     for (unsigned i = 0; i < FANOUT; i++) {

@@ -45,7 +45,7 @@ OUT_OF_LINE void sort_items(regrouping *r) {
 OUT_OF_LINE void deal_segments(const regrouping *r) {
     const editable *e = r->e;
     leaf before[FANOUT];
-    unsigned joined[FANOUT];
+    unsigned joined[FANOUT] = {0};
     for (unsigned k = 0; k < r->sources; k++) {
         const leaf_record *record = leaf_record_of(&e->tree, r->leaves[k]);
         before[k] = record->leaf;
