@@ -28,17 +28,25 @@ def area_at(corner, crs):
     return layer([shapely.Polygon(SQUARE + corner)], crs)
 
 
+def around(points):
+    return layer(shapely.buffer(np.asarray(points), 0.001, quad_segs=1), points.crs)
+
+
 # Each takes a polygon, a point, and the constructor's options.
 IN_METRES = {
     "nearest": lambda g, p, **o: Index(g, **o).nearest(p),
     "search": lambda g, p, **o: Index(g, **o).search(p, k=2),
     "within": lambda g, p, **o: Index(g, **o).within(p, 1),
     "segments_within": lambda g, p, **o: Index(g, **o).segments_within(p, 1),
+    "within of polygons": lambda g, p, **o: Index(g, **o).within(around(p), 1),
+    "sjoin": lambda g, p, **o: segdist.sjoin(p.to_frame(), g.to_frame(), predicate="dwithin", distance=1, **o),
+    "sjoin_nearest": lambda g, p, **o: segdist.sjoin_nearest(around(p).to_frame(), g.to_frame(), **o),
     "Region.distance": lambda g, p, **o: Region(g, **o).distance(p),
     "outline": lambda g, p, **o: Region(g, **o).outline.nearest(p),
 }
 IN_PLANE = {
     "nearest_to_segment": lambda g, p, **o: Index(g, **o).nearest_to_segment(p, p),
+    "nearest to polygons": lambda g, p, **o: Index(g, **o).nearest(around(p)),
     "cast": lambda g, p, **o: Index(g, **o).cast(p, p),
     "farthest": lambda g, p, **o: Index(g, **o).farthest(p),
     "contact": lambda g, p, **o: Index(g, **o).contact(DOT, Placements(p, heading=0)),
@@ -55,6 +63,8 @@ DECISIONS = {
     "locate": lambda g, p, **o: Region(g, **o).locate(p),
     "locate_all": lambda g, p, **o: Region(g, **o).locate_all(p),
     "within 0": lambda g, p, **o: Index(g, **o).within(p, 0),
+    "crossings": lambda g, p, **o: Index(g, **o).crossings(around(p)),
+    "sjoin intersects": lambda g, p, **o: segdist.sjoin(around(p).to_frame(), g.to_frame(), **o),
     "put": lambda g, p, **o: Index(g, **o).put(1, 0, p, p),
 }
 MEASURES = IN_METRES | IN_PLANE

@@ -62,6 +62,7 @@ benchmark_agrees() {
     cc -shared -o "$outside/libsegdist.so" -Wl,--whole-archive "$work/wheel/libsegdist/src/libsegdist.a" \
         -Wl,--no-whole-archive -lm -pthread
     run_in wheel "$root/bench/python/compare.py" "$outside/libsegdist.so" --points 20000 --features 100 --repeats 1
+    run_in wheel "$root/bench/python/joins.py" --share 0.002 --features 100 --repeats 1
 }
 
 run_ruff() {

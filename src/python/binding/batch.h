@@ -53,29 +53,6 @@ constexpr size_t QUERY_SHARE = 1024, RENUMBERING_SHARE = 1 << 15;
 // Shares a range among threads, for the loops that the C library has no batch for.
 void in_parallel(Range range, uint32_t threads, size_t min_share, const Task &answer);
 
-// Runs `find(range, found)` over a batch, and returns all that it appends to `found`, in order.
-template <typename T, typename Find>
-nb::bytearray collect(size_t count, Workload workload, Find find) {
-    std::map<size_t, std::vector<T>> shares;
-    std::mutex mutex;
-    size_t total = 0;
-    in_chunks(count, workload, [&](Range chunk) {
-        in_parallel(chunk, workload.threads, QUERY_SHARE, [&](Range range) {
-            std::vector<T> found;
-            find(range, found);
-            const std::lock_guard lock(mutex);
-            total += found.size();
-            shares[range.first] = std::move(found);
-        });
-    });
-    nb::bytearray all;
-    all.resize(total * sizeof(T));
-    T *next = static_cast<T *>(all.data());
-    for (const auto &share : shares)
-        next = std::copy(share.second.begin(), share.second.end(), next);
-    return all;
-}
-
 // Calls `list(capacity, out, &total)` until `room` holds everything, and returns the total.
 template <typename T, typename List>
 size_t list_all(std::vector<T> &room, List list) {
@@ -118,5 +95,34 @@ class Search {
     size_t query_ = 0;
     bool raised_ = false;
 };
+
+// Runs `find(range, found)` over a batch, and returns all that it appends to `found`, in order. With a
+// search, that runs the chunks.
+template <typename T, typename Find>
+nb::bytearray collect(size_t count, Workload workload, Find find, Search *search = nullptr,
+                      size_t min_share = QUERY_SHARE) {
+    std::map<size_t, std::vector<T>> shares;
+    std::mutex mutex;
+    size_t total = 0;
+    const Task answer = [&](Range chunk) {
+        in_parallel(chunk, workload.threads, min_share, [&](Range range) {
+            std::vector<T> found;
+            find(range, found);
+            const std::lock_guard lock(mutex);
+            total += found.size();
+            shares[range.first] = std::move(found);
+        });
+    };
+    if (search != nullptr)
+        search->run(count, workload, answer);
+    else
+        in_chunks(count, workload, answer);
+    nb::bytearray all;
+    all.resize(total * sizeof(T));
+    T *next = static_cast<T *>(all.data());
+    for (const auto &share : shares)
+        next = std::copy(share.second.begin(), share.second.end(), next);
+    return all;
+}
 
 #endif

@@ -58,12 +58,15 @@ class NearestEdges : public Collector {
 // Keeps every piece in reach.
 class AllEdges : public Collector {
   public:
-    using Collector::Collector;
+    AllEdges(double reach, const segdist_search &search) : Collector(reach), search_(search) {}
     const std::vector<Candidate> &found() const { return found_; }
-    bool accepts(const NumberedEdge & /*edge*/) const override { return true; }
+    bool accepts(const NumberedEdge &edge) const override {
+        return search_.accept == nullptr || search_.accept(search_.context, 0, edge.number, edge.line) != 0;
+    }
     void add(Candidate candidate) override { found_.push_back(candidate); }
 
   private:
+    const segdist_search &search_;
     std::vector<Candidate> found_;
 };
 
@@ -154,11 +157,12 @@ void Globe::nearest(segdist_point p, double metres, size_t k, const segdist_sear
     std::fill(std::copy(hits.begin(), hits.end(), out), out + k, NO_HIT);
 }
 
-void Globe::within(segdist_point p, double metres, std::vector<segdist_hit> &hits) const {
+void Globe::within(segdist_point p, double metres, std::vector<segdist_hit> &hits,
+                   const segdist_search &search) const {
     hits.clear();
     if (!is_in_range(p))
         return;
-    AllEdges collector(ellipsoid_.chord_for(metres) + 2 * FINE_BEND);
+    AllEdges collector(ellipsoid_.chord_for(metres) + 2 * FINE_BEND, search);
     measure(wrapped(p), metres, collector, collector.found(), hits);
     // A segment keeps the nearest of its pieces.
     std::sort(hits.begin(), hits.end(), [](const segdist_hit &a, const segdist_hit &b) {

@@ -24,7 +24,8 @@ class Globe {
     void nearest(segdist_point p, double metres, size_t k, const segdist_search &search, size_t query,
                  const Numbering &numbering, segdist_hit *out) const;
     // Replaces the hits with those of all the segments in reach.
-    void within(segdist_point p, double metres, std::vector<segdist_hit> &hits) const;
+    void within(segdist_point p, double metres, std::vector<segdist_hit> &hits,
+                const segdist_search &search = {}) const;
 
     // The segment is a whole line, so it goes the short way unless it spans exactly 360 degrees.
     void put(int32_t number, int32_t line, segdist_point a, segdist_point b);

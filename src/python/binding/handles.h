@@ -112,9 +112,12 @@ void renumber(const Numbering &numbering, Answer &answer) {
     answer.segment = name.segment;
 }
 
+Search search_of(const Map &map, nb::handle how);
+
 void define_map(nb::class_<Map> &map);
 void define_region_queries(nb::class_<Map> &map);
 void define_index_queries(nb::class_<Map> &map);
+void define_join_queries(nb::class_<Map> &map);
 void define_polylines(nb::module_ &module);
 
 #endif

@@ -3,11 +3,6 @@
 
 #include <algorithm>
 
-namespace {
-
-constexpr size_t PREFETCH_AHEAD = 32;
-constexpr segdist_contact NO_CONTACT = {NOWHERE, NOWHERE, NOWHERE, UNREACHED, -1, -1, -1, 0};
-
 // `how` is a tuple of the flags and accept.
 Search search_of(const Map &map, nb::handle how) {
     const Numbering &numbering = map.numbering();
@@ -15,6 +10,11 @@ Search search_of(const Map &map, nb::handle how) {
     return {nb::cast<uint32_t>(how[0]), accept, numbering.feature_count(),
             [&numbering](int32_t segment, int32_t line) { return numbering.name(segment, line); }};
 }
+
+namespace {
+
+constexpr size_t PREFETCH_AHEAD = 32;
+constexpr segdist_contact NO_CONTACT = {NOWHERE, NOWHERE, NOWHERE, UNREACHED, -1, -1, -1, 0};
 
 template <typename Answer>
 void finish(const Map &map, Range chunk, const Array<Answer> &out, const Array<double> &along) {
@@ -162,32 +162,6 @@ size_t list_within(const Map &map, segdist_point p, double max_distance, std::ve
     return room.size();
 }
 
-nb::bytearray within(Map &map, nb::handle columns, double max_distance) {
-    const Points points(columns);
-    const Gate::Query query(map.gate());
-    return collect<Pair>(points.size(), map.workload(), [&](Range range, std::vector<Pair> &pairs) {
-        std::vector<segdist_hit> hits;
-        std::vector<segdist_location> holders;
-        std::vector<int32_t> features;
-        for (size_t point = range.first; point < end_of(range); point++) {
-            features.clear();
-            const size_t count = list_within(map, points[point], max_distance, hits);
-            for (size_t i = 0; i < count; i++)
-                if (i == 0 || hits[i].line != hits[i - 1].line)
-                    features.push_back(map.numbering().feature(hits[i].line));
-            if (map.has_solids())
-                map.areas()->locate_all(points[point], holders);
-            for (const segdist_location holder : holders)
-                if (!map.numbering().is_edited(holder.polygon))
-                    features.push_back(holder.polygon);
-            std::sort(features.begin(), features.end());
-            features.erase(std::unique(features.begin(), features.end()), features.end());
-            for (const int32_t feature : features)
-                pairs.push_back({static_cast<int64_t>(point), feature});
-        }
-    });
-}
-
 struct JoinedHit {
     segdist_hit hit;
     double along;
@@ -298,7 +272,6 @@ nb::bytearray select_near(Map &map, const Shape &shape, double max_distance, nb:
 void define_index_queries(nb::class_<Map> &map) {
     map.def("search", search)
         .def("nearest_to_segment", nearest_to_segment)
-        .def("within", within)
         .def("segments_within", segments_within)
         .def("cast", cast)
         .def("farthest", farthest)

@@ -110,5 +110,6 @@ NB_MODULE(_core, module) {
     nb::class_<Map> map(module, "Map");
     define_map(map);
     define_index_queries(map);
+    define_join_queries(map);
     define_region_queries(map);
 }

@@ -124,6 +124,13 @@ class Numbering {
     size_t remove(Segments segments, Name name);
     size_t remove_feature(Segments segments, int32_t feature);
 
+    // The edit that put a segment, whose line is beyond the input's parts.
+    Change change_of(int32_t number, int32_t line) const {
+        const Name put = name(number, line);
+        const Record &record = records_.at({put.feature, put.segment});
+        return {put, record.a, record.b};
+    }
+
     // In the order that gives the same ties when they are made again.
     std::vector<Change> changes() const;
     // The features of the input that have lost their `along`.

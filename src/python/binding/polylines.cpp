@@ -65,6 +65,13 @@ void pose_at(const Path &path, nb::handle columns, nb::handle answers) {
     });
 }
 
+// The place's x, y, s and segment.
+nb::tuple place_at(const Path &path, double s) {
+    segdist_frenet place;
+    check(segdist_path_at(path.get(), s, &place));
+    return nb::make_tuple(place.point.x, place.point.y, place.s, place.segment);
+}
+
 void station_at(const Frame &frame, nb::handle columns, nb::handle answers) {
     const Array<segdist_station> out(answers);
     const Points sl(columns, out.size());
@@ -160,6 +167,7 @@ void define_polylines(nb::module_ &module) {
         .def("length", [](const Path &path) { return segdist_path_length(path.get()); })
         .def("project", project<Path, segdist_frenet, segdist_path_project_many>)
         .def("follow", follow)
+        .def("place_at", place_at)
         .def("pose_at", pose_at);
     define<Shape>(module, "Shape").def("place", place).def("contact", shape_contact);
     define<Frame>(module, "Frame")

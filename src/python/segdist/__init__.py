@@ -28,6 +28,7 @@ from segdist._results import (
     ClosestPair,
     ClosestPoint,
     Contact,
+    Crossings,
     Extent,
     Farthest,
     Frenet,
@@ -55,11 +56,13 @@ from segdist._segment import (
     side,
 )
 from segdist._shape import Placements, Shape
+from segdist._sjoin import sjoin, sjoin_nearest
 
 __all__ = [
     "ClosestPair",
     "ClosestPoint",
     "Contact",
+    "Crossings",
     "Extent",
     "Farthest",
     "Frame",
@@ -90,6 +93,8 @@ __all__ = [
     "pair_within",
     "relate",
     "side",
+    "sjoin",
+    "sjoin_nearest",
 ]
 
 # Importing the binding turns a free-threaded build's GIL on, unless the user has forced it off.

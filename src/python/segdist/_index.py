@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segdist import _joins
 from segdist._arguments import Accept, Search, limit, positions, positive_integer, search
 from segdist._batch import batch
 from segdist._features import Features
 from segdist._geometry import GeometryLike, OffsetsLike, features_of, read_features
 from segdist._map import Map
 from segdist._pickling import CHANGE, State, from_bytes, load_features, save_features, to_bytes
-from segdist._points import PointsLike, common_shape, points_in, read_points, read_together
+from segdist._points import Points, PointsLike, common_shape, points_in, read_points, read_together
+from segdist._queries import Queries, read_geometries, read_limits, shape_of
 from segdist._result import result, room_for
-from segdist._results import JOINED_HIT, Contact, Farthest, Hit, Impact, Pairs, SegmentHit, pairs
+from segdist._results import JOINED_HIT, Contact, Crossings, Farthest, Hit, Impact, Pairs, SegmentHit
 from segdist._shape import At, Shape, core_of, placements_in
 from segdist._systems import Space, Use
 
@@ -36,7 +38,7 @@ class Index(Map):
     what is inside it is at distance 0, from `segment` -1. The other queries see its rings.
 
     `crs` gives the system of geometry that has none. In longitude and latitude, `nearest`, `search`, `within` and
-    `segments_within` are in metres, and the other queries raise ValueError. With `planar` the numbers are measured as
+    `segments_within` are in metres, `crossings` works, and the other queries raise ValueError. With `planar` the numbers are measured as
     they are.
 
     Of equally near segments, the first in the input wins; those added later follow, in the order added.
@@ -95,17 +97,30 @@ class Index(Map):
     def _how(self, accept: Accept, **flags: bool) -> Search:
         return search(accept, self._input.labels, self._core.feature_count, **flags)
 
-    def _search(self, points: PointsLike, max_distance: float, ranks: tuple[int, ...], how: Search) -> Hit:
-        query = points_in(self._space, Use.MEASURES, points)
+    def _search(self, query: Points, max_distance: object, ranks: tuple[int, ...], how: Search) -> Hit:
+        self._space.admit(Use.MEASURES, query)
         out, along = room_for(Hit, query.shape + ranks), np.empty(query.shape + ranks)
         batch(self._core.search, out.size, how)(
             query.columns, limit(max_distance, "max_distance"), math.prod(ranks), how, out, along
         )
         return result(Hit, out, query.labels, self._input.labels, along=along)
 
-    def nearest(self, points: PointsLike, max_distance: float = math.inf, *, accept: Accept = None) -> Hit:
-        """The nearest segment to each point, if one is within `max_distance`."""
-        return self._search(points, max_distance, (), self._how(accept))
+    def nearest(
+        self, points: PointsLike | GeometryLike, max_distance: ArrayLike = math.inf, *, accept: Accept = None
+    ) -> Hit:
+        """The nearest segment to each point, or to each Shapely or GeoArrow geometry of any kind.
+
+        `max_distance` is one limit, or an array with one for each query. A polygon among the queries is solid, so a
+        segment inside it is at distance 0. In longitude and latitude only points can be asked about; for other
+        geometries, use `sjoin_nearest`.
+        """
+        given = read_geometries(points, "points")
+        if isinstance(given, Points) and not hasattr(max_distance, "__len__"):
+            return self._search(given, max_distance, (), self._how(accept))
+        self._space.admit(Use.MEASURES if isinstance(given, Points) else Use.MEASURES_IN_PLANE, given)
+        queries = Queries(given, read_limits(max_distance, given, "max_distance"))
+        rows = _joins.nearest(self, queries, self._how(accept)).reshape(shape_of(given))
+        return result(Hit, rows["hit"], given.labels, self._input.labels, along=rows["along"].copy())
 
     def search(
         self,
@@ -120,7 +135,9 @@ class Index(Map):
 
         With `distinct`, only the nearest segment of each feature counts.
         """
-        return self._search(points, max_distance, (positive_integer(k, "k"),), self._how(accept, distinct=distinct))
+        return self._search(
+            read_points(points), max_distance, (positive_integer(k, "k"),), self._how(accept, distinct=distinct)
+        )
 
     def nearest_to_segment(self, a: PointsLike, b: PointsLike, max_distance: float = math.inf) -> SegmentHit:
         """The nearest segment to each segment ab. The hit's `point` is on the index's segment."""
@@ -130,15 +147,32 @@ class Index(Map):
         self._core.nearest_to_segment(starts, stops, limit(max_distance, "max_distance"), out, along)
         return result(SegmentHit, out, ends.labels, self._input.labels, along=along)
 
-    def within(self, points: PointsLike, max_distance: float) -> Pairs:
-        """Every feature within `max_distance` of each point.
+    def within(self, points: PointsLike | GeometryLike, max_distance: ArrayLike, *, accept: Accept = None) -> Pairs:
+        """Every feature within `max_distance` of each point or geometry. The arguments are as for `nearest`.
 
-        As from `STRtree.query`, the answer has shape (2, pairs): the positions of the points, then the features.
-        It is sorted, and has each pair once. One point alone gives only the features.
+        As from `STRtree.query`, the answer has shape (2, pairs): the positions of the queries, then the features.
+        It is sorted, and has each pair once. One query alone gives only the features. A limit of 0 gives the features
+        that each intersects. In longitude and latitude, geometries of every kind are measured in metres.
         """
-        max_distance = limit(max_distance, "max_distance")
-        query = points_in(self._space, Use.MEASURES if max_distance else Use.DECIDES, points)
-        return pairs(self._core.within(query.columns, max_distance), query.shape)
+        given = read_geometries(points, "points")
+        queries = Queries(
+            given if isinstance(given, Points) else given.checked(), read_limits(max_distance, given, "max_distance")
+        )
+        self._space.admit(Use.MEASURES if queries.limits.any() else Use.DECIDES, given)
+        both = np.array(_joins.within(self, self._solid, queries, self._how(accept)).T, np.intp, order="C")
+        return both if shape_of(given) else both[1]
+
+    def crossings(self, geometries: PointsLike | GeometryLike) -> Crossings:
+        """The points where each geometry meets the features. A polygon is its rings, on both sides.
+
+        A pair has each of its points once, in the order of x and then y. Where the two run together, the overlap gives
+        its two ends, and any point where it forks. One that closes on itself gives its first point.
+        """
+        given = read_geometries(geometries, "geometries")
+        self._space.admit(Use.DECIDES, given if isinstance(given, Points) else given.checked())
+        rows = _joins.crossings(self, given)
+        labels = rows["query"].astype(np.intp) if given.labels is None else given.labels[rows["query"]]
+        return result(Crossings, rows, labels, self._input.labels)
 
     def segments_within(self, points: PointsLike, max_distance: float) -> tuple[NDArray[np.intp], Hit]:
         """Every segment within `max_distance` of each point: the position of the point, and the hit.

@@ -3,10 +3,11 @@
 import math
 from typing import Any
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from segdist import _core
-from segdist._arguments import finite, limit, path_filter
+from segdist._arguments import finite, limit, number, path_filter
 from segdist._batch import batch
 from segdist._geometry import GeometryLike, read_polyline
 from segdist._points import Columns, PointsLike, points_in, read_sl
@@ -100,3 +101,30 @@ class Path(Polyline[_core.Path]):
         out = room_for(Pose, shape)
         self._core.pose_at(columns, out)
         return result(Pose, out, labels)
+
+    def slice(self, s_from: float, s_to: float) -> NDArray[np.float64]:
+        """The part of the path between two arc lengths, as an (n, 2) array of two or more vertices.
+
+        An open or extended path clamps both, and runs backwards if `s_to` is the lesser. A closed path wraps them and
+        always runs forwards, for at most one lap. No vertex is repeated, unless the part has no length.
+        """
+        core, line = self._held
+        length, is_closed = core.length(), self._flags == CLOSED
+        if is_closed:
+            s_from, s_to = finite(s_from, "s_from"), finite(s_to, "s_to")
+        else:
+            s_from, s_to = (min(max(s, 0), length) for s in (number(s_from, "s_from"), number(s_to, "s_to")))
+        span = s_to - s_from
+        is_backwards = span < 0 and not is_closed
+        start = core.place_at(s_to if is_backwards else s_from)
+        end = start if is_closed and span >= length else core.place_at(s_from if is_backwards else s_to)
+        # Wrapping rounds, so a span that is known tells best whether the part passes the seam.
+        passes_seam = is_closed and (end[2] < start[2] if span < 0 else end[2] - start[2] < span - length / 2)
+        if passes_seam:
+            between = np.concatenate([line.vertices[start[3] + 1 :], line.vertices[: end[3] + 1]])
+        else:
+            between = line.vertices[start[3] + 1 : end[3] + 1]
+        vertices = np.concatenate([[start[:2]], between, [end[:2]]])
+        is_new = np.append(True, (vertices[1:] != vertices[:-1]).any(axis=1))
+        part = vertices[is_new] if is_new[1:].any() else vertices[:2]
+        return part[::-1].copy() if is_backwards else part

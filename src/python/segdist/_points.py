@@ -39,6 +39,10 @@ _READ_IN_PLACE = (np.dtype(np.float64), np.dtype(np.float32))
 _EXPECTED = "an (n, 2) array, a tuple of two columns, a table, one pair, or Shapely or GeoArrow points"
 
 
+class NotPoints(TypeError):
+    """Geometry of another kind was given for points."""
+
+
 class Points(NamedTuple):
     """An argument that has been read."""
 
@@ -127,14 +131,14 @@ def _alike(x: NDArray[Any], y: NDArray[Any]) -> Columns:
 def _coordinates(geometries: NDArray[Any], name: str) -> NDArray[Any]:
     others = geometries[shapely().get_type_id(geometries) > 0]
     if others.size:
-        raise TypeError(f"{name}: expected {_EXPECTED}, got a {others[0].geom_type}")
+        raise NotPoints(f"{name}: expected {_EXPECTED}, got a {others[0].geom_type}")
     return np.asarray(shapely().bounds(geometries)[..., :2])
 
 
 def _read(value: Any, name: str) -> tuple[Columns, BatchShape]:
     if isinstance(value, Native):
         if value.kind != "point":
-            raise TypeError(f"{name}: expected {_EXPECTED}, got GeoArrow {value.kind}s")
+            raise NotPoints(f"{name}: expected {_EXPECTED}, got GeoArrow {value.kind}s")
         value = value.x, value.y
     if is_columns(value):
         if len(value[0]) == 2 and any(isinstance(column, list) for column in value):

@@ -174,6 +174,16 @@ class Hit(_OfFeature):
 
 
 @dataclass(frozen=True, eq=False)
+class Crossings(Result):
+    """Each `point` where the geometry at position `query` meets a `feature`. They are sorted by query and feature."""
+
+    query: Integers
+    feature: Integers
+    point: Floats
+    _layout = struct("point", "", "query feature")
+
+
+@dataclass(frozen=True, eq=False)
 class SegmentHit(_OfCollision, Hit):
     """The `Hit` of a query that is a segment, which may be a test for a collision."""
 
