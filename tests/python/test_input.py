@@ -135,12 +135,16 @@ def test_a_missing_point_is_unmatched(points):
         ({"x": 1, "y": 2}, TypeError, "dict"),
         (np.zeros((3, 2), complex), TypeError, "complex"),
         (np.zeros((3, 2), bool), TypeError, "bool"),
-        ([shapely.Point(0, 0), shapely.box(0, 0, 1, 1)], TypeError, "Polygon"),
     ],
 )
 def test_wrong_points_say_what_was_expected(points, error, found):
     with pytest.raises(error, match=f"points: expected .* got .*{found}"):
         X_AXIS.nearest(points)
+
+
+def test_a_query_of_points_alone_refuses_a_polygon():
+    with pytest.raises(TypeError, match=r"points: expected .* got .*Polygon"):
+        X_AXIS.search([shapely.Point(0, 0), shapely.box(0, 0, 1, 1)], k=1)
 
 
 def held(index):
