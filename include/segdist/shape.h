@@ -1,5 +1,5 @@
-/* A small piece of geometry that is placed many times: a vehicle's footprint, an obstacle, a selection
- * rectangle. The geometry of a placed shape is the doubles that segdist_shape_place gives. For those it is
+/* A piece of geometry that is placed many times: a vehicle's footprint, an obstacle, a selection rectangle or
+ * a lasso. The geometry of a placed shape is the doubles that segdist_shape_place gives. For those it is
  * exact whether two things meet, one inside the other included, whether they are within max_distance, and
  * which is nearest; of equally near ones, the lowest number wins. Each placement is tested where it stands:
  * nothing is swept between them.
@@ -15,7 +15,7 @@
 extern "C" {
 #endif
 
-/* Holds its own copy of 1 to 256 vertices. */
+/* Holds its own copy of 1 to 65,536 vertices. */
 typedef struct segdist_shape segdist_shape;
 
 /* With neither flag, a shape is a solid ring, closed for you and filled by the even-odd rule. It may run
@@ -26,7 +26,7 @@ enum {
 };
 
 /** Makes a shape. `flags` is 0 or one of the two, and options may be NULL. No vertices or other bad input,
- * more than 256 vertices (SEGDIST_ERROR_TOO_LARGE) or no memory gives an error and sets *out to NULL.
+ * more than 65,536 vertices (SEGDIST_ERROR_TOO_LARGE) or no memory gives an error and sets *out to NULL.
  * @since 1.1 */
 SEGDIST_API segdist_status segdist_shape_create(const segdist_points *vertices, uint32_t flags,
                                                 const segdist_options *options, segdist_shape **out);

@@ -1,6 +1,10 @@
 /* Selects every segment within a distance of a shape. The walk's target is the shape's box. The lanes hold
  * different segments, and the same shape. A segment with an end near the shape's core, which is a box
- * inside it, is selected at once, and the others are tested exactly. */
+ * inside it, is selected at once, and the others are tested exactly.
+ *
+ * A lasso or a route has a walk of its own, which sets each box against the outline. A subtree that is
+ * outside is skipped, and one that is inside is taken whole, so only the leaves along the outline are tested.
+ */
 #include "index/accept_filter_template.h"
 #include "shape/box_target_template.h"
 #include "shape/nearest_pair_template.h"
@@ -9,8 +13,7 @@
 INDEX_KERNELS(DECLARE_WIDE)
 
 typedef struct selection {
-    box_target_state target; /* It comes first, so that the selection can serve as the target's state. */
-    const tree_frame *frame;
+    box_target_state target;
     placed_shape placed;
     wide_point core; /* Half the width and height of a box that is certainly inside the shape. */
     /* A point with a squared distance from the core up to this is certainly selected. It is negative if
@@ -49,6 +52,14 @@ INLINE unsigned selected_lanes(const selection *found, wide_ends s, wide square,
     return lanes & ~open;
 }
 
+INLINE void keep_items(selection *found, const leaf *l, unsigned slots) {
+    size_t count = found->count;
+    FOR_EACH_BIT (i, slots)
+        if (count++ < found->capacity)
+            found->items[count - 1] = (segdist_item){l->segment[i], l->line[i]};
+    found->count = count;
+}
+
 // NOLINTNEXTLINE(readability-non-const-parameter): it has a collector's type
 INLINE walk_step take_items(void *self, target from, const measured_leaf *m, wide *reach) {
     (void)from;
@@ -62,34 +73,75 @@ INLINE walk_step take_items(void *self, target from, const measured_leaf *m, wid
             selected_lanes(found, leaf_ends(l, first), m->lower[first / LANES], slots >> first & ALL_LANES)
             << first;
     }
-    size_t count = found->count;
-    FOR_EACH_BIT (i, selected)
-        if (count++ < found->capacity)
-            found->items[count - 1] = (segdist_item){l->segment[i], l->line[i]};
-    found->count = count;
+    keep_items(found, l, selected);
     return GO_ON;
 }
 
-/* For a shape that fills little of its box, this also rules out the boxes that are far from its outline. */
-static wide bound_boxes_from_outline(const void *self, wide_box boxes) {
-    const selection *found = self;
-    const wide squares = bound_boxes_from_box(&found->target, boxes);
-    const wide reach = wide_splat(reach_for(found->max_distance));
-    const unsigned near = WIDE(boxes_near_shape)(&found->placed, found->frame, &boxes, reach,
-                                                 mask_bits(wide_at_most(squares, reach)));
-    return wide_select(mask_of_bits(near), squares, wide_splat(BEYOND_REACH));
+INLINE collector item_collector(selection *found) {
+    return (collector){found, take_items, TREE_ORDER, false, NULL};
 }
 
-INLINE void search_for(selection *found, const tree *trees, target from, const element_search *asked) {
-    search(trees, INDEX_TREES, from, accept_filter(asked),
-           (collector){found, take_items, TREE_ORDER, false, NULL});
+/* The state of the walk along an outline, in one tree. */
+typedef struct outline_walk {
+    selection *found;
+    const tree *tree;
+    const element_search *asked;
+    double reach;
+} outline_walk;
+
+OUT_OF_LINE void select_in_leaf(const outline_walk *w, uint32_t number, bool is_inside) {
+    const filter keep = accept_filter(w->asked);
+    if (is_inside) {
+        const leaf *l = tree_leaf(w->tree, number);
+        const unsigned held = tree_flags(w->tree, number).held;
+        keep_items(w->found, l, keep.accepts ? keep.accepts(keep.self, l, held) : held);
+        return;
+    }
+    const target from = {.self = &w->found->target, .bound_segments = bound_segments_from_box};
+    wide reach = wide_splat(w->reach);
+    (void)visit_leaf(w->tree, number, from, keep, item_collector(w->found), &reach);
+}
+
+/* Sorts a node's children. All that it has are inside if it is. */
+OUT_OF_LINE placed_boxes place_children(const outline_walk *w, const node *n, bool is_inside) {
+    COUNT(nodes, 1);
+    const wide reach = wide_splat(w->reach);
+    placed_boxes all = {0, 0};
+    for (unsigned first = 0; first < FANOUT; first += LANES) {
+        const wide_box boxes = node_boxes(n, first);
+        const unsigned lanes = mask_bits(wide_at_most(bound_boxes_from_box(&w->found->target, boxes), reach));
+        const placed_boxes some =
+            is_inside || lanes == 0
+                ? (placed_boxes){0, lanes}
+                : WIDE(place_boxes)(&w->found->placed, &w->tree->frame, &boxes, reach, lanes);
+        all.near_outline |= some.near_outline << first;
+        all.inside |= some.inside << first;
+    }
+    return all;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): at most MAX_HEIGHT deep
+static void select_below(const outline_walk *w, unsigned level, uint32_t number, bool is_inside) {
+    const placed_boxes children = place_children(w, tree_node(w->tree, level, number), is_inside);
+    FOR_EACH_BIT (i, children.near_outline | children.inside) {
+        const uint32_t child = child_of(w->tree, level, number, i);
+        if (level > 0)
+            select_below(w, level - 1, child, children.inside >> i & 1);
+        else
+            select_in_leaf(w, child, children.inside >> i & 1);
+    }
 }
 
 OUT_OF_LINE void search_along_outline(selection *found, const tree *trees, const element_search *asked) {
-    found->frame = &trees->frame;
-    target from = box_target(&found->target, trees, &found->placed.box, reach_for(found->max_distance), true);
-    from.bound_boxes = bound_boxes_from_outline;
-    search_for(found, trees, from, asked);
+    const double reach = reach_for(found->max_distance);
+    (void)box_target(&found->target, trees, &found->placed.box, reach, true);
+    for (const tree *t = trees; t < trees + INDEX_TREES; t++) {
+        const outline_walk w = {found, t, asked, reach};
+        if (t->height > 0)
+            select_below(&w, t->height - 1, 0, false);
+        for (uint32_t number = 0; t->height == 0 && number < leaves_for(t->count); number++)
+            select_in_leaf(&w, number, false);
+    }
 }
 
 size_t WIDE(select)(const segdist_index *index, const segdist_shape *shape, double max_distance,
@@ -107,12 +159,12 @@ size_t WIDE(select)(const segdist_index *index, const segdist_shape *shape, doub
     const bool has_core = wide_lane(wide_min(found.core.x, found.core.y), 0) > 0;
     found.sure_reach = wide_splat(
         has_core ? greater(square_floor(max_distance * (1 - REACH_DOUBT)), ESTIMATE_LEAST_SQUARE) : -1);
-    if (sprawls_over(shape, index->trees))
+    if (sprawls_over(shape, index->trees) || (has_runs(shape) && spans_many_leaves(shape, index->trees)))
         search_along_outline(&found, index->trees, asked);
     else
-        search_for(&found, index->trees,
-                   box_target(&found.target, index->trees, &found.placed.box, reach_for(max_distance),
-                              shape->axis.x * shape->axis.y != 0),
-                   asked);
+        search(index->trees, INDEX_TREES,
+               box_target(&found.target, index->trees, &found.placed.box, reach_for(max_distance),
+                          shape->axis.x * shape->axis.y != 0),
+               accept_filter(asked), item_collector(&found));
     return found.count;
 }

@@ -13,8 +13,8 @@
 #define SIZE_DOUBT 0x1p-46
 
 /* A distance is lengthened by this share. The greatest error that it covers is not a rounding but a pair's
- * tag, which replaces an estimate's last ten bits and so moves its root by 2^-43. */
-#define REACH_DOUBT 0x1p-39
+ * tag, which replaces an estimate's last 18 bits and so moves its root by 2^-35. */
+#define REACH_DOUBT 0x1p-32
 
 /* A lower bound above this proves that two things do not meet. It is not 0, because every square is
  * padded. */

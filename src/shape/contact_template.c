@@ -7,6 +7,7 @@
  * (estimate_template.c). Two rectangles usually take a shorter way (rectangles_template.h). */
 #include "shape/group_template.h"
 #include "shape/rectangles_template.h"
+#include "shape/support.h"
 
 SHAPE_KERNELS(DECLARE_WIDE)
 
@@ -54,48 +55,20 @@ INLINE void offer_edge(const other_search *s, placement_vector *v, uint32_t i, u
     (nearest_of(v), &v->placed, &(offered_segment){edge, s->name, i, i > 0 ? ALL_LANES : 0, closes}, lanes);
 }
 
-/* Any edge is a correct one to start with, so this many samples are enough. They cost little beside measuring
- * one edge. */
-enum { EDGE_SAMPLES = 32 };
-
-/* Returns an edge of the other shape that ends near the centre of the box in this lane. Measuring that edge
- * first puts most of the rest out of reach. */
-static uint32_t likeliest_edge(const placed_shape *p, const placed_shape *other, unsigned lane) {
-    const segdist_shape *shape = other->shape;
-    const wide_point own = in_own_frame(other, (wide_ends){p->box.centre, p->box.centre}).a;
-    const segdist_point centre = point_lane(own, lane);
-    uint32_t likeliest = 0;
-    double least = UNBOUNDED;
-    for (uint32_t i = 0; i < shape->edge_count; i += 1 + shape->edge_count / EDGE_SAMPLES) {
-        const segdist_point w = minus(shape->vertices[i + 1].own, centre);
-        const double square = w.x * w.x + w.y * w.y;
-        likeliest = square < least ? i : likeliest;
-        least = lesser(square, least);
-    }
-    return likeliest;
-}
-
-/* Whether any of the `lanes` has within reach the box around SHORTEST_RUN of the other's edges, from
- * `first`. */
-INLINE bool is_run_near(const placed_shape *other, const placement_vector *v, uint32_t first,
-                        unsigned lanes) {
-    const upright_box *run = &other->shape->runs[(other->shape->span + first) / SHORTEST_RUN];
-    const wide_point centre = turned(point_times(point_splat(run->centre), other->stretch), other->box.axis);
-    const oriented_box b = {point_plus(other->box.centre, centre), other->box.axis,
-                            widened(point_times(point_splat(run->half), other->stretch), other->margin)};
-    return (lanes & within_reach(v, square_along_axes(&v->placed.box, &b))) != 0;
-}
-
-/* Offers the other's edges to the `lanes`, none of which meets it. */
+/* Offers the other's edges to the `lanes`, none of which meets it. An edge near the centre of the box in one
+ * lane goes first, since it puts most of the rest out of reach. */
 OUT_OF_LINE void measure_outline(const other_search *s, placement_vector *v, unsigned lanes) {
     const segdist_shape *shape = s->other.shape;
-    const uint32_t likeliest = likeliest_edge(&v->placed, &s->other, middle_bit(lanes));
+    const wide_point centre =
+        in_own_frame(&s->other, (wide_ends){v->placed.box.centre, v->placed.box.centre}).a;
+    const uint32_t likeliest = segdist__edge_near(shape, point_lane(centre, middle_bit(lanes)));
     offer_edge(s, v, likeliest, lanes);
-    for (uint32_t i = 0; i < shape->edge_count; i++) {
-        if (i % SHORTEST_RUN == 0 && has_runs(shape) && !is_run_near(&s->other, v, i, lanes))
-            i += SHORTEST_RUN - 1;
-        else if (i != likeliest)
-            offer_edge(s, v, i, lanes);
+    for (edge_run run = {0, 0, false}; run.end < shape->edge_count;) {
+        run = has_runs(shape) ? find_run_of_other(&v->placed, &s->other, run.end, v->reach, lanes)
+                              : whole_outline(shape);
+        for (uint32_t i = run.first; i < run.end && run.is_near; i++)
+            if (i != likeliest)
+                offer_edge(s, v, i, lanes);
     }
 }
 

@@ -5,8 +5,10 @@
  * points.
  *
  * Everything is computed in the shapes' own frames. They are convex there, even if placing them has rounded a
- * vertex inwards. */
+ * vertex inwards. A large shape's deepest vertex is found by a binary search (support.h), and not by a scan.
+ */
 #include "shape/placed_template.h"
+#include "shape/support.h"
 
 /* Edges and vertices are visited in samples of up to this many, each spread evenly round the outline. The
  * first sample then comes close to the answer, so that most later edges stop early. At this size, two shapes
@@ -50,6 +52,18 @@ INLINE wide_point vertex_in(const relative_frame *f, const shape_vertex *v) {
     return point_plus(f->origin, turned(point_splat(v->own), f->axis));
 }
 
+/* Returns, in the `lanes`, how far a large shape's deepest vertex is past an edge. The others keep `so_far`.
+ */
+OUT_OF_LINE wide searched_overlap(const segdist_shape *shape, const relative_frame *f, wide so_far,
+                                  unsigned lanes) {
+    FOR_EACH_BIT (lane, lanes) {
+        const segdist_point axis = point_lane(f->axis, lane);
+        const uint32_t deepest = segdist__support_vertex(shape, (segdist_point){axis.y, axis.x});
+        so_far = wide_select(mask_of_bits(1U << lane), vertex_in(f, &shape->vertices[deepest]).y, so_far);
+    }
+    return so_far;
+}
+
 /* Returns how far the deepest vertex is past the edge. It may stop early, with a lower value, once that
  * exceeds `enough` in every lane. */
 INLINE wide overlap_at(const pairing *p, uint32_t edge, wide enough) {
@@ -63,6 +77,8 @@ INLINE wide overlap_at(const pairing *p, uint32_t edge, wide enough) {
             COUNT(pairs, 1);
             overlap = wide_max(overlap, vertex_in(&f, &shape->vertices[i]).y);
         }
+        if (UNLIKELY(is_large(shape)))
+            return searched_overlap(shape, &f, overlap, mask_bits(wide_at_most(overlap, enough)));
     } while (++first < stride && mask_any(wide_at_most(overlap, enough)));
     return overlap;
 }
@@ -74,6 +90,11 @@ typedef struct deepest_pair {
     wide cost, overlap, edge, vertex; /* The other's edges are numbered after the shape's own. */
 } deepest_pair;
 
+/* Returns how far a vertex is past an edge, less how far it is beyond the edge's ends. */
+INLINE wide fit_of(wide_point v, wide half_length) {
+    return v.y - wide_max(wide_abs(v.x) - half_length, wide_splat(0));
+}
+
 /* Finds the vertex that best fits an edge, and keeps the two in the `wanted` lanes where they cost less than
  * the best so far. Of equal costs, the lower edge number wins. */
 INLINE void consider_edge(deepest_pair *best, const pairing *p, uint32_t edge, uint32_t number, wide overlap,
@@ -83,11 +104,21 @@ INLINE void consider_edge(deepest_pair *best, const pairing *p, uint32_t edge, u
     const wide half_length = e->half_length * p->edges->stretch;
     const wide zero = wide_splat(0);
     wide fit = wide_splat(-UNBOUNDED), vertex = zero;
-    for (uint32_t i = 0; i < p->vertices->shape->count; i++) {
-        const wide_point v = vertex_in(&f, &p->vertices->shape->vertices[i]);
-        const wide own_fit = v.y - wide_max(wide_abs(v.x) - half_length, zero);
-        vertex = wide_select(wide_less(fit, own_fit), wide_splat(i), vertex);
-        fit = wide_max(fit, own_fit);
+    const segdist_shape *shape = p->vertices->shape;
+    if (UNLIKELY(is_large(shape))) {
+        FOR_EACH_BIT (lane, mask_bits(wanted)) {
+            const uint32_t i = segdist__fitting_vertex(
+                shape, point_lane(f.origin, lane), point_lane(f.axis, lane), wide_lane(half_length, lane));
+            vertex = wide_select(mask_of_bits(1U << lane), wide_splat(i), vertex);
+            fit = wide_select(mask_of_bits(1U << lane),
+                              fit_of(vertex_in(&f, &shape->vertices[i]), half_length), fit);
+        }
+    } else {
+        for (uint32_t i = 0; i < shape->count; i++) {
+            const wide own_fit = fit_of(vertex_in(&f, &shape->vertices[i]), half_length);
+            vertex = wide_select(wide_less(fit, own_fit), wide_splat(i), vertex);
+            fit = wide_max(fit, own_fit);
+        }
     }
     const wide cost = overlap + (overlap - fit);
     const wide_mask wins =

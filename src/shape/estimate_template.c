@@ -9,6 +9,7 @@
  * that are out of reach. */
 #include "search/walk/query_template.h"
 #include "shape/nearest_pair_template.h"
+#include "shape/support.h"
 
 /* A segment in the shape's own frame. */
 typedef struct own_segment {
@@ -21,7 +22,7 @@ typedef struct own_segment {
 } own_segment;
 
 /* The doubt is derived as follows. Changing frames moves a point by up to a quarter of the margin, and by 12u
- * of its distance from the centre. A fold makes that up to four times as much. The tags add 2^-43 of the
+ * of its distance from the centre. A fold makes that up to four times as much. The tags add 2^-35 of the
  * distance, which square_within allows for. */
 INLINE own_segment own_segment_of(const placed_shape *p, const offered_segment *s) {
     const wide_ends ends = in_own_frame(p, s->ends);
@@ -114,6 +115,13 @@ OUT_OF_LINE three_least estimate_near_runs(const placed_shape *p, const offered_
                                            unsigned lanes) {
     const own_segment own = own_segment_of(p, s);
     three_least kept = NO_ESTIMATES;
+    /* The runs are taken in order, so each one on the way to the nearest would be within reach as it came.
+     * One edge near the segment puts nearly all of them out of reach at the start. */
+    if (is_large(p->shape)) {
+        const shape_vertex *v =
+            &p->shape->vertices[segdist__edge_near(p->shape, point_lane(own.ends.b, middle_bit(lanes)))];
+        reach = wide_min(reach, true_square(p, &own, estimate_from_vertex(&own, v)).upper);
+    }
     for (edge_run run = {0, 0, false}; run.end < p->shape->edge_count;) {
         run = find_run(p, &own.ends, run.end, reach, lanes);
         if (run.is_near) {

@@ -186,7 +186,7 @@ INLINE box_choice choose_box(void *self, wide_box b, unsigned level) {
         const wide reach = reach_of_members(g, first);
         const wide square = is_plain(frame) ? square_to_upright(&p->box, b, wide_splat(0.5)) : wide_splat(0);
         const unsigned lanes = mask_bits(wide_at_most(square, reach));
-        if (lanes != 0 && (!g->sprawls || WIDE(boxes_near_shape)(p, frame, &b, reach, lanes) != 0))
+        if (lanes != 0 && (!g->sprawls || boxes_near_shape(p, frame, &b, reach, lanes) != 0))
             return ENTER;
     }
     return SKIP;

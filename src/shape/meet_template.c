@@ -9,6 +9,7 @@
 
 #include "segment/closest_template.h"
 #include "shape/placed_template.h"
+#include "shape/support.h"
 
 /* Returns, in the wanted lanes, a number that is positive if p is left of s, negative if it is right, and 0
  * if it is on the line. A segment of no length is left out of the exact stages, since its product is already
@@ -130,16 +131,19 @@ static unsigned meet_outlines(const placed_shape *p, const placed_shape *other, 
                               wide_contact *out) {
     unsigned open = lanes;
     clear_contacts(out);
-    wide_ends edge = {.b = vertex_in_lanes(other, 0)};
-    for (uint32_t i = 0; i < other->shape->edge_count && open != 0; i++) {
-        edge = (wide_ends){edge.b, vertex_in_lanes(other, i + 1)};
-        const unsigned close = open & may_meet(square_to_segment(&p->box, halved(edge)));
-        if (close == 0)
-            continue;
-        wide_contact found;
-        const unsigned met = WIDE(meet_segment)(p, &edge, close, &found);
-        set_common_point(out, met, found.on_query, found.query_segment);
-        open &= ~met;
+    for (edge_run run = {0, 0, false}; run.end < other->shape->edge_count && open != 0;) {
+        run = has_runs(other->shape) ? find_run_of_other(p, other, run.end, wide_splat(TOUCHING_REACH), open)
+                                     : whole_outline(other->shape);
+        for (uint32_t i = run.first; i < run.end && run.is_near && open != 0; i++) {
+            const wide_ends edge = {vertex_in_lanes(other, i), vertex_in_lanes(other, i + 1)};
+            const unsigned close = open & may_meet(square_to_segment(&p->box, halved(edge)));
+            if (close == 0)
+                continue;
+            wide_contact found;
+            const unsigned met = WIDE(meet_segment)(p, &edge, close, &found);
+            set_common_point(out, met, found.on_query, found.query_segment);
+            open &= ~met;
+        }
     }
     if (open != 0 && other->shape->closed) {
         const wide_point first = vertex_in_lanes(p, 0);
@@ -160,8 +164,18 @@ static unsigned is_parted_by_edge(const placed_shape *p, const placed_shape *oth
         const wide_ends edge = {vertex_in_lanes(p, i), vertex_in_lanes(p, i + 1)};
         wide_mask parts = mask_of_bits(lanes & ~parted) & ~point_equal(edge.a, edge.b);
         *has_edges |= mask_bits(parts);
-        for (uint32_t j = 0; j < other->shape->count && mask_any(parts); j++)
+        /* The vertex that is farthest to the left refutes every edge but those that nearly part the two. */
+        FOR_EACH_BIT (lane, is_large(other->shape) ? mask_bits(parts) : 0) {
+            const wide_point left = turned_back(
+                point_quarter_turn(turned(point_splat(p->shape->vertices[i].direction), p->box.axis)),
+                other->box.axis);
+            const uint32_t farthest = segdist__support_vertex(other->shape, point_lane(left, lane));
+            parts &= wide_at_most(side_in(parts, edge, vertex_in_lanes(other, farthest)), wide_splat(0));
+        }
+        for (uint32_t j = 0; j < other->shape->count && mask_any(parts); j++) {
+            COUNT(pairs, 1);
             parts &= wide_at_most(side_in(parts, edge, vertex_in_lanes(other, j)), wide_splat(0));
+        }
         parted |= mask_bits(parts);
     }
     return parted;

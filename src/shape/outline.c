@@ -8,42 +8,69 @@
 #include "segment/direction.h"
 #include "segment/view.h"
 
+/* The position of one of the caller's vertices. */
+typedef uint16_t vertex_number;
+
 /* Returns the least power of two that is at least `count` and at least SHORTEST_RUN. */
 static uint32_t span_for(uint32_t count) {
     return count <= SHORTEST_RUN ? SHORTEST_RUN : 2U << highest_bit(count - 1);
 }
 
+static uint32_t runs_for(uint32_t count) { return 2 * span_for(count) / SHORTEST_RUN; }
+
+/* The block ends with room to list the vertices three times over while the outline is traced. */
 uint64_t segdist__outline_size(uint32_t count) {
-    return (count + 1) * sizeof(shape_vertex) + count * sizeof(segdist_point) +
-           2 * span_for(count) / SHORTEST_RUN * sizeof(upright_box);
+    return (count + 1) * sizeof(shape_vertex) + count * (sizeof(segdist_point) + 3 * sizeof(vertex_number)) +
+           runs_for(count) * sizeof(upright_box);
 }
 
 static bool precedes(segdist_point p, segdist_point q) { return p.x < q.x || (p.x == q.x && p.y < q.y); }
 
-/* Lists the numbers of the distinct points from left to right, by insertion, and returns their count. Of
- * equal points it keeps the first. */
-static uint32_t sort_points(const segdist_point *points, uint32_t count, uint8_t *sorted) {
-    uint32_t distinct = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t place = distinct;
-        while (place > 0 && precedes(points[i], points[sorted[place - 1]]))
-            place--;
-        if (place > 0 && same_point(points[i], points[sorted[place - 1]]))
-            continue;
-        memmove(sorted + place + 1, sorted + place, distinct++ - place);
-        sorted[place] = (uint8_t)i;
+/* Merges two sorted stretches of `from`, which meet at `middle`. Of equal points, the earlier stays first. */
+static void merge_points(const segdist_point *points, const vertex_number *from, uint32_t first,
+                         uint32_t middle, uint32_t end, vertex_number *to) {
+    uint32_t left = first;
+    uint32_t right = middle;
+    for (uint32_t i = first; i < end; i++) {
+        const bool takes_right =
+            left == middle || (right < end && precedes(points[from[right]], points[from[left]]));
+        to[i] = from[takes_right ? right++ : left++];
     }
+}
+
+/* Lists the numbers of the distinct points from left to right, by a merge sort, and returns their count. Of
+ * equal points it keeps the first. `spare` has room for `count` numbers too. */
+static uint32_t sort_points(const segdist_point *points, uint32_t count, vertex_number *sorted,
+                            vertex_number *spare) {
+    vertex_number *from = sorted;
+    vertex_number *to = spare;
+    for (uint32_t i = 0; i < count; i++)
+        from[i] = (vertex_number)i;
+    for (uint32_t length = 1; length < count; length *= 2) {
+        for (uint32_t first = 0; first < count; first += 2 * length)
+            merge_points(points, from, first, first + length < count ? first + length : count,
+                         first + 2 * length < count ? first + 2 * length : count, to);
+        vertex_number *merged = to;
+        to = from;
+        from = merged;
+    }
+    uint32_t distinct = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (distinct == 0 || !same_point(points[from[i]], points[sorted[distinct - 1]]))
+            sorted[distinct++] = from[i];
     return distinct;
 }
 
 /* Lists the convex hull anticlockwise by Andrew's monotone chain, and returns its length. One loop builds the
- * lower hull from the left and then the upper from the right. The first `fixed` entries are never removed. */
-static uint32_t list_hull(const segdist_point *points, uint32_t count, side_kernel *side, uint8_t *hull) {
-    uint8_t sorted[MAX_SHAPE_VERTICES] = {0};
-    const uint32_t last = sort_points(points, count, sorted) - 1;
+ * lower hull from the left and then the upper from the right. The first `fixed` entries are never removed.
+ * `hull` has room for three times `count` numbers. */
+static uint32_t list_hull(const segdist_point *points, uint32_t count, side_kernel *side,
+                          vertex_number *hull) {
+    vertex_number *sorted = hull + 2 * (size_t)count;
+    const uint32_t last = sort_points(points, count, sorted, hull) - 1;
     uint32_t length = 0, fixed = 1;
     for (uint32_t step = 0; step <= 2 * last; step++) {
-        const uint8_t next = sorted[step <= last ? step : 2 * last - step];
+        const vertex_number next = sorted[step <= last ? step : 2 * last - step];
         while (length > fixed &&
                side(points[next], points[hull[length - 2]], points[hull[length - 1]]) != SEGDIST_SIDE_LEFT)
             length--;
@@ -55,12 +82,13 @@ static uint32_t list_hull(const segdist_point *points, uint32_t count, side_kern
 
 /* Lists the vertices without consecutive repeats, and returns their count. Of equal vertices it keeps the
  * last, because that one starts an edge that has a length. */
-static uint32_t list_corners(const segdist_point *points, uint32_t count, bool is_ring, uint8_t *corners) {
+static uint32_t list_corners(const segdist_point *points, uint32_t count, bool is_ring,
+                             vertex_number *corners) {
     uint32_t length = 0;
     for (uint32_t i = 0; i < count; i++)
         if (i + 1 < count ? !same_point(points[i], points[i + 1])
                           : !is_ring || !same_point(points[i], points[0]))
-            corners[length++] = (uint8_t)i;
+            corners[length++] = (vertex_number)i;
     if (length > 1)
         return length;
     corners[0] = 0;
@@ -179,7 +207,7 @@ static double core_of(const segdist_shape *shape) {
 
 /* Fills in the outline and the corner table from the listed vertices. Where the order is reversed, each edge
  * still reports the number of the vertex that the caller started it from. */
-static void list_vertices(segdist_shape *shape, const uint8_t *numbers, bool backwards) {
+static void list_vertices(segdist_shape *shape, const vertex_number *numbers, bool backwards) {
     const uint32_t count = shape->count;
     shape_vertex *v = shape->vertices;
     for (uint32_t i = 0; i < count; i++) {
@@ -205,7 +233,7 @@ void segdist__outline_trace(segdist_shape *shape, const segdist_points *vertices
         given[i] = view_point(vertices, i);
         shape->size = greater(shape->size, fabs(given[i].x) + fabs(given[i].y));
     }
-    uint8_t numbers[2 * MAX_SHAPE_VERTICES];
+    vertex_number *numbers = (vertex_number *)(shape->runs + runs_for(given_count));
     const bool is_ring = shape->flags != SEGDIST_SHAPE_OPEN;
     shape->convex = shape->flags == SEGDIST_SHAPE_CONVEX;
     const uint32_t count = shape->count = shape->convex ? list_hull(given, given_count, side, numbers)

@@ -6,9 +6,9 @@
 
 #include "segment/kernels.h"
 
-/* This is the limit that shape.h documents. It lets outline.c list vertices by bytes on the stack, and a
- * pair's tag fit in ten bits. */
-enum { MAX_SHAPE_VERTICES = 256 };
+/* This is the limit that shape.h documents. It lets outline.c list vertices in 16 bits, and a pair's tag fit
+ * in 18. */
+enum { MAX_SHAPE_VERTICES = 65536 };
 
 /* The fewest edges that get a box of their own. Testing a box costs about as much as estimating an edge or
  * two, so shorter runs would save little. A shape of up to this many edges has no runs at all. */

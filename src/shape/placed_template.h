@@ -118,6 +118,11 @@ typedef struct edge_run {
     bool is_near;
 } edge_run;
 
+INLINE edge_run run_from(const segdist_shape *shape, uint32_t first, uint32_t length, bool is_near) {
+    return (edge_run){first, first + length < shape->edge_count ? first + length : shape->edge_count,
+                      is_near};
+}
+
 /* Returns the longest run from `first` that is beyond the segment's reach in all the `lanes`. If there is
  * none, it returns the shortest run, marked as near. The segment is in the shape's own frame. */
 OUT_OF_LINE edge_run find_run(const placed_shape *p, const wide_ends *own, uint32_t first, wide reach,
@@ -136,11 +141,29 @@ OUT_OF_LINE edge_run find_run(const placed_shape *p, const wide_ends *own, uint3
                                   point_plus(point_minus(s.start, point_splat(b->centre)), s.half), s);
         is_near = (mask_bits(wide_at_most(square * (1 - OWN_DOUBT), reach)) & lanes) != 0;
     }
-    return (edge_run){first, first + length < shape->edge_count ? first + length : shape->edge_count,
-                      is_near};
+    return run_from(shape, first, length, is_near);
 }
 
 INLINE bool has_runs(const segdist_shape *shape) { return shape->span > SHORTEST_RUN; }
+
+/* As find_run, for the edges of another shape against the box of this one. */
+OUT_OF_LINE edge_run find_run_of_other(const placed_shape *p, const placed_shape *other, uint32_t first,
+                                       wide reach, unsigned lanes) {
+    const segdist_shape *shape = other->shape;
+    uint32_t length = first == 0 ? shape->span : 2U << lowest_bit(first);
+    bool is_near = true;
+    while (is_near && length > SHORTEST_RUN) {
+        length /= 2;
+        const upright_box *run = &shape->runs[(shape->span + first) / length];
+        const wide_point centre =
+            turned(point_times(point_splat(run->centre), other->stretch), other->box.axis);
+        const oriented_box b = {point_plus(other->box.centre, centre), other->box.axis,
+                                widened(point_times(point_splat(run->half), other->stretch), other->margin)};
+        is_near = (mask_bits(wide_at_most(square_along_axes(&p->box, &b), reach)) & lanes) != 0;
+    }
+    return run_from(shape, first, length, is_near);
+}
+
 INLINE edge_run whole_outline(const segdist_shape *shape) { return (edge_run){0, shape->edge_count, true}; }
 
 /* The fields of a segdist_contact that describe its geometry, for each lane. */

@@ -13,6 +13,7 @@ INLINE unsigned lanes_near_outline(const placed_shape *p, wide_point centre, wid
     for (edge_run run = {0, 0, false}; run.end < shape->edge_count && far != 0;) {
         run = has_runs(shape) ? find_run(p, &own, run.end, reach, far) : whole_outline(shape);
         for (uint32_t i = run.first; i < run.end && run.is_near; i++) {
+            COUNT(pairs, 1);
             const shape_vertex *v = &shape->vertices[i];
             const wide square = square_beyond(from_middle_of(v, own.a),
                                               (wide_point){wide_splat(v->half_length), wide_splat(0)});
@@ -22,8 +23,8 @@ INLINE unsigned lanes_near_outline(const placed_shape *p, wide_point centre, wid
     return lanes & ~far;
 }
 
-unsigned WIDE(boxes_near_shape)(const placed_shape *p, const tree_frame *frame, const wide_box *b, wide reach,
-                                unsigned lanes) {
+placed_boxes WIDE(place_boxes)(const placed_shape *p, const tree_frame *frame, const wide_box *b, wide reach,
+                               unsigned lanes) {
     /* An unused lane may hold a missing child's box, so it gets the shape's own centre instead. */
     const wide_mask used = mask_of_bits(lanes);
     const wide_point half = point_times(point_minus(b->high, b->low), wide_splat(0.5));
@@ -35,6 +36,6 @@ unsigned WIDE(boxes_near_shape)(const placed_shape *p, const tree_frame *frame, 
         wide_sqrt(padded_square(half)) + (point_size(middle) + point_size(origin)) * SIZE_DOUBT;
     const unsigned near = lanes_near_outline(p, centre, radius + wide_sqrt(wide_abs(reach)), lanes);
     if (near == lanes || !p->shape->closed)
-        return near;
-    return near | WIDE(meet_segment)(p, &(wide_ends){centre, centre}, lanes & ~near, NULL);
+        return (placed_boxes){near, 0};
+    return (placed_boxes){near, WIDE(meet_segment)(p, &(wide_ends){centre, centre}, lanes & ~near, NULL)};
 }

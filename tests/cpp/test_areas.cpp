@@ -163,7 +163,7 @@ TEST(errors_name_their_cause) {
     EXPECT_ERROR(NOT_FINITE, "NaN", region.locate(bad));
     EXPECT_ERROR(NOT_FINITE, "NaN", region.locate_all(bad));
     EXPECT_ERROR(ARGUMENT, "max_distance", region.distance({0, 0}, -1));
-    EXPECT_ERROR(TOO_LARGE, "too large", Shape(std::vector<Point>(257)));
+    EXPECT_ERROR(TOO_LARGE, "too large", Shape(std::vector<Point>(65537)));
     EXPECT_ERROR(ARGUMENT, "no vertices", Shape(Points()));
     EXPECT_ERROR(DEGENERATE, "too few", Frame({{1, 1}, {1, 1}}));
     EXPECT_ERROR(NOT_FINITE, "NaN", frame.at(not_a_number));

@@ -118,12 +118,70 @@ TEST(a_long_bent_shape_enters_only_the_leaves_along_it) {
     index_model_destroy(&map);
 }
 
+static segdist_shape *wavy_ring(size_t count, double radius, double waves, uint32_t flags) {
+    segdist_point *vertices = NEW_ARRAY(segdist_point, count);
+    for (size_t i = 0; i < count; i++) {
+        const double angle = 2 * PI * (double)i / (double)count;
+        const double reach = radius * (1 + waves * cos(9 * angle));
+        vertices[i] = xy(reach * cos(angle), reach * sin(angle));
+    }
+    const segdist_points view = segdist_points_interleaved(vertices, count);
+    segdist_shape *ring = NULL;
+    assert_int_equal(segdist_shape_create(&view, flags, NULL, &ring), SEGDIST_OK);
+    free(vertices);
+    return ring;
+}
+
+/* Every edge against every selected segment would be over a billion pairs. */
+TEST(a_lasso_tests_only_the_segments_along_it) {
+    enum { SIDE = 300, COUNT = SIDE * SIDE, EDGES = 65536 };
+    segdist_point *ends = NEW_ARRAY(segdist_point, (size_t)2 * COUNT);
+    for (size_t i = 0; i < COUNT; i++) {
+        ends[2 * i] = xy((double)(i % SIDE) - SIDE / 2.0, floor((double)i / SIDE) - SIDE / 2.0);
+        ends[2 * i + 1] = xy(ends[2 * i].x + 0.01, ends[2 * i].y + 0.01);
+    }
+    index_model map = index_model_of_pairs(ends, COUNT, NULL);
+    for (int is_wavy = 0; is_wavy < 2; is_wavy++) {
+        segdist_shape *lasso = wavy_ring(EDGES, 120, 0.2 * is_wavy, 0);
+        size_t total = 0;
+        segdist__work = (work_counters){0};
+        assert_int_equal(segdist_index_select(map.index, lasso, 0, NULL, 0, NULL, &total), SEGDIST_OK);
+        assert_true(fabs((double)total / (PI * 120 * 120 * (1 + 0.02 * is_wavy)) - 1) < 0.01);
+        assert_in_range(segdist__work.leaves, 100, total / 16 / 3);
+        assert_in_range(segdist__work.pairs, 1, 8 * total);
+        segdist_shape_destroy(lasso);
+    }
+    index_model_destroy(&map);
+    free(ends);
+}
+
+/* Two circles lie on each other, overlap, touch and are apart. Each edge against each vertex would be 16,384
+ * pairs an edge. */
+TEST(two_large_hulls_look_at_few_pairs_an_edge) {
+    enum { EDGES = 8192 };
+    segdist_shape *circle = wavy_ring(EDGES, 1, 0, SEGDIST_SHAPE_CONVEX);
+    for (int apart = 0; apart <= 3; apart++) {
+        const pose at = {{apart, 0}, {1, 0}};
+        const segdist_placements one = placements_of(&at, 1);
+        segdist_contact c;
+        segdist__work = (work_counters){0};
+        assert_int_equal(segdist_shape_contact(circle, &one, (const segdist_shape *[]){circle}, NULL, 1,
+                                               INFINITY, NULL, &c),
+                         SEGDIST_OK);
+        assert_true(fabs(c.distance - (apart - 2)) < 1e-6);
+        assert_in_range(segdist__work.pairs, 1, 600 * EDGES);
+    }
+    segdist_shape_destroy(circle);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_thousand_others_take_a_few_tests_each),
         cmocka_unit_test(shapes_of_256_vertices_look_at_few_pairs),
         cmocka_unit_test(a_corridor_shares_walks_and_needs_no_big_numbers),
         cmocka_unit_test(a_long_bent_shape_enters_only_the_leaves_along_it),
+        cmocka_unit_test(a_lasso_tests_only_the_segments_along_it),
+        cmocka_unit_test(two_large_hulls_look_at_few_pairs_an_edge),
     };
     return RUN_TESTS(tests);
 }

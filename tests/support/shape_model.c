@@ -69,7 +69,7 @@ void shape_model_destroy(shape_model *model) {
 }
 
 bool place_outline(const shape_model *model, segdist_point origin, segdist_point axis, outline *out) {
-    segdist_point placed[MOST_SHAPE_VERTICES];
+    segdist_point placed[MOST_MODEL_VERTICES];
     if (segdist_shape_place(model->shape, origin, axis, placed) != SEGDIST_OK) {
         return false;
     }
@@ -161,7 +161,7 @@ exact oracle_depth(const outline *a, const outline *b) {
     exact least = NULL;
     for (int way = 0; way < 2; way++) {
         const outline *own = way ? b : a, *other = way ? a : b;
-        int32_t corners[MOST_SHAPE_VERTICES];
+        int32_t corners[MOST_MODEL_VERTICES];
         const size_t count = wrap_hull(own->points, own->count, corners);
         for (size_t i = 0; i < count && count > 1; i++) {
             const segdist_point p = own->points[corners[i]], q = own->points[corners[(i + 1) % count]];

@@ -4,14 +4,16 @@
 
 #include "oracle.h"
 
-enum { MOST_SHAPE_VERTICES = 256 };
+/* The trials draw shapes of up to the first count, since the oracle is quadratic. A model has room for the
+ * second. */
+enum { MOST_SHAPE_VERTICES = 256, MOST_MODEL_VERTICES = 600 };
 
 typedef struct shape_model {
     segdist_shape *shape;
     uint32_t flags;
     size_t count, corner_count;
-    segdist_point vertices[MOST_SHAPE_VERTICES];
-    int32_t corners[MOST_SHAPE_VERTICES]; /* the vertices of the outline, in order */
+    segdist_point vertices[MOST_MODEL_VERTICES];
+    int32_t corners[MOST_MODEL_VERTICES]; /* the vertices of the outline, in order */
 } shape_model;
 
 /* Builds the shape too. */
@@ -21,7 +23,7 @@ void shape_model_destroy(shape_model *model);
 
 /* A placed shape, or a segment. Edge i runs from points[i] to points[i + 1]. */
 typedef struct outline {
-    segdist_point points[MOST_SHAPE_VERTICES + 1];
+    segdist_point points[MOST_MODEL_VERTICES + 1];
     const int32_t *numbers; /* of the points, as given */
     size_t count, edge_count;
     bool solid, convex;

@@ -35,7 +35,7 @@ static void assert_refused(const segdist_points *vertices, segdist_status why) {
 
 TEST(bad_vertices) {
     const segdist_points good = segdist_points_interleaved(corners, 4),
-                         none = segdist_points_interleaved(corners, 0), too_many = unreadable_view(257);
+                         none = segdist_points_interleaved(corners, 0), too_many = unreadable_view(65537);
     assert_refused(NULL, SEGDIST_ERROR_ARGUMENT);
     assert_refused(&none, SEGDIST_ERROR_ARGUMENT);
     assert_refused(&too_many, SEGDIST_ERROR_TOO_LARGE);

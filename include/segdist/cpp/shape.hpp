@@ -53,7 +53,7 @@ class ShapeList {
     std::vector<Placement> placements_{};
 };
 
-/// 1 to 256 vertices: a footprint, an obstacle, a selection rectangle.
+/// 1 to 65,536 vertices: a footprint, an obstacle, a selection rectangle, a lasso.
 class Shape : public detail::Owner<segdist_shape> {
   public:
     enum Kind : std::uint32_t { solid = 0, open = SEGDIST_SHAPE_OPEN, convex = SEGDIST_SHAPE_CONVEX };
