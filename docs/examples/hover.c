@@ -1,91 +1,141 @@
-/* An SDL2 window on a large drawing. The segment under the pointer turns orange, and its ends can be dragged.
- * Dragging from anywhere else draws a rectangle, and the segments that it meets turn blue. */
-#include <segdist/shape.h>
+/* An SDL2 whiteboard of 200,000 segments, made from the recipes of guide/editor.md.
+ *
+ * The topmost stroke or fill under the pointer turns orange. With the left button, drag an end of that
+ * stroke, which snaps to the others, or else a lasso for the strokes that touch it. The middle button drags a
+ * lasso for those wholly inside, and the right button erases. A revolving door pushes a disc about among the
+ * strokes. */
+#include "drawing_recipes.h"
 
 #define SDL_MAIN_HANDLED
 #include <SDL.h>
-#include <math.h>
-#include <stdbool.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-enum { WIDTH = 640, HEIGHT = 480, NONE = -1, MOST_VISIBLE = 4096 };
+enum {
+    WIDTH = 640,
+    HEIGHT = 480,
+    NONE = -1,
+    MOST_STROKES = 1 << 16,
+    MOST_LASSO_VERTICES = 65536,
+    FRAME_MS = 16
+};
 
-/* Five strokes, and a wavy line of 200,000 segments that runs on far beyond the window. */
-enum { STROKE_VERTICES = 10, VERTEX_COUNT = STROKE_VERTICES + 200001, LINE_COUNT = 6 };
-static const int32_t offsets[LINE_COUNT + 1] = {0, 2, 4, 6, 8, STROKE_VERTICES, VERTEX_COUNT};
-static const segdist_point strokes[STROKE_VERTICES] = {{80, 80},   {560, 80},  {80, 140},  {80, 420},
-                                                       {160, 160}, {400, 400}, {160, 400}, {560, 160},
-                                                       {480, 420}, {580, 300}};
-static segdist_point vertices[VERTEX_COUNT];
-static const double pick_radius = 8; /* pixels */
+/* These are in pixels. */
+static const double pick_slack = 6, snap_radius = 10, eraser_radius = 8, flattening_error = 0.25;
+static const double door_length = 50, disc_radius = 12;
+static const segdist_point hinge = {520, 250};
 
 static const SDL_Color background = {16, 20, 28, SDL_ALPHA_OPAQUE};
 static const SDL_Color grey = {160, 170, 180, SDL_ALPHA_OPAQUE};
 static const SDL_Color orange = {255, 140, 0, SDL_ALPHA_OPAQUE};
 static const SDL_Color blue = {60, 160, 255, SDL_ALPHA_OPAQUE};
+static const SDL_Color green = {90, 200, 120, SDL_ALPHA_OPAQUE};
+
+typedef enum gesture { HOVERING, DRAGGING, LASSOING, ERASING } gesture;
 
 typedef struct editor {
-    segdist_index *index;
-    segdist_hit hovered;
-    int32_t dragged; /* a vertex of the hovered line */
-    segdist_shape *rectangle;
-    bool is_selecting;
-    segdist_point anchor, corner; /* of the rectangle */
-    segdist_item selected[MOST_VISIBLE];
-    size_t selected_count;
+    drawing d;
+    segdist_shape *window;
+    segdist_item *found; /* It has room for `found_room` segments. */
+    size_t found_room;
+    gesture gesture;
+    segdist_point pointer;
+    int32_t hovered, dragged_vertex;
+    segdist_point lasso[MOST_LASSO_VERTICES];
+    size_t lasso_count;
+    bool wholly, selected[MOST_STROKES];
+    segdist_index *movers; /* It holds the door alone. */
+    double door_angle;
+    segdist_point disc;
 } editor;
 
-/* A rectangle with no width or height is a good shape too. */
-static bool select_to(editor *e, segdist_point corner) {
-    const segdist_point corners[] = {e->anchor, {corner.x, e->anchor.y}, corner, {e->anchor.x, corner.y}};
-    const segdist_points view = segdist_points_interleaved(corners, 4);
-    e->corner = corner;
-    const segdist_status status = e->rectangle ? segdist_shape_set(e->rectangle, &view)
-                                               : segdist_shape_create(&view, 0, NULL, &e->rectangle);
-    if (status != SEGDIST_OK) {
-        SDL_OutOfMemory();
-        return false;
-    }
-    segdist_index_select(e->index, e->rectangle, 0, NULL, MOST_VISIBLE, e->selected, &e->selected_count);
-    return true;
+static bool succeeds(segdist_status status) {
+    if (status < 0)
+        SDL_SetError("%s", segdist_status_message(status));
+    return status >= 0;
 }
 
-/* A segment has the number of its first vertex, so a vertex belongs to at most two. */
-static bool move_vertex(const editor *e, segdist_point to) {
-    const int32_t line = e->hovered.line;
-    vertices[e->dragged] = to;
-    for (int32_t i = e->dragged - 1; i <= e->dragged; i++) {
-        if (i >= offsets[line] && i + 1 < offsets[line + 1] &&
-            segdist_index_put(e->index, i, line, vertices[i], vertices[i + 1]) != SEGDIST_OK) {
-            SDL_OutOfMemory();
-            return false;
-        }
+static segdist_point on_circle(segdist_point centre, double radius, double angle) {
+    return (segdist_point){centre.x + radius * cos(angle), centre.y + radius * sin(angle)};
+}
+
+/* Erasing can add segments, so this comes before each use of `found`. */
+static bool make_room(editor *e) {
+    const size_t count = segdist_index_segment_count(e->d.index);
+    if (count <= e->found_room)
+        return true;
+    free(e->found);
+    e->found_room = 2 * count;
+    e->found = malloc(e->found_room * sizeof *e->found);
+    return succeeds(e->found ? SEGDIST_OK : SEGDIST_ERROR_NO_MEMORY);
+}
+
+static bool extend_lasso(editor *e) {
+    if (e->lasso_count + 1 < MOST_LASSO_VERTICES)
+        e->lasso[e->lasso_count++] = e->pointer;
+    e->lasso[e->lasso_count] = e->lasso[0];
+    return make_room(e) &&
+           succeeds(select_by_lasso(&e->d, e->lasso, e->lasso_count + 1, e->wholly, e->found, e->selected));
+}
+
+static bool move_pointer(editor *e, segdist_point to) {
+    const segdist_point from = e->pointer;
+    e->pointer = to;
+    if (e->gesture == DRAGGING) {
+        e->d.strokes[e->hovered].vertices[e->dragged_vertex] =
+            snap_cursor(&e->d, to, snap_radius, e->hovered).point;
+        return succeeds(put_stroke(&e->d, e->hovered));
     }
-    return true;
+    e->hovered = e->gesture == HOVERING ? pick_stroke_or_fill(&e->d, to, pick_slack) : NONE;
+    if (e->gesture == ERASING)
+        return succeeds(erase(&e->d, from, to, eraser_radius));
+    return e->gesture == HOVERING || extend_lasso(e);
+}
+
+static bool press(editor *e, int button) {
+    const stroke *s = e->hovered != NONE ? &e->d.strokes[e->hovered] : NULL;
+    if (button == SDL_BUTTON_RIGHT) {
+        e->gesture = ERASING;
+    } else if (button == SDL_BUTTON_LEFT && s && !s->is_filled) {
+        const segdist_point first = s->vertices[0];
+        const segdist_point last = s->vertices[s->count - 1];
+        const bool is_first =
+            segdist_distance(e->pointer, first, first) < segdist_distance(e->pointer, last, last);
+        e->gesture = DRAGGING;
+        e->dragged_vertex = is_first ? 0 : s->count - 1;
+    } else {
+        e->gesture = LASSOING;
+        e->wholly = button == SDL_BUTTON_MIDDLE;
+        e->lasso_count = 0;
+    }
+    return move_pointer(e, e->pointer);
 }
 
 static bool handle(editor *e, const SDL_Event *event) {
-    if (event->type == SDL_MOUSEMOTION) {
-        const segdist_point pointer = {event->motion.x, event->motion.y};
-        if (e->dragged != NONE)
-            return move_vertex(e, pointer);
-        if (e->is_selecting)
-            return select_to(e, pointer);
-        segdist_index_nearest(e->index, pointer, pick_radius, &e->hovered);
-    } else if (event->type == SDL_MOUSEBUTTONDOWN && e->hovered.segment != NONE) {
-        e->dragged = e->hovered.segment + (e->hovered.t > 0.5);
-    } else if (event->type == SDL_MOUSEBUTTONDOWN) {
-        e->is_selecting = true;
-        e->anchor = (segdist_point){event->button.x, event->button.y};
-        return select_to(e, e->anchor);
-    } else if (event->type == SDL_MOUSEBUTTONUP) {
-        e->dragged = NONE;
-        e->is_selecting = false;
-    } else if (event->type == SDL_WINDOWEVENT && event->window.event == SDL_WINDOWEVENT_LEAVE &&
-               e->dragged == NONE) {
-        e->hovered.segment = NONE;
-    }
+    if (event->type == SDL_MOUSEMOTION)
+        return move_pointer(e, (segdist_point){event->motion.x, event->motion.y});
+    if (event->type == SDL_MOUSEBUTTONDOWN && e->gesture == HOVERING &&
+        event->button.button <= SDL_BUTTON_RIGHT)
+        return press(e, event->button.button);
+    if (event->type == SDL_MOUSEBUTTONUP)
+        e->gesture = HOVERING;
+    return true;
+}
+
+static bool put_door(editor *e, double angle) {
+    e->door_angle = angle;
+    return succeeds(segdist_index_put(e->movers, 0, 0, hinge, on_circle(hinge, door_length, angle)));
+}
+
+/* The door's tip moves by a pixel, which is well under half the disc's radius. The disc rolls back towards
+ * the hinge, so that the door meets it again. A move that wedges the disc is taken back. */
+static bool animate(editor *e) {
+    const double before = e->door_angle;
+    segdist_point disc = {e->disc.x + (hinge.x - e->disc.x) / 500, e->disc.y + (hinge.y - e->disc.y) / 500};
+    if (!put_door(e, before + 1 / door_length))
+        return false;
+    if (!push_disc_out(e->d.index, e->movers, &disc, disc_radius))
+        return put_door(e, before);
+    e->disc = disc;
     return true;
 }
 
@@ -93,49 +143,70 @@ static bool set_colour(SDL_Renderer *renderer, SDL_Color colour) {
     return SDL_SetRenderDrawColor(renderer, colour.r, colour.g, colour.b, colour.a) == 0;
 }
 
-static bool draw_segment(SDL_Renderer *renderer, int32_t segment, SDL_Color colour) {
-    const segdist_point *ends = &vertices[segment];
-    return set_colour(renderer, colour) &&
-           SDL_RenderDrawLine(renderer, (int)ends[0].x, (int)ends[0].y, (int)ends[1].x, (int)ends[1].y) == 0;
+/* SDL's lines have no width, so a square is stamped at each pixel along the way. */
+static bool draw_line(SDL_Renderer *renderer, segdist_point a, segdist_point b, double half_width) {
+    const int steps = 1 + (int)hypot(b.x - a.x, b.y - a.y);
+    bool ok = true;
+    for (int i = 0; i <= steps && ok; i++) {
+        const segdist_point p = point_at((const segdist_point[]){a, b}, (double)i / steps);
+        const int side = 1 + (int)(2 * half_width);
+        ok = SDL_RenderFillRect(
+                 renderer, &(SDL_Rect){(int)(p.x - half_width), (int)(p.y - half_width), side, side}) == 0;
+    }
+    return ok;
 }
 
-static bool draw_rectangle(SDL_Renderer *renderer, segdist_point a, segdist_point b) {
-    const SDL_Rect outline = {(int)fmin(a.x, b.x), (int)fmin(a.y, b.y), (int)fabs(b.x - a.x) + 1,
-                              (int)fabs(b.y - a.y) + 1};
-    return set_colour(renderer, blue) && SDL_RenderDrawRect(renderer, &outline) == 0;
+/* A fill is shown as a pattern of dots. */
+static bool draw_stroke(SDL_Renderer *renderer, const editor *e, int32_t line) {
+    const stroke *s = &e->d.strokes[line];
+    const SDL_Color unhovered = e->selected[line] ? blue : grey;
+    bool ok = set_colour(renderer, line == e->hovered ? orange : unhovered);
+    for (int32_t i = 0; i + 1 < s->count && ok; i++)
+        ok = draw_line(renderer, s->vertices[i], s->vertices[i + 1], s->half_width);
+    for (int y = 0; y < HEIGHT && s->is_filled; y += 8)
+        for (int x = 0; x < WIDTH && ok; x += 8)
+            ok = !fill_holds(s, (segdist_point){x, y}) || SDL_RenderDrawPoint(renderer, x, y) == 0;
+    return ok;
 }
 
-/* The index also says which few segments can be in the window. */
-static bool draw(SDL_Renderer *renderer, const editor *e) {
-    static segdist_hit visible[MOST_VISIBLE];
-    size_t count;
-    segdist_index_within(e->index, (segdist_point){WIDTH / 2.0, HEIGHT / 2.0}, hypot(WIDTH, HEIGHT) / 2,
-                         MOST_VISIBLE, visible, &count);
-    bool ok = set_colour(renderer, background) && SDL_RenderClear(renderer) == 0;
-    for (size_t i = 0; ok && i < count && i < MOST_VISIBLE; i++)
-        ok = draw_segment(renderer, visible[i].segment, grey);
-    for (size_t i = 0; ok && i < e->selected_count && i < MOST_VISIBLE; i++)
-        ok = draw_segment(renderer, e->selected[i].segment, blue);
-    if (ok && e->hovered.segment != NONE)
-        ok = draw_segment(renderer, e->hovered.segment, orange);
-    if (ok && e->is_selecting)
-        ok = draw_rectangle(renderer, e->anchor, e->corner);
+/* The index also says which few strokes are in the window. They are drawn from the bottom up. */
+static bool draw_strokes(SDL_Renderer *renderer, editor *e) {
+    static bool is_visible[MOST_STROKES];
+    size_t count = 0;
+    bool ok = make_room(e) && succeeds(segdist_index_select(e->d.index, e->window, e->d.half_width, NULL,
+                                                            e->found_room, e->found, &count));
+    memset(is_visible, 0, sizeof is_visible);
+    for (size_t i = 0; i < count; i++)
+        is_visible[e->found[i].line] = true;
+    for (int32_t layer = 0; layer < 2; layer++)
+        for (int32_t line = 0; line < e->d.count && ok; line++)
+            ok = !is_visible[line] || e->d.strokes[line].layer != layer || draw_stroke(renderer, e, line);
+    return ok;
+}
+
+static bool draw(SDL_Renderer *renderer, editor *e) {
+    bool ok = set_colour(renderer, background) && SDL_RenderClear(renderer) == 0 &&
+              draw_strokes(renderer, e) && set_colour(renderer, green) &&
+              draw_line(renderer, hinge, on_circle(hinge, door_length, e->door_angle), 0);
+    for (int i = 0; i < 63 && ok; i++)
+        ok = draw_line(renderer, on_circle(e->disc, disc_radius, i / 10.0),
+                       on_circle(e->disc, disc_radius, (i + 1) / 10.0), 0);
+    for (size_t i = 0; e->gesture == LASSOING && i < e->lasso_count && ok; i++)
+        ok = draw_line(renderer, e->lasso[i], e->lasso[i + 1], 0);
     SDL_RenderPresent(renderer);
     return ok;
 }
 
 /* Runs until the window is closed, or gives false if something fails. */
-static bool handle_events(SDL_Renderer *renderer, segdist_index *index) {
-    editor e = {.index = index, .hovered.segment = NONE, .dragged = NONE};
-    SDL_Event event;
-    bool has_quit = false;
-    while (!has_quit && draw(renderer, &e) && SDL_WaitEvent(&event) && handle(&e, &event))
-        has_quit = event.type == SDL_QUIT;
-    segdist_shape_destroy(e.rectangle);
-    return has_quit;
+static bool run(SDL_Renderer *renderer, editor *e) {
+    for (; animate(e) && draw(renderer, e); SDL_Delay(FRAME_MS))
+        for (SDL_Event event; SDL_PollEvent(&event);)
+            if (event.type == SDL_QUIT || !handle(e, &event))
+                return event.type == SDL_QUIT;
+    return false;
 }
 
-static bool show_window(segdist_index *index) {
+static bool show_window(editor *e) {
     SDL_Window *window = NULL;
     SDL_Renderer *renderer = NULL;
     SDL_SetMainReady();
@@ -144,30 +215,68 @@ static bool show_window(segdist_index *index) {
                                   HEIGHT, 0);
     if (window)
         renderer = SDL_CreateRenderer(window, -1, 0);
-    const bool ok = renderer && handle_events(renderer, index);
-    if (!ok)
-        fprintf(stderr, "hover: %s\n", SDL_GetError());
-
+    const bool ok = renderer && run(renderer, e);
     if (renderer)
         SDL_DestroyRenderer(renderer);
     if (window)
         SDL_DestroyWindow(window);
-    SDL_Quit();
+    return ok;
+}
+
+static bool add_curves(drawing *d) {
+    segdist_point v[MOST_STROKE_VERTICES];
+    const double full_turn = 2 * acos(-1);
+    const int32_t around = steps_for_arc(40, full_turn, flattening_error);
+    for (int32_t i = 0; i <= around; i++)
+        v[i] = on_circle((segdist_point){320, 160}, 40, full_turn * (i % around) / around);
+    if (!succeeds(add_stroke(d, (stroke){v, around + 1, 1, 0, true})))
+        return false;
+    const segdist_point control[] = {{420, 400}, {500, 300}, {600, 420}};
+    const int32_t along = steps_for_bezier(control, 2, flattening_error);
+    for (int32_t i = 0; i <= along; i++) {
+        const double t = (double)i / along;
+        v[i] = point_at((const segdist_point[]){point_at(control, t), point_at(control + 1, t)}, t);
+    }
+    return succeeds(add_stroke(d, (stroke){v, along + 1, 1, 0, false}));
+}
+
+/* Adds four straight strokes, two curves, and a wave that runs on far beyond the window. */
+static bool add_strokes(drawing *d) {
+    segdist_point ends[][2] = {
+        {{80, 80}, {560, 80}}, {{80, 140}, {80, 420}}, {{160, 200}, {360, 400}}, {{160, 400}, {360, 200}}};
+    bool ok = add_curves(d);
+    for (int i = 0; i < 4 && ok; i++)
+        ok = succeeds(add_stroke(d, (stroke){ends[i], 2, i == 2 ? 6 : 2, i == 2, false}));
+    segdist_point wave[101];
+    for (int first = 0; first < 200000 && ok; first += 100) {
+        for (int i = 0; i <= 100; i++)
+            wave[i] = (segdist_point){20.0 * (first + i), 460 + 10 * sin(first + i)};
+        ok = succeeds(add_stroke(d, (stroke){wave, 101, 0.5, 0, false}));
+    }
     return ok;
 }
 
 int main(void) {
-    for (int i = 0; i < VERTEX_COUNT; i++)
-        vertices[i] = i < STROKE_VERTICES ? strokes[i]
-                                          : (segdist_point){20.0 * (i - STROKE_VERTICES), 455 + 15 * sin(i)};
-    const segdist_points drawing = segdist_points_interleaved(vertices, VERTEX_COUNT);
-    segdist_index *index = NULL;
-    const segdist_status status = segdist_index_create_lines(&drawing, offsets, LINE_COUNT, NULL, &index);
-    if (status != SEGDIST_OK) {
-        fprintf(stderr, "hover: %s\n", segdist_status_message(status));
-        return EXIT_FAILURE;
-    }
-    const bool ok = show_window(index);
-    segdist_index_destroy(index);
+    static stroke strokes[MOST_STROKES];
+    static editor e;
+    e.d = (drawing){.strokes = strokes, .capacity = MOST_STROKES};
+    e.hovered = NONE;
+    e.disc = (segdist_point){hinge.x, hinge.y + 30};
+    const segdist_point corners[] = {{0, 0}, {WIDTH, 0}, {WIDTH, HEIGHT}, {0, HEIGHT}};
+    const segdist_points window = segdist_points_interleaved(corners, 4);
+    const segdist_points none = segdist_points_interleaved(NULL, 0);
+    const bool ok = succeeds(segdist_index_create(&none, &none, NULL, &e.d.index)) &&
+                    succeeds(segdist_index_create(&none, &none, NULL, &e.movers)) &&
+                    succeeds(segdist_shape_create(&window, 0, NULL, &e.window)) && add_strokes(&e.d) &&
+                    show_window(&e);
+    if (!ok)
+        fprintf(stderr, "hover: %s\n", SDL_GetError());
+    SDL_Quit();
+    for (int32_t line = 0; line < e.d.count; line++)
+        free(strokes[line].vertices);
+    free(e.found);
+    segdist_shape_destroy(e.window);
+    segdist_index_destroy(e.movers);
+    segdist_index_destroy(e.d.index);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -35,6 +35,9 @@ add_recipe_test(shape guide/planner.md)
 add_recipe_test(frame guide/planner.md)
 add_recipe_test(smooth guide/planner.md)
 add_recipe_test(editor guide.md guide/editor.md)
+add_recipe_test(drawing guide/editor.md)
+add_test(NAME example.drawing_recipes
+  COMMAND ${here}/check-copy ${docs}/guide/editor.md 8 ${docs}/examples/drawing_recipes.h)
 add_recipe_test(lattice)
 target_include_directories(recipes_lattice PRIVATE ${docs}/examples/lattice_planner)
 

@@ -1,19 +1,12 @@
 /* The guide's recipes for an editor or a game. Each that loops is soaked in random walls. */
 #include "rooms.h"
 
+#include <string.h>
+
 #include "editor_blocks.h"
 
 /* A floor in two pieces, and a wall at its right end. */
 static const segdist_point floor_and_wall[] = {{0, 0}, {10, 0}, {20, 0}, {20, 10}};
-
-TEST(picking_passes_over_the_dragged_segment) {
-    segdist_index *drawing = index_of(floor_and_wall, 4);
-    segdist_hit hit;
-    assert_int_equal(pick(drawing, xy(18, 1), 3, 1, &hit), SEGDIST_OK);
-    assert_true(hit.segment == 2 && hit.distance == 2);
-    assert_int_equal(pick(drawing, xy(15, 1), 3, 1, &hit), SEGDIST_NO_MATCH);
-    segdist_index_destroy(drawing);
-}
 
 TEST(bad_input_moves_nothing_and_clears_nothing) {
     segdist_index *walls = index_of(floor_and_wall, 4);
@@ -205,7 +198,6 @@ TEST(a_box_comes_out_of_any_corner_of_45_degrees_or_more) { repeat_trial(push_ou
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(picking_passes_over_the_dragged_segment),
         cmocka_unit_test(bad_input_moves_nothing_and_clears_nothing),
         cmocka_unit_test(a_disc_rests_in_an_obtuse_corner),
         cmocka_unit_test(a_disc_rests_in_any_corner),
