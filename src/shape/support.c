@@ -32,7 +32,7 @@ uint32_t segdist__support_vertex(const segdist_shape *shape, segdist_point direc
         high = is_before ? high : middle;
         COUNT(pairs, 1);
     }
-    return low % shape->count;
+    return low < shape->count ? low : 0;
 }
 
 typedef struct seen_outline {
