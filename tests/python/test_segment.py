@@ -58,6 +58,25 @@ def test_pairs_agree_with_shapely(rng):
     assert np.isnan(pieces[~meet]).all()
 
 
+def test_a_clip_agrees_with_shapely(rng):
+    a, b, c, d = rng.uniform(0, 10, (4, 300, 2))
+    ab, cd = shapely.linestrings(np.stack([a, b], 1)), shapely.linestrings(np.stack([c, d], 1))
+    t = segdist.pair_clip(a, b, c, d, 1.5)
+    near = shapely.distance(ab, cd) <= 1.5
+    assert_array_equal(np.isnan(t), np.stack([~near, ~near], 1))
+    for end, along in enumerate(t[near].T):
+        distance = shapely.distance(shapely.points(a[near] + along[:, None] * (b - a)[near]), cd[near])
+        assert_allclose(distance[along != end], 1.5, atol=1e-12)
+        assert (distance[along == end] <= 1.5).all()
+    assert_allclose(segdist.pair_clip((0, 0), (10, 0), (5, 3), (5, 9), 5), [0.1, 0.9], atol=1e-15)
+
+
+@pytest.mark.parametrize(("x", "radius"), [(np.nan, 1), (1e101, 1), (0, -1), (0, np.inf)])
+def test_a_bad_clip_is_refused(x, radius):
+    with pytest.raises(ValueError, match="position 1" if x else "radius"):
+        segdist.pair_clip([(0, 0), (x, 0)], (1, 0), (0, 1), (1, 1), radius)
+
+
 def test_an_overlap_has_two_ends():
     assert segdist.pair_intersection((0, 0), (4, 0), (6, 0), (3, 0)).tolist() == [[3, 0], [4, 0]]
 

@@ -91,7 +91,7 @@ def test_contact_between_shapes():
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
-        (lambda: Shape(np.zeros((257, 2))), ValueError, "at most 256"),
+        (lambda: Shape(np.zeros((65537, 2))), ValueError, "at most 65536"),
         (lambda: Shape(CAR, closed=False, convex=True), ValueError, "convex"),
         (lambda: Placements((0, 0), heading=0, axis=(1, 0)), TypeError, "not both"),
         (lambda: Shape(CAR).place(Placements(CAR, heading=[0, 1])), ValueError, "equal counts"),
@@ -103,3 +103,13 @@ def test_contact_between_shapes():
 def test_errors(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_a_lasso_of_the_most_vertices_selects_as_shapely_does(rng):
+    angle = np.linspace(0, 2 * np.pi, 65536, endpoint=False)
+    ring = (3 + np.cos(7 * angle))[:, None] * np.stack([np.cos(angle), np.sin(angle)], 1)
+    starts = rng.uniform(-5, 5, (3000, 1, 2))
+    lines = shapely.linestrings(np.concatenate([starts, starts + rng.uniform(-0.1, 0.1, starts.shape)], 1))
+    lasso = shapely.Polygon(ring)
+    shapely.prepare(lasso)
+    assert_array_equal(segdist.Index(lines).select(Shape(ring))[0], np.flatnonzero(shapely.intersects(lasso, lines)))

@@ -222,6 +222,7 @@ def test_functions_decide_in_degrees_but_do_not_measure():
         lambda: segdist.closest(p, (0, 0), (1, 1)),
         lambda: segdist.on_segment(p, a, b, 1),
         lambda: segdist.pair_within(p, p, a, b, 1),
+        lambda: segdist.pair_clip(p, p, a, b, 1),
         lambda: segdist.pair_intersects(p, p, (170, 0), (-170, 0)),
         lambda: segdist.arc_lengths(area_at(0, 4326)),
     ):

@@ -76,6 +76,17 @@ void pair_intersection(nb::handle points, nb::handle answers) {
     });
 }
 
+// A status is kept beside each answer, since NaN alone would not tell a miss from a bad point.
+void pair_clip(nb::handle points, nb::handle answers, double radius) {
+    struct Part {
+        double t[2];
+        int64_t status;
+    };
+    for_pairs<Part>(points, answers, [=](auto a, auto b, auto c, auto d, Part *out) {
+        out->status = segdist_pair_clip(a, b, c, d, radius, out->t);
+    });
+}
+
 void arc_lengths(nb::handle given, nb::handle answers) {
     const Features features(given);
     const Array<double> out(answers, features.vertices().size());
@@ -104,6 +115,7 @@ NB_MODULE(_core, module) {
         .def("pair_within", pair_within)
         .def("pair_closest", pair_closest)
         .def("pair_intersection", pair_intersection)
+        .def("pair_clip", pair_clip)
         .def("arc_lengths", arc_lengths);
     nb::class_<Job>(module, "Job").def(nb::init<>()).def("run", &Job::run).def("cancel", &Job::cancel);
     define_polylines(module);

@@ -11,7 +11,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <unordered_map>
+#include <map>
 
 constexpr double NO_VALUE = std::numeric_limits<double>::quiet_NaN();
 constexpr double UNREACHED = std::numeric_limits<double>::infinity();
@@ -160,7 +160,8 @@ class Numbering {
     size_t feature_count_;
 
     std::map<Key, Record> records_;
-    std::unordered_map<int32_t, int32_t> put_segments_; // by number
+    // By number. A hash table would stall one edit in many, to rehash.
+    std::map<int32_t, int32_t> put_segments_;
     int32_t next_number_;
 };
 

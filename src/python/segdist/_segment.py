@@ -108,6 +108,20 @@ def pair_intersection(a: PointsLike, b: PointsLike, c: PointsLike, d: PointsLike
     return _each(_core.pair_intersection, [("ends", "f8", (2, 2))], use=Use.DECIDES, a=a, b=b, c=c, d=d)["ends"]
 
 
+def pair_clip(a: PointsLike, b: PointsLike, c: PointsLike, d: PointsLike, radius: float) -> Floats:
+    """Where the part of ab that is within `radius` of cd begins and ends, from 0 at a to 1 at b, with shape (n, 2).
+
+    Both are NaN if no part is. With cd as an eraser's move, the part is what it takes. A bad point raises ValueError.
+    """
+    radius = limit(radius, "radius")
+    if radius > 1e100:
+        raise ValueError(f"radius: expected at most 1e100, got {radius}")
+    layout = [("t", "f8", (2,)), ("status", "i8")]
+    parts = _each(_core.pair_clip, layout, radius, use=_use_of(radius), a=a, b=b, c=c, d=d)
+    refuse_bad(parts["status"] < 0, "Leave such rows out.")
+    return parts["t"].copy()
+
+
 def arc_lengths(geometry: GeometryLike, offsets: OffsetsLike | None = None) -> Floats:
     """For each vertex of the geometry, the distance along its own line or ring. Arguments are `Index`'s."""
     features = read_features(geometry, offsets, table_is_line=True).checked()

@@ -21,7 +21,7 @@ from segdist._results import Contact, Floats
 from segdist._systems import Space, Use
 
 _OPEN, _CONVEX = 1, 2
-_MAX_VERTICES = 256
+_MAX_VERTICES = 65536
 _NO_AXES: Columns = np.empty(0), np.empty(0)
 _X_AXIS: Columns = np.ones(1), np.zeros(1)
 _ORIGIN: Columns = np.zeros(1), np.zeros(1)
@@ -85,7 +85,7 @@ def placements_in(space: Space, shape: "Shape", at: At, use: Use = Use.MEASURES_
 
 
 class Shape(Polyline[_core.Shape]):
-    """A footprint, an obstacle or a selection, of 1 to 256 vertices, which are given as for a `Path`.
+    """A footprint, an obstacle or a selection, of 1 to 65,536 vertices, which are given as for a `Path`.
 
     A `closed` shape is a solid ring, filled even-odd, and any other is a polyline. The default is closed, except
     for a Shapely or GeoArrow line, alone or in a series. A `convex` shape is the solid hull of the vertices; two of
