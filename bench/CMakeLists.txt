@@ -48,6 +48,7 @@ add_executable(segdist_bench
   suites/casts.c
   suites/cliffs.c
   suites/contest.c
+  suites/editor.c
   suites/edits.c
   suites/farthest.c
   suites/frames.c

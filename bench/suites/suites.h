@@ -15,6 +15,7 @@ typedef struct workload {
 void suite_class(const workload *work);
 void suite_on_segment(const workload *work);
 void suite_casts(const workload *work);
+void suite_editor(const workload *work);
 void suite_edits(const workload *work);
 void suite_farthest(const workload *work);
 void suite_joins(const workload *work);
