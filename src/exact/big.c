@@ -2,12 +2,15 @@
  * limbs at either end, so ordinary coordinates take only a few limbs whatever their scale. */
 #include "exact/big.h"
 
+#include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
 #include "platform/checks.h"
 
 enum { LIMB_BITS = 32 };
+
+const big segdist__big_one = {1, 0, 1, {1}};
 
 /* An absolute value whose limbs are stored elsewhere, so that it may be longer than a `big` can hold. */
 typedef struct magnitude {
@@ -60,7 +63,10 @@ static void finish(big *x, int sign, int exponent, int count) {
     x->sign = count > 0 ? sign : 0;
 }
 
-void segdist__big_from_double(big *result, double x) {
+enum { DOUBLE_LIMBS = 3 };
+
+/* Writes the magnitude of a double. Its limbs may be zero at either end. */
+static magnitude magnitude_of_double(uint32_t limbs[DOUBLE_LIMBS], double x) {
     uint64_t bits;
     memcpy(&bits, &x, sizeof bits);
     const uint64_t hidden_bit = UINT64_C(1) << 52;
@@ -72,19 +78,19 @@ void segdist__big_from_double(big *result, double x) {
     int place = higher(biased, 1) - 1075 + 34 * LIMB_BITS;
     int shift = place % LIMB_BITS;
     uint64_t upper = significand >> (LIMB_BITS - shift);
-    result->limbs[0] = (uint32_t)(significand << shift);
-    result->limbs[1] = (uint32_t)upper;
-    result->limbs[2] = (uint32_t)(upper >> LIMB_BITS);
-    finish(result, bits >> 63 ? -1 : 1, place / LIMB_BITS - 34, 3);
+    limbs[0] = (uint32_t)(significand << shift);
+    limbs[1] = (uint32_t)upper;
+    limbs[2] = (uint32_t)(upper >> LIMB_BITS);
+    return (magnitude){limbs, place / LIMB_BITS - 34, significand != 0 ? DOUBLE_LIMBS : 0};
 }
 
 /* Subtracts the smaller magnitude from the larger if the signs agree, and otherwise adds them. */
-void segdist__big_subtract(big *result, const big *x, const big *y) {
-    bool x_is_larger = compare(magnitude_of(x), magnitude_of(y)) > 0;
-    magnitude larger = magnitude_of(x_is_larger ? x : y), smaller = magnitude_of(x_is_larger ? y : x);
+static void subtract(big *result, int x_sign, magnitude x, int y_sign, magnitude y) {
+    bool x_is_larger = compare(x, y) > 0;
+    magnitude larger = x_is_larger ? x : y, smaller = x_is_larger ? y : x;
     if (smaller.count == 0)
         smaller.exponent = larger.exponent;
-    int64_t direction = x->sign == y->sign ? -1 : 1;
+    int64_t direction = x_sign == y_sign ? -1 : 1;
     int64_t carry = 0;
     int first = lower(larger.exponent, smaller.exponent);
     int count = end_of(larger) + 1 - first;
@@ -94,7 +100,17 @@ void segdist__big_subtract(big *result, const big *x, const big *y) {
         result->limbs[i] = (uint32_t)carry;
         carry = (carry - result->limbs[i]) / (INT64_C(1) << LIMB_BITS);
     }
-    finish(result, x_is_larger ? x->sign : -y->sign, first, count);
+    finish(result, x_is_larger ? x_sign : -y_sign, first, count);
+}
+
+void segdist__big_subtract(big *result, const big *x, const big *y) {
+    subtract(result, x->sign, magnitude_of(x), y->sign, magnitude_of(y));
+}
+
+void segdist__big_difference(big *result, double x, double y) {
+    uint32_t x_limbs[DOUBLE_LIMBS], y_limbs[DOUBLE_LIMBS];
+    subtract(result, signbit(x) ? -1 : 1, magnitude_of_double(x_limbs, x), signbit(y) ? -1 : 1,
+             magnitude_of_double(y_limbs, y));
 }
 
 void segdist__big_multiply(big *result, const big *x, const big *y) {
@@ -103,22 +119,50 @@ void segdist__big_multiply(big *result, const big *x, const big *y) {
     finish(result, x->sign * y->sign, product.exponent, product.count);
 }
 
-static magnitude multiply_three(uint32_t limbs[3 * BIG_LIMBS], const big *const x[3]) {
-    uint32_t partial[2 * BIG_LIMBS];
-    return multiply_magnitudes(limbs, multiply_magnitudes(partial, magnitude_of(x[0]), magnitude_of(x[1])),
-                               magnitude_of(x[2]));
+/* A signed sum of limbs and of products of two, as low + high * 2^32. Each part takes only 32 bits of a term,
+ * so hundreds of terms cannot overflow it. */
+typedef struct column_sum {
+    int64_t low, high;
+} column_sum;
+
+/* Adds `sign` times those terms of the product of x and y that belong at one place. */
+static void add_column(column_sum *sum, int sign, magnitude x, magnitude y, int place) {
+    const int column = place - x.exponent - y.exponent;
+    for (int i = higher(0, column - y.count + 1); i < lower(x.count, column + 1); i++) {
+        const uint64_t term = (uint64_t)x.limbs[i] * y.limbs[column - i];
+        sum->low += sign * (int64_t)(uint32_t)term;
+        sum->high += sign * (int64_t)(term >> LIMB_BITS);
+    }
 }
 
+/* To spare the stack, the products of three are never stored. Their difference is formed a limb at a time,
+ * from the lowest, and it is negative if it ends with a borrow. Otherwise it is positive unless every limb
+ * was 0. */
 int segdist__big_compare_products(const big *const x[3], const big *const y[3]) {
-    uint32_t x_limbs[3 * BIG_LIMBS], y_limbs[3 * BIG_LIMBS];
-    return compare(multiply_three(x_limbs, x), multiply_three(y_limbs, y));
+    uint32_t x_limbs[2 * BIG_LIMBS], y_limbs[2 * BIG_LIMBS];
+    const magnitude x_pair = multiply_magnitudes(x_limbs, magnitude_of(x[0]), magnitude_of(x[1]));
+    const magnitude y_pair = multiply_magnitudes(y_limbs, magnitude_of(y[0]), magnitude_of(y[1]));
+    const magnitude x_last = magnitude_of(x[2]), y_last = magnitude_of(y[2]);
+    const int end = higher(end_of(x_pair) + end_of(x_last), end_of(y_pair) + end_of(y_last));
+    int64_t carry = 0;
+    uint32_t any_limb = 0;
+    for (int place = lower(x_pair.exponent + x_last.exponent, y_pair.exponent + y_last.exponent); place < end;
+         place++) {
+        column_sum sum = {carry, 0};
+        add_column(&sum, 1, x_pair, x_last, place);
+        add_column(&sum, -1, y_pair, y_last, place);
+        const uint32_t limb = (uint32_t)sum.low;
+        any_limb |= limb;
+        carry = sum.high + (sum.low - limb) / (INT64_C(1) << LIMB_BITS);
+    }
+    return carry < 0 ? -1 : any_limb != 0;
 }
 
-scaled segdist__big_approximate(const big *x) {
+big_estimate segdist__big_approximate(const big *x) {
     /* Three limbs hold at least 65 bits, so what is cut off is far below a rounding. */
     int first = higher(x->count - 3, 0);
     double fraction = 0;
     for (int i = x->count - 1; i >= first; i--)
         fraction = fraction * 0x1p32 + x->limbs[i];
-    return (scaled){x->sign * fraction, LIMB_BITS * (x->exponent + first)};
+    return (big_estimate){x->sign * fraction, LIMB_BITS * (x->exponent + first)};
 }

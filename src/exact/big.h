@@ -17,13 +17,15 @@ typedef struct big {
 } big;
 
 /* The value fraction * 2^exponent. It serves as a double whose exponent cannot overflow. */
-typedef struct scaled {
+typedef struct big_estimate {
     double fraction;
     int exponent;
-} scaled;
+} big_estimate;
+
+extern const big segdist__big_one;
 
 /* A result must not be one of the operands, and a double must be finite. */
-void segdist__big_from_double(big *result, double x);
+void segdist__big_difference(big *result, double x, double y);
 void segdist__big_subtract(big *result, const big *x, const big *y);
 /* Each factor must be a double or a difference of two, so that the product fits. */
 void segdist__big_multiply(big *result, const big *x, const big *y);
@@ -33,6 +35,6 @@ int segdist__big_compare_products(const big *const x[3], const big *const y[3]);
 
 /* Returns x to within two roundings. The exponent is even, so a root can halve it. The fraction is 0, or from
  * 1 to 2^96 in magnitude. */
-scaled segdist__big_approximate(const big *x);
+big_estimate segdist__big_approximate(const big *x);
 
 #endif

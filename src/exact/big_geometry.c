@@ -7,23 +7,17 @@
 
 #include "exact/big.h"
 
-static void difference(big *result, double x, double y) {
-    big exact_x, exact_y;
-    segdist__big_from_double(&exact_x, x);
-    segdist__big_from_double(&exact_y, y);
-    segdist__big_subtract(result, &exact_x, &exact_y);
-}
-
 /* Computes (b - a) (d - c). */
 static void product_of_differences(big *result, double a, double b, double c, double d) {
     big first, second;
-    difference(&first, b, a);
-    difference(&second, d, c);
+    segdist__big_difference(&first, b, a);
+    segdist__big_difference(&second, d, c);
     segdist__big_multiply(result, &first, &second);
 }
 
-/* Computes (b - a) x (d - c). */
-static void big_cross(big *result, segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
+/* Computes (b - a) x (d - c). If it were inlined, its temporaries would add to the stack of whatever its
+ * caller does next. */
+OUT_OF_LINE void big_cross(big *result, segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
     COUNT(big, 1);
     big left, right;
     product_of_differences(&left, a.x, b.x, c.y, d.y);
@@ -36,60 +30,59 @@ static void big_dot(big *result, segdist_point a, segdist_point b, segdist_point
     big_cross(result, a, b, quarter_turn(c), quarter_turn(d));
 }
 
-static scaled scaled_times(scaled x, scaled y) {
-    return (scaled){x.fraction * y.fraction, x.exponent + y.exponent};
+static big_estimate estimate_times(big_estimate x, big_estimate y) {
+    return (big_estimate){x.fraction * y.fraction, x.exponent + y.exponent};
 }
-static scaled scaled_over(scaled x, scaled y) {
-    return (scaled){x.fraction / y.fraction, x.exponent - y.exponent};
+static big_estimate estimate_over(big_estimate x, big_estimate y) {
+    return (big_estimate){x.fraction / y.fraction, x.exponent - y.exponent};
 }
-static scaled scaled_root(scaled x) { return (scaled){sqrt(x.fraction), x.exponent / 2}; }
+static big_estimate estimate_root(big_estimate x) { return (big_estimate){sqrt(x.fraction), x.exponent / 2}; }
 
 /* A value that is not zero never becomes zero. If it underflows, it becomes the least subnormal. */
-static double to_double(scaled x) {
+static double to_double(big_estimate x) {
     if (x.fraction == 0)
         return 0;
     return copysign(greater(fabs(ldexp(x.fraction, x.exponent)), 0x1p-1074), x.fraction);
 }
 
-/* A squared distance, as factors[0] * factors[1] / divisor. */
-typedef struct square {
-    big factors[2], divisor;
-} square;
+/* A squared distance. Beside a segment it is numerator^2 / divisor. At an end it is the numerator, and the
+ * divisor is 1. */
+typedef struct big_square {
+    big numerator, divisor;
+    bool is_beside;
+} big_square;
 
-static void square_between_points(square *result, segdist_point p, segdist_point q) {
-    big_dot(&result->factors[0], p, q, p, q);
-    segdist__big_from_double(&result->factors[1], 1);
-    segdist__big_from_double(&result->divisor, 1);
+static const big *second_factor(const big_square *s) {
+    return s->is_beside ? &s->numerator : &segdist__big_one;
 }
 
-static int big_dot_sign(segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
-    big product;
-    big_dot(&product, a, b, c, d);
-    return product.sign;
-}
-
-static void square_to_closest(square *result, point_and_segment g) {
-    if (big_dot_sign(g.a, g.b, g.a, g.p) <= 0) {
-        square_between_points(result, g.p, g.a);
-    } else if (big_dot_sign(g.a, g.b, g.b, g.p) >= 0) {
-        square_between_points(result, g.p, g.b);
-    } else {
-        big_cross(&result->factors[0], g.a, g.b, g.a, g.p);
-        result->factors[1] = result->factors[0];
+/* The divisor holds each dot product in turn, so that no temporary adds to the stack. */
+static void square_to_closest(big_square *result, point_and_segment g) {
+    big_dot(&result->divisor, g.a, g.b, g.a, g.p);
+    const bool is_past_a = result->divisor.sign > 0;
+    if (is_past_a)
+        big_dot(&result->divisor, g.a, g.b, g.b, g.p);
+    result->is_beside = is_past_a && result->divisor.sign < 0;
+    if (result->is_beside) {
+        big_cross(&result->numerator, g.a, g.b, g.a, g.p);
         big_dot(&result->divisor, g.a, g.b, g.a, g.b);
+    } else {
+        const segdist_point end = is_past_a ? g.b : g.a;
+        big_dot(&result->numerator, g.p, end, g.p, end);
+        segdist__big_difference(&result->divisor, 1, 0);
     }
 }
 
-static int compare_squares(const square *x, const square *y) {
-    return segdist__big_compare_products((const big *[]){&x->factors[0], &x->factors[1], &y->divisor},
-                                         (const big *[]){&y->factors[0], &y->factors[1], &x->divisor});
+static int compare_squares(const big_square *x, const big_square *y) {
+    return segdist__big_compare_products((const big *[]){&x->numerator, second_factor(x), &y->divisor},
+                                         (const big *[]){&y->numerator, second_factor(y), &x->divisor});
 }
 
-static scaled approximate_square(point_and_segment g) {
-    square s;
+static big_estimate approximate_square(point_and_segment g) {
+    big_square s;
     square_to_closest(&s, g);
-    return scaled_over(
-        scaled_times(segdist__big_approximate(&s.factors[0]), segdist__big_approximate(&s.factors[1])),
+    return estimate_over(
+        estimate_times(segdist__big_approximate(&s.numerator), segdist__big_approximate(second_factor(&s))),
         segdist__big_approximate(&s.divisor));
 }
 
@@ -106,7 +99,7 @@ double segdist__exact_cross_sign(segdist_point a, segdist_point b, segdist_point
 }
 
 double segdist__exact_distance(point_and_segment g) {
-    return is_finite_input(g) ? to_double(scaled_root(approximate_square(g))) : NOT_A_NUMBER;
+    return is_finite_input(g) ? to_double(estimate_root(approximate_square(g))) : NOT_A_NUMBER;
 }
 
 double segdist__exact_distance_squared(point_and_segment g) {
@@ -114,13 +107,13 @@ double segdist__exact_distance_squared(point_and_segment g) {
 }
 
 int segdist__exact_compare(point_and_segment first, point_and_segment second) {
-    square x, y;
+    big_square x, y;
     square_to_closest(&x, first);
     square_to_closest(&y, second);
     return compare_squares(&x, &y);
 }
 
-static scaled approximate_cross(segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
+static big_estimate approximate_cross(segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
     big product;
     big_cross(&product, a, b, c, d);
     return segdist__big_approximate(&product);
@@ -128,41 +121,41 @@ static scaled approximate_cross(segdist_point a, segdist_point b, segdist_point 
 
 /* Returns a + t (b - a). The step can overflow although the sum does not, and then both terms are halved
  * first. */
-static double interpolate_scaled(double a, double b, scaled t) {
+static double interpolate_scaled(double a, double b, big_estimate t) {
     big span;
-    difference(&span, b, a);
-    scaled step = scaled_times(t, segdist__big_approximate(&span));
+    segdist__big_difference(&span, b, a);
+    big_estimate step = estimate_times(t, segdist__big_approximate(&span));
     double whole = ldexp(step.fraction, step.exponent);
     return (isinf(whole) ? 2 * (a / 2 + ldexp(step.fraction, step.exponent - 1)) : a + whole) + 0.0;
 }
 
 segdist_line_relation segdist__exact_relation(point_and_segment g, double *t) {
-    scaled across = approximate_cross(g.a, g.b, g.a, g.p);
-    scaled along = approximate_cross(g.a, g.b, quarter_turn(g.a), quarter_turn(g.p));
-    scaled length_squared = approximate_cross(g.a, g.b, quarter_turn(g.a), quarter_turn(g.b));
-    scaled fraction = scaled_over(along, length_squared);
+    big_estimate across = approximate_cross(g.a, g.b, g.a, g.p);
+    big_estimate along = approximate_cross(g.a, g.b, quarter_turn(g.a), quarter_turn(g.p));
+    big_estimate length_squared = approximate_cross(g.a, g.b, quarter_turn(g.a), quarter_turn(g.b));
+    big_estimate fraction = estimate_over(along, length_squared);
     *t = to_double(fraction);
     return (segdist_line_relation){
         .foot = {interpolate_scaled(g.a.x, g.b.x, fraction), interpolate_scaled(g.a.y, g.b.y, fraction)},
-        .along = to_double(scaled_over(along, scaled_root(length_squared))),
-        .offset = to_double(scaled_over(across, scaled_root(length_squared))),
+        .along = to_double(estimate_over(along, estimate_root(length_squared))),
+        .offset = to_double(estimate_over(across, estimate_root(length_squared))),
         .cross = to_double(across),
         .side = (across.fraction > 0) - (across.fraction < 0)};
 }
 
 double segdist__exact_crossing(segdist_point a, segdist_point b, segdist_point c, segdist_point d) {
-    return to_double(scaled_over(approximate_cross(a, c, c, d), approximate_cross(a, b, c, d)));
+    return to_double(estimate_over(approximate_cross(a, c, c, d), approximate_cross(a, b, c, d)));
 }
 
 int segdist__exact_compare_crossings(segment_ends ab, segment_ends first, segment_ends second) {
-    big terms[4], one;
+    const big *one = &segdist__big_one;
+    big terms[4];
     big_cross(&terms[0], ab.a, first.a, first.a, first.b);
     big_cross(&terms[1], ab.a, ab.b, second.a, second.b);
     big_cross(&terms[2], ab.a, second.a, second.a, second.b);
     big_cross(&terms[3], ab.a, ab.b, first.a, first.b);
-    segdist__big_from_double(&one, 1);
-    return segdist__big_compare_products((const big *[]){&terms[0], &terms[1], &one},
-                                         (const big *[]){&terms[2], &terms[3], &one});
+    return segdist__big_compare_products((const big *[]){&terms[0], &terms[1], one},
+                                         (const big *[]){&terms[2], &terms[3], one});
 }
 
 /* The x of a crossing, as start + span * top / bottom, where top / bottom is positive. */
@@ -174,16 +167,16 @@ typedef struct big_crossing {
 /* Returns the sign of x - (u + v) / 2. */
 static int compare_with_mean(const big_crossing *x, double u, double v) {
     big above, below, offset;
-    difference(&above, u, x->start);
-    difference(&below, x->start, v);
+    segdist__big_difference(&above, u, x->start);
+    segdist__big_difference(&below, x->start, v);
     segdist__big_subtract(&offset, &above, &below); /* This is twice the mean's offset from the start. */
     if (offset.sign != x->span.sign)
         return x->span.sign > offset.sign ? 1 : -1;
-    big *one = &above, *two = &below; /* These two are reused to save stack. */
-    segdist__big_from_double(one, 1);
-    segdist__big_from_double(two, 2);
-    return offset.sign * segdist__big_compare_products((const big *[]){&x->span, &x->top, two},
-                                                       (const big *[]){&offset, &x->bottom, one});
+    big *two = &above; /* It is reused to save stack. */
+    segdist__big_difference(two, 2, 0);
+    return offset.sign *
+           segdist__big_compare_products((const big *[]){&x->span, &x->top, two},
+                                         (const big *[]){&offset, &x->bottom, &segdist__big_one});
 }
 
 /* Numbers the doubles in increasing order, so that neighbours differ by 1. double_at is the inverse. */
@@ -205,7 +198,7 @@ static double double_at(int64_t ordinal) {
  * is exactly on it rounds to the even one. */
 double segdist__exact_crossing_x(segment_ends ab, segment_ends cd, double low, double high) {
     big_crossing x = {.start = ab.a.x};
-    difference(&x.span, ab.b.x, ab.a.x);
+    segdist__big_difference(&x.span, ab.b.x, ab.a.x);
     big_cross(&x.top, ab.a, cd.a, cd.a, cd.b);
     big_cross(&x.bottom, ab.a, ab.b, cd.a, cd.b);
     /* An x of exactly 0 would take the most steps, since doubles are densest there, so it is tested first. */
