@@ -14,6 +14,7 @@ typedef struct work_counters {
     uint64_t comparisons, doubled, multiplied; /* The stages of comparing two distances. */
     /* Cells and edges visited to locate a point, or to build a region. */
     uint64_t cells, edges;
+    uint64_t strips;          /* Polygons of a leaf that were tested by their strips. */
     uint64_t outlines, pairs; /* Shapes measured, and their vertex-edge or edge-edge pairs. */
     uint64_t pieces, steps;   /* Pieces of a frame's spline that were refined, and the iterations taken. */
     uint64_t big;             /* Cross and dot products in big numbers. */

@@ -59,6 +59,9 @@ typedef struct cell {
  * STARTS_RIGHT moves the right marks to the places of the left ones. */
 enum { STARTS_LEFT = 1, ENDS_LEFT = 2, STARTS_RIGHT = 4, ENDS_RIGHT = 8 };
 
+/* This flag is no mark of an end. It says that the edge's polygon is thin (strips.h). */
+enum { IS_THIN = 16 };
+
 /* An edge that may touch a cell. */
 typedef struct kept_edge {
     uint32_t edge, polygon;

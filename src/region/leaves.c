@@ -11,19 +11,48 @@ static uint32_t run_length(edge_list list, uint32_t first) {
     return count;
 }
 
-uint32_t segdist__count_runs(edge_list list) {
-    uint32_t runs = 0;
-    for (uint32_t i = 0; i < list.count; i += run_length(list, i))
-        runs++;
-    return runs;
+leaf_tally segdist__tally_leaf(edge_list list, uint32_t lowest_cover) {
+    leaf_tally tally = {0, 0, 0};
+    uint32_t polygons = 0, thin = 0, last_polygon = NO_POLYGON;
+    for (uint32_t i = 0; i < list.count; i += run_length(list, i)) {
+        const kept_edge *e = &list.edges[i];
+        const uint32_t starts_polygon = e->polygon != last_polygon;
+        tally.runs++;
+        tally.open_runs += e->polygon < lowest_cover;
+        polygons += starts_polygon;
+        thin += starts_polygon & e->flags / IS_THIN;
+        last_polygon = e->polygon;
+    }
+    if (thin >= LEAST_STRIPS && thin > polygons / 2)
+        tally.strip_blocks = (polygons + BLOCK_STRIPS - 1) / BLOCK_STRIPS;
+    return tally;
+}
+
+/* Writes the table of a leaf whose runs are written. */
+static void write_strips(leaf_node *n, const strip *strips) {
+    strip_table *table = strips_of(n);
+    uint32_t listed = 0;
+    for (uint32_t run = 0; run < n->count || listed % BLOCK_STRIPS != 0; run++) {
+        const bool is_spare = run >= n->count;
+        if (!is_spare && run > 0 && n->runs[run - 1].polygon == n->runs[run].polygon)
+            continue;
+        const strip own = is_spare ? (strip){0, 0, 0, -1} : strips[n->runs[run].polygon];
+        strip_block *block = &table->blocks[listed / BLOCK_STRIPS];
+        const uint32_t i = listed++ % BLOCK_STRIPS;
+        block->middle[i] = own.middle;
+        block->normal_x[i] = own.normal_x;
+        block->normal_y[i] = own.normal_y;
+        block->half_width[i] = own.half_width;
+        block->first_run[i] = run;
+    }
+    table->count = listed / BLOCK_STRIPS;
 }
 
 /* A run has 16 bits for its polygon's constant, so a larger constant is spread over the polygon's runs. If
  * some is still left over it can be dropped: what was stored is already too large for those runs' edges to
  * bring the winding number to 0. Under the even-odd rule the constant is only ever 0 or 1. */
-void segdist__write_leaf(edge_list list, cover covers, leaf_node *out) {
-    out->cover = covers;
-    out->count = 0;
+void segdist__write_leaf(edge_list list, cover covers, const strip *strips, leaf_node *out) {
+    *out = (leaf_node){.cover = covers, .has_strips = strips != NULL};
     int32_t rest = 0;
     for (uint32_t i = 0, count; i < list.count; i += count) {
         const kept_edge *e = &list.edges[i];
@@ -40,6 +69,8 @@ void segdist__write_leaf(edge_list list, cover covers, leaf_node *out) {
             (leaf_run){e->edge, e->polygon, (int16_t)share, (uint8_t)((1U << count) - 1), (uint8_t)flags};
         rest -= share;
     }
+    if (strips)
+        write_strips(out, strips);
 }
 
 static void add_cover_item(uint32_t *items, uint32_t *count, uint32_t item) {
@@ -72,7 +103,7 @@ uint64_t segdist__covers_size(cover before, const kept_edge *end, uint32_t count
 }
 
 cover segdist__write_covers(cover before, const kept_edge *end, uint32_t count, char *nodes, uint32_t place) {
-    const uint32_t lowest = end[-1].polygon < before.lowest ? end[-1].polygon : before.lowest;
+    const uint32_t lowest = lowest_with(before, end, count);
     if (segdist__covers_size(before, end, count) == 0)
         return (cover){lowest, 0};
     cover_node *made = node_at(nodes, place);

@@ -57,15 +57,12 @@ static void sort_collected(const lowest_polygons *c) {
     }
 }
 
-/* Returns whether p is outside, inside or on the boundary of the polygon of the run at *next. Advances *next
- * past all of that polygon's runs. */
-INLINE int32_t where_in_polygon(const locator *l, const leaf_run **next, segdist_point p) {
-    uint32_t winding = 0;
-    unsigned on = 0;
-    do
-        winding += run_winding(l, *next, p, &on);
-    while (!((*next)++->flags & LAST_OF_POLYGON));
-    return on ? SEGDIST_BOUNDARY : (winding & l->fill_mask) != 0;
+/* Collects the polygon whose runs start at `run`, if it holds p, and returns the run after its last. */
+static const leaf_run *collect_polygon(lowest_polygons *c, const locator *l, const leaf_run *run,
+                                       segdist_point p) {
+    const int32_t polygon = (int32_t)run->polygon;
+    collect(c, (segdist_location){polygon, where_in_polygon(l, &run, p)});
+    return run;
 }
 
 size_t WIDE(locate_all)(const locator *l, segdist_point p, size_t capacity, segdist_location *out) {
@@ -76,14 +73,19 @@ size_t WIDE(locate_all)(const locator *l, segdist_point p, size_t capacity, segd
         return c.total;
     }
 
-    const leaf_node *n = node_of(l->nodes, ref);
+    leaf_node *n = node_of(l->nodes, ref);
     if (n->cover.all == 0)
         collect(&c, inside_of(n->cover.lowest));
     for (uint32_t place = n->cover.all; place != 0;)
         place = collect_covers(&c, node_at(l->nodes, place));
-    for (const leaf_run *run = n->runs, *end = run + n->count; run < end;) {
-        const int32_t polygon = (int32_t)run->polygon;
-        collect(&c, (segdist_location){polygon, where_in_polygon(l, &run, p)});
+    if (n->has_strips) {
+        const strip_table *table = strips_of(n);
+        for (const strip_block *block = table->blocks; block < table->blocks + table->count; block++)
+            FOR_EACH_BIT (i, strips_holding(block, p))
+                collect_polygon(&c, l, n->runs + block->first_run[i], p);
+    } else {
+        for (const leaf_run *run = n->runs; run < n->runs + n->count;)
+            run = collect_polygon(&c, l, run, p);
     }
     sort_collected(&c);
     return c.total;

@@ -39,6 +39,23 @@ INLINE bool scan_run(const locator *l, leaf_scan *scan, segdist_point p, segdist
     return (inside | run->flags) & LAST_BELOW_COVER;
 }
 
+/* Scans a leaf that has strips, and reads the runs of only those polygons whose strips hold p. */
+OUT_OF_LINE segdist_location scan_strips(const locator *l, leaf_node *n, segdist_point p) {
+    const strip_table *table = strips_of(n);
+    for (const strip_block *block = table->blocks; block < table->blocks + table->count; block++) {
+        FOR_EACH_BIT (i, strips_holding(block, p)) {
+            const leaf_run *run = n->runs + block->first_run[i];
+            const uint32_t polygon = run->polygon;
+            if (polygon > n->cover.lowest)
+                return inside_of(n->cover.lowest);
+            const int32_t where = where_in_polygon(l, &run, p);
+            if (where != SEGDIST_OUTSIDE)
+                return (segdist_location){(int32_t)polygon, where};
+        }
+    }
+    return inside_of(n->cover.lowest);
+}
+
 INLINE segdist_status status_of(segdist_location found) {
     return found.where == SEGDIST_OUTSIDE ? SEGDIST_NO_MATCH : SEGDIST_OK;
 }
@@ -71,7 +88,9 @@ OUT_OF_LINE segdist_status locate_below(const locator *l, cell_ref ref, segdist_
     ref = find_cell(l, ref, p);
     if (kind_of(ref) == SETTLED)
         return status_of(*out = inside_of(settled_polygon(ref)));
-    const leaf_node *n = node_of(l->nodes, ref);
+    leaf_node *n = node_of(l->nodes, ref);
+    if (UNLIKELY(n->has_strips))
+        return status_of(*out = scan_strips(l, n, p));
     leaf_scan scan = {n->runs, 0, n->cover.lowest};
     segdist_location found = inside_of(scan.lowest);
     for (bool done = !needs_scan(n); !done;)
@@ -110,10 +129,12 @@ INLINE void scan_leaves(const locator *l, const double *x, const double *y, cons
     block_bits waiting = 0;
     while (in_leaves != 0) {
         const unsigned i = take_point(&in_leaves);
-        const leaf_node *n = node_of(l->nodes, refs[i]);
+        leaf_node *n = node_of(l->nodes, refs[i]);
         scans[i] = (leaf_scan){n->runs, 0, n->cover.lowest};
         out[i] = inside_of(n->cover.lowest);
-        if (needs_scan(n)) {
+        if (UNLIKELY(n->has_strips)) {
+            out[i] = scan_strips(l, n, (segdist_point){x[i], y[i]});
+        } else if (needs_scan(n)) {
             waiting |= (block_bits)1 << i;
             prefetch_run(l, n->runs);
         }
@@ -198,7 +219,6 @@ void WIDE(locate_block)(const locator *region_locator, const double *x, const do
 void WIDE(locate_range)(const locator *l, const segdist_points *points, size_t first, size_t end,
                         segdist_location *out) {
     const layout kind = layout_of(points);
-    const wide limit = wide_splat(MAX_COORDINATE);
     const wide zero = wide_splat(0);
     for (; first < end; first += MAX_BLOCK) {
         const unsigned count = end - first < MAX_BLOCK ? (unsigned)(end - first) : MAX_BLOCK;
@@ -207,7 +227,7 @@ void WIDE(locate_range)(const locator *l, const segdist_points *points, size_t f
         for (unsigned i = 0; i < count; i += LANES) {
             const wide_point p = i + LANES <= count ? load_points(points, kind, first + i)
                                                     : gather_points(points, first + i, count - i);
-            const wide_mask good = wide_at_most(wide_abs(p.x), limit) & wide_at_most(wide_abs(p.y), limit);
+            const wide_mask good = are_within_range(p);
             wide_store(x + i, wide_select(good, p.x, zero));
             wide_store(y + i, wide_select(good, p.y, zero));
             all_good &= good;

@@ -118,6 +118,31 @@ INLINE uint32_t run_winding(const locator *l, const leaf_run *run, segdist_point
     return (uint32_t)run->winding + bit_count(above & added) - bit_count(above & taken);
 }
 
+/* Returns whether p is outside, inside or on the boundary of the polygon of the run at *next. Advances *next
+ * past all of that polygon's runs. */
+INLINE int32_t where_in_polygon(const locator *l, const leaf_run **next, segdist_point p) {
+    uint32_t winding = 0;
+    unsigned on = 0;
+    do
+        winding += run_winding(l, *next, p, &on);
+    while (!((*next)++->flags & LAST_OF_POLYGON));
+    return on ? SEGDIST_BOUNDARY : (winding & l->fill_mask) != 0;
+}
+
+/* The set of a block's polygons whose strips hold p. No other can hold it. */
+INLINE unsigned strips_holding(const strip_block *block, segdist_point p) {
+    COUNT(strips, BLOCK_STRIPS);
+    unsigned holding = 0;
+    UNROLLED
+    for (unsigned i = 0; i < BLOCK_STRIPS; i += LANES) {
+        const wide across = wide_mul_add(wide_load_floats(block->normal_x + i), wide_splat(p.x),
+                                         wide_mul_add(wide_load_floats(block->normal_y + i), wide_splat(p.y),
+                                                      -wide_load(block->middle + i)));
+        holding |= mask_bits(wide_at_most(wide_abs(across), wide_load_floats(block->half_width + i))) << i;
+    }
+    return holding;
+}
+
 /* The location of a point inside a polygon, or outside all for NO_POLYGON. It relies on SEGDIST_OUTSIDE being
  * 0 and SEGDIST_INSIDE being 1. */
 INLINE segdist_location inside_of(uint32_t polygon) {

@@ -105,9 +105,34 @@ typedef struct cover {
 
 typedef struct leaf_node {
     cover cover;
-    uint32_t count;
+    unsigned count : 31, has_strips : 1;
     leaf_run runs[]; /* in ascending order of polygon */
 } leaf_node;
+
+/* The strips (strips.h) of eight of a leaf's polygons, and where each one's runs start. A spare place has a
+ * negative width. Eight is the most lanes that a vector of doubles has. */
+enum { BLOCK_STRIPS = 8 };
+
+typedef struct strip_block {
+    double middle[BLOCK_STRIPS];
+    float normal_x[BLOCK_STRIPS], normal_y[BLOCK_STRIPS], half_width[BLOCK_STRIPS];
+    uint32_t first_run[BLOCK_STRIPS];
+} strip_block;
+
+/* This follows the runs of a leaf that has strips. */
+typedef struct strip_table {
+    uint64_t count;
+    strip_block blocks[];
+} strip_table;
+
+INLINE uint64_t in_whole_units(uint64_t size) { return (size + UNIT - 1) / UNIT * UNIT; }
+
+/* The bytes of a leaf up to the end of its runs. */
+INLINE uint64_t size_with_runs(uint64_t runs) {
+    return in_whole_units(sizeof(leaf_node) + runs * sizeof(leaf_run));
+}
+
+INLINE strip_table *strips_of(leaf_node *n) { return (void *)((char *)n + size_with_runs(n->count)); }
 
 /* The vertices are padded by the lanes of the widest vector, so that loading the last edge stays in
  * bounds. */

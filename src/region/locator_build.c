@@ -54,7 +54,9 @@ typedef struct task {
     cell_refs refs;
     cover cover;
     uint64_t first_edge; /* where its edges start in the builder's buffer */
-    uint32_t edge_count, run_count, depth;
+    uint32_t edge_count, depth;
+    uint32_t cover_count; /* how many polygons cover it */
+    leaf_tally tally;
     uint64_t limit; /* the most bytes that all the nodes may take when this task is finished */
 } task;
 
@@ -62,6 +64,7 @@ typedef struct builder {
     ring_geometry geometry;
     const segdist_options *options;
     buffer nodes, tasks, *edges;
+    buffer strips; /* by polygon; it is empty if there are too few polygons for a leaf to have strips */
     uint64_t size; /* the bytes of the nodes so far */
     uint64_t task_count;
 } builder;
@@ -123,10 +126,11 @@ static outcome make_leaf(builder *b, const task *t) {
         point_to(b, &t->refs, t->cover.lowest + 1, SETTLED);
         return DONE;
     }
-    if (!reserve_nodes(b, leaf_size(t->run_count)))
+    if (!reserve_nodes(b, leaf_size(t->tally)))
         return NO_MEMORY;
-    const uint32_t place = take_room(b, leaf_size(t->run_count));
-    segdist__write_leaf(edges_of(b, t), t->cover, node_at(b->nodes.data, place));
+    const uint32_t place = take_room(b, leaf_size(t->tally));
+    segdist__write_leaf(edges_of(b, t), t->cover, t->tally.strip_blocks > 0 ? b->strips.data : NULL,
+                        node_at(b->nodes.data, place));
     point_to(b, &t->refs, place, LEAF);
     return DONE;
 }
@@ -152,11 +156,13 @@ static outcome halve(builder *b, const task *t, const cell parts[2], uint64_t no
         halves[i] = *t;
         halves[i].cell = parts[i];
         halves[i].edge_count = kept[i].edges;
-        halves[i].run_count = segdist__count_runs((edge_list){room, kept[i].edges});
+        halves[i].cover_count += kept[i].covers;
+        halves[i].tally = segdist__tally_leaf((edge_list){room, kept[i].edges},
+                                              lowest_with(t->cover, room + count, kept[i].covers));
         cover_sizes[i] = segdist__covers_size(t->cover, room + count, kept[i].covers);
         now += cover_sizes[i];
     }
-    const uint64_t needed = b->size + now + leaf_size(halves[0].run_count) + leaf_size(halves[1].run_count);
+    const uint64_t needed = b->size + now + leaf_size(halves[0].tally) + leaf_size(halves[1].tally);
     if (needed > t->limit)
         return DECLINED;
     if (!reserve_nodes(b, now))
@@ -175,7 +181,7 @@ static outcome halve(builder *b, const task *t, const cell parts[2], uint64_t no
      * spare. */
     const double first = kept[0].edges + END_WEIGHT * (double)kept[0].ends;
     const double share = first / (1 + first + kept[1].edges + END_WEIGHT * (double)kept[1].ends);
-    halves[1].limit -= leaf_size(halves[0].run_count) + (uint64_t)((double)(t->limit - needed) * share);
+    halves[1].limit -= leaf_size(halves[0].tally) + (uint64_t)((double)(t->limit - needed) * share);
     b->task_count += 2;
     return DONE;
 }
@@ -202,7 +208,7 @@ static outcome halve_in_grid(builder *b, const task *t) {
 /* Tries to give a cell a grid. Once the grid is made, *t refers to all of the grid's cells. So if halving
  * them is then declined, the caller's leaf is shared by them all. */
 static outcome make_grid(builder *b, task *t) {
-    const double spare = (double)t->limit - (double)(b->size + leaf_size(t->run_count) + sizeof(grid_node));
+    const double spare = (double)t->limit - (double)(b->size + leaf_size(t->tally) + sizeof(grid_node));
     const double most_cells = spare / (GRID_SHARE * sizeof(cell_ref));
     grid_node grid;
     if (most_cells < 1 || !segdist__choose_grid(&b->geometry, &t->cell, edges_of(b, t), most_cells, &grid))
@@ -236,12 +242,22 @@ static outcome make_cut(builder *b, const task *t) {
     return result;
 }
 
+/* The runs that a query would have to read if the cell were a leaf. A search for the lowest polygon reads
+ * only the open ones. A search for all polygons reads every run, but it also reports each polygon that covers
+ * the cell, so only the runs for each of those count. That is why heaped polygons are not divided down to
+ * their countless crossings. */
+static uint32_t runs_to_read(const task *t) {
+    const uint32_t each = t->tally.runs / (1 + t->cover_count);
+    return each > t->tally.open_runs ? each : t->tally.open_runs;
+}
+
 /* Whether a cell has enough edges for a cut. Polygons that share a border repeat its edges, and no cut can
  * separate an edge from its copies, so cutting there would only use up the budget. A cell with a moderate
  * number of runs must therefore have more than MAX_UNCUT_RUNS distinct edges. */
 static bool is_worth_a_cut(const builder *b, const task *t) {
-    if (t->run_count <= MAX_UNCUT_RUNS || t->run_count > MAX_REPEATED_RUNS)
-        return t->run_count > MAX_UNCUT_RUNS;
+    const uint32_t runs = runs_to_read(t);
+    if (runs <= MAX_UNCUT_RUNS || runs > MAX_REPEATED_RUNS)
+        return runs > MAX_UNCUT_RUNS;
     const edge_list list = edges_of(b, t);
     segment_ends distinct[MAX_UNCUT_RUNS];
     unsigned count = 0;
@@ -266,15 +282,26 @@ static outcome run_task(builder *b, task t) {
     /* Tasks run depth first, so the array already has this cell's older walls. */
     if (t.cell.wall_count > 0)
         b->geometry.walls[t.cell.wall_count - 1] = t.cell.walls[t.cell.newest_side];
-    if (t.edge_count > 0 && t.refs.size[AT_X] * t.refs.size[AT_Y] > 1) {
+    const uint32_t runs = runs_to_read(&t);
+    if (runs > 0 && t.refs.size[AT_X] * t.refs.size[AT_Y] > 1) {
         result = halve_in_grid(b, &t);
-    } else if ((t.run_count > MAX_LEAF_RUNS || (t.depth == 0 && t.run_count > 1)) &&
-               t.depth++ < MAX_CELL_DEPTH) {
+    } else if ((runs > MAX_LEAF_RUNS || (t.depth == 0 && runs > 1)) && t.depth++ < MAX_CELL_DEPTH) {
         result = make_grid(b, &t);
         if (result == DECLINED && is_worth_a_cut(b, &t))
             result = make_cut(b, &t);
     }
     return result == DECLINED ? make_leaf(b, &t) : result;
+}
+
+/* Returns false if the allocator refuses. */
+static bool prepare_strips(builder *b, edge_list all) {
+    const uint64_t polygons = all.count > 0 ? (uint64_t)all.edges[all.count - 1].polygon + 1 : 0;
+    if (polygons < LEAST_STRIPS)
+        return true;
+    if (!segdist__reserve(&b->strips, 0, polygons * sizeof(strip), b->options))
+        return false;
+    segdist__find_strips(b->geometry.vertices, all, b->strips.data);
+    return true;
 }
 
 bool segdist__locator_build(locator *l, side_kernel *side, buffer *edges, uint32_t count, uint64_t budget,
@@ -283,11 +310,14 @@ bool segdist__locator_build(locator *l, side_kernel *side, buffer *edges, uint32
     builder b = {.geometry = {.vertices = l->vertices, .side = side, .fill_mask = l->fill_mask},
                  .options = options,
                  .edges = edges};
+    const edge_list all = {edges->data, count};
+    if (!prepare_strips(&b, all))
+        return false;
     const task whole = {.cell.bounds = {{-MAX_COORDINATE, -MAX_COORDINATE}, {MAX_COORDINATE, MAX_COORDINATE}},
                         .refs = one_reference(0),
                         .cover = {NO_POLYGON, 0},
                         .edge_count = count,
-                        .run_count = segdist__count_runs((edge_list){edges->data, count}),
+                        .tally = segdist__tally_leaf(all, NO_POLYGON),
                         .limit = (uint64_t)lesser((double)budget, (double)MAX_PLACE * UNIT)};
     /* Reserving half the budget at once avoids most of the copying as the buffer grows. */
     bool built = reserve_nodes(&b, UNIT + whole.limit / 2);
@@ -298,6 +328,7 @@ bool segdist__locator_build(locator *l, side_kernel *side, buffer *edges, uint32
     while (built && b.task_count > 0)
         built = run_task(&b, ((task *)b.tasks.data)[--b.task_count]) == DONE;
     segdist__release(options, b.tasks.data, b.tasks.capacity, CACHE_LINE);
+    segdist__release(options, b.strips.data, b.strips.capacity, CACHE_LINE);
 
     /* The nodes move to a block of their exact size. */
     l->nodes = built ? segdist__allocate(options, b.size, CACHE_LINE) : NULL;

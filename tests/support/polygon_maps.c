@@ -219,6 +219,37 @@ static polygons overlapping_discs(size_t size) { return discs(size, 3); }
 static polygons heaped_discs(size_t size) { return discs(size, 0.1); }
 static polygons repeated_disc(size_t size) { return discs(size, 0); }
 
+polygons fences(size_t count) {
+    enum { SIDES = 64 };
+    polygons set = {0};
+    for (size_t i = 0; i < count; i++) {
+        const segdist_point centre = {5000 * noise(2 * i), 5000 * noise(2 * i + 1)};
+        for (size_t k = 0; k < SIDES; k++) {
+            add_vertex(&set, polar(centre, 1000, part(k, SIDES)));
+        }
+        end_shape(&set);
+    }
+    return set;
+}
+
+polygons crossing_streets(size_t count, double most_turns) {
+    polygons set = {0};
+    for (size_t i = 0; i < count; i++) {
+        const double turns = (i % 2 ? 0.25 : 0) + most_turns * noise(2 * i);
+        const segdist_point middle = polar(xy(0, 0), 5000 * noise(2 * i + 1), turns + 0.25);
+        for (int corner = 0; corner < 4; corner++) {
+            const segdist_point end = polar(middle, corner % 3 == 0 ? -5000 : 5000, turns);
+            add_vertex(&set, polar(end, corner < 2 ? -4 : 4, turns + 0.25));
+        }
+        end_shape(&set);
+    }
+    return set;
+}
+
+static polygons heaped_fences(size_t size) { return fences(size / 64 + 1); }
+static polygons street_grid(size_t size) { return crossing_streets(size / 4, 0); }
+static polygons street_tangle(size_t size) { return crossing_streets(size / 4, 0.25); }
+
 static polygons scribble(size_t size) {
     polygons set = {0};
     for (size_t i = 0; i < size; i++) {
@@ -248,6 +279,9 @@ const polygon_map polygon_maps[] = {
     {"far vertex", far_vertex, false},
     {"overlapping discs", overlapping_discs, false},
     {"heaped discs", heaped_discs, false},
+    {"fences", heaped_fences, false},
+    {"a grid of streets", street_grid, false},
+    {"streets at any angle", street_tangle, false},
     {"repeated disc", repeated_disc, true},
     {"scribble", scribble, true},
 };

@@ -49,6 +49,12 @@ extern const size_t polygon_map_count;
 polygons ragged_island(size_t size);
 polygons archipelago(size_t size);
 
+/* Discs of radius 1,000 and 64 vertices, with their centres anywhere in a square of side 10,000. */
+polygons fences(size_t count);
+
+/* Rectangles of 10,000 by 8 across that square. They run along x and y in turn, give or take `most_turns`. */
+polygons crossing_streets(size_t count, double most_turns);
+
 /* The square from 0 to 1000, in side * side tiles that share borders of `steps` segments. */
 polygons ragged_tiling(size_t side, size_t steps);
 
