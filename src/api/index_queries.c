@@ -20,23 +20,27 @@ segdist_status segdist_index_nearest(const segdist_index *index, segdist_point p
     return status == SEGDIST_OK ? kernels()->nearest(index, p, max_distance, out) : no_hit(status, out);
 }
 
-typedef struct nearest_batch {
+/* What a batch of points asks. Each has k hits in `out`. */
+typedef struct point_batch {
     const segdist_index *index;
+    segdist_search search;
     double max_distance;
+    size_t k;
     segdist_hit *out;
-} nearest_batch;
+} point_batch;
 
-static void answer_run(void *context, const query_run *run, size_t offset) {
-    const nearest_batch *job = context;
-    kernels()->nearest_run(job->index, run, job->max_distance, job->out + offset);
+static void nearest_run(void *context, const query_run *run, size_t offset) {
+    const point_batch *job = context;
+    kernels()->nearest_run(job->index, run, job->max_distance, &(element_search){&job->search, offset},
+                           job->out + offset);
 }
 
 segdist_status segdist_index_nearest_many(const segdist_index *index, const segdist_points *p,
                                           double max_distance, segdist_hit *out) {
     if (!index || !is_limit(max_distance) || !is_answerable(p, out))
         return SEGDIST_ERROR_ARGUMENT;
-    run_tree_searches(&index->trees[PRIMARY], p, &index->options, answer_run,
-                      &(nearest_batch){index, max_distance, out});
+    run_tree_searches(&index->trees[PRIMARY], p, &index->options, nearest_run,
+                      &(point_batch){index, no_search, max_distance, 1, out});
     return SEGDIST_OK;
 }
 
@@ -80,27 +84,16 @@ segdist_status segdist_index_nearest_to_segment(const segdist_index *index, segd
     return kernels()->nearest_to_segment(index, a, b, max_distance, out);
 }
 
-/* A batch whose elements are answered one at a time, in the order and on the threads that the driver
- * chooses. */
-typedef struct element_batch {
-    const segdist_index *index;
-    segdist_search search;
-    double limit; /* It is max_distance for a search, and the radius for a cast. */
-    size_t k;
-    segdist_points starts; /* Where each cast starts. The driver's points are the other ends. */
-    void *out;
-} element_batch;
-
 /* Answers one element. If `status`, which comes from checking its arguments, is an error, the hits are
  * blank. */
-static segdist_status search_one(const element_batch *job, segdist_status status, segdist_point p,
+static segdist_status search_one(const point_batch *job, segdist_status status, segdist_point p,
                                  size_t position) {
-    segdist_hit *out = (segdist_hit *)job->out + position * job->k;
+    segdist_hit *out = job->out + position * job->k;
     size_t found = 0;
     if (status == SEGDIST_OK && job->k == 1 && !job->search.accept)
-        return kernels()->nearest(job->index, p, job->limit, out);
+        return kernels()->nearest(job->index, p, job->max_distance, out);
     if (status == SEGDIST_OK) {
-        found = kernels()->k_nearest(job->index, p, job->limit, job->k,
+        found = kernels()->k_nearest(job->index, p, job->max_distance, job->k,
                                      &(element_search){&job->search, position}, out);
         status = SEGDIST_NO_MATCH;
     }
@@ -117,7 +110,7 @@ segdist_status segdist_index_search(const segdist_index *index, segdist_point p,
                                     size_t k, const segdist_search *search, segdist_hit *out) {
     if (!out || k - 1 >= PTRDIFF_MAX / sizeof *out)
         return SEGDIST_ERROR_ARGUMENT;
-    element_batch job = {.index = index, .limit = max_distance, .k = k, .out = out};
+    point_batch job = {.index = index, .max_distance = max_distance, .k = k, .out = out};
     const bool is_valid = read_search(search, SEGDIST_SEARCH_DISTINCT_LINES, &job.search);
     return search_one(&job, is_valid ? query_status(index, p, max_distance) : SEGDIST_ERROR_ARGUMENT, p, 0);
 }
@@ -132,13 +125,11 @@ static void search_run(void *context, const query_run *run, size_t offset) {
 segdist_status segdist_index_search_many(const segdist_index *index, const segdist_points *p,
                                          double max_distance, size_t k, const segdist_search *search,
                                          segdist_hit *out) {
-    element_batch job = {.index = index, .limit = max_distance, .k = k, .out = out};
+    point_batch job = {.index = index, .max_distance = max_distance, .k = k, .out = out};
     if (!index || !is_limit(max_distance) || !is_answerable(p, out) || !can_hold_hits(p->count, k) ||
         !read_search(search, SEGDIST_SEARCH_DISTINCT_LINES, &job.search))
         return SEGDIST_ERROR_ARGUMENT;
-    if (k == 1 && !job.search.accept)
-        return segdist_index_nearest_many(index, p, max_distance, out);
-    run_tree_searches(&index->trees[PRIMARY], p, &index->options, search_run, &job);
+    run_tree_searches(&index->trees[PRIMARY], p, &index->options, k == 1 ? nearest_run : search_run, &job);
     return SEGDIST_OK;
 }
 
@@ -150,76 +141,47 @@ INLINE segdist_status read_cast(const segdist_index *index, double radius, const
     return radius <= MAX_COORDINATE ? SEGDIST_OK : SEGDIST_ERROR_TOO_LARGE;
 }
 
-INLINE segdist_status cast_one(const segdist_index *index, segment_ends move, double radius,
-                               element_search asked, segdist_impact *out) {
-    const segdist_status status = ends_status(move.a, move.b);
-    return status == SEGDIST_OK ? kernels()->cast(index, move, radius, &asked, out) : no_impact(status, out);
-}
-
 segdist_status segdist_index_cast(const segdist_index *index, segdist_point from, segdist_point to,
                                   double radius, const segdist_search *search, segdist_impact *out) {
     if (!out)
         return SEGDIST_ERROR_ARGUMENT;
     segdist_search known;
-    const segdist_status status = read_cast(index, radius, search, &known);
-    return status == SEGDIST_OK
-               ? cast_one(index, (segment_ends){from, to}, radius, (element_search){&known, 0}, out)
-               : no_impact(status, out);
+    segdist_status status = read_cast(index, radius, search, &known);
+    if (status == SEGDIST_OK)
+        status = ends_status(from, to);
+    if (status != SEGDIST_OK)
+        return no_impact(status, out);
+    return kernels()->cast(index, &(segment_ends){from, to}, radius, &(element_search){&known, 0}, out);
 }
 
-/* Answers the casts from `first` on that are good and start at one point, as a fan if they can be. Returns
- * their count, which is at least 1. */
-static size_t cast_some(const element_batch *job, const query_run *run, size_t first, size_t offset) {
-    const segdist_point from = view_point(&job->starts, offset + position_in(run, first));
-    segdist_point ends[MAX_FAN];
-    segdist_impact *all = job->out, *out[MAX_FAN];
-    unsigned count = 0;
-    for (; count < MAX_FAN && first + count < run->end; count++) {
-        const size_t position = position_in(run, first + count);
-        ends[count] = view_point(run->points, position);
-        out[count] = all + offset + position;
-        if (!is_within_range(ends[count]) || !same_point(from, view_point(&job->starts, offset + position)))
-            break;
-    }
-    uint32_t answered = 0;
-    if (count >= MIN_FAN && job->limit == 0 && is_within_range(from)) {
-        for (unsigned i = count; i < MAX_FAN; i++) {
-            ends[i] = ends[count - 1];
-            out[i] = out[count - 1];
-        }
-        answered = kernels()->cast_fan(job->index, from, ends, count, out);
-        /* The first of all segments is also the first of those that count, unless it is refused. */
-        FOR_EACH_BIT (i, job->search.accept ? answered : 0)
-            if (out[i]->segment >= 0 && !job->search.accept(job->search.context, (size_t)(out[i] - all),
-                                                            out[i]->segment, out[i]->line))
-                answered &= ~(1U << i);
-    }
-    count += count == 0;
-    FOR_EACH_BIT (i, ~answered & UINT32_MAX >> (MAX_FAN - count)) {
-        const size_t position = (size_t)(out[i] - all);
-        cast_one(job->index, (segment_ends){view_point(&job->starts, position), ends[i]}, job->limit,
-                 (element_search){&job->search, position}, out[i]);
-    }
-    return count;
-}
+typedef struct index_casts {
+    const segdist_index *index;
+    cast_batch casts;
+} index_casts;
 
 static void cast_run(void *context, const query_run *run, size_t offset) {
-    for (size_t i = run->first; i < run->end;)
-        i += cast_some(context, run, i, offset);
+    const index_casts *job = context;
+    kernels()->cast_run(job->index, &job->casts, run, offset);
 }
 
+/* A fan is sorted by its ends, so that neighbouring beams share a walk. Other casts are sorted by their
+ * starts, where their walks begin, but only on a map that is too large to stay in the cache. */
 segdist_status segdist_index_cast_many(const segdist_index *index, const segdist_points *from,
                                        const segdist_points *to, double radius, const segdist_search *search,
                                        segdist_impact *out) {
-    element_batch job = {.index = index, .limit = radius, .out = out};
     segdist_points ends[2];
     if (!views_match_up((const segdist_points *[]){from, to}, 2, ends) || !is_answerable(ends, out))
         return SEGDIST_ERROR_ARGUMENT;
-    const segdist_status status = read_cast(index, radius, search, &job.search);
-    job.starts = ends[0];
-    if (status == SEGDIST_OK)
-        run_tree_searches(&index->trees[PRIMARY], &ends[1], &index->options, cast_run, &job);
-    return status;
+    index_casts job = {index, {.from = ends[0], .to = ends[1], .radius = radius, .out = out}};
+    const segdist_status status = read_cast(index, radius, search, &job.casts.search);
+    if (status != SEGDIST_OK || ends->count == 0)
+        return status;
+    const bool is_fan = same_point(view_point(ends, 0), view_point(ends, ends->count - 1));
+    batch_job casts = tree_search_job(&index->trees[PRIMARY], &ends[is_fan], cast_run, &job);
+    if (!is_fan && index->count < MIN_SORTED_FOR_CASTS)
+        casts.sorting.target_count = 0;
+    segdist__run_batch(&casts, &index->options);
+    return SEGDIST_OK;
 }
 
 segdist_status segdist_index_farthest(const segdist_index *index, const segdist_points *polyline,

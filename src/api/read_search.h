@@ -12,8 +12,13 @@
 INLINE bool read_search(const segdist_search *given, uint32_t allowed, segdist_search *known) {
     const size_t first_release_size = offsetof(segdist_search, context) + sizeof(void *);
     *known = (segdist_search)SEGDIST_SEARCH_INIT;
-    return !given || (segdist__read_sized(given, first_release_size, known, sizeof *known) &&
-                      !(known->flags & ~allowed));
+    if (!given)
+        return true;
+    if (LIKELY(given->struct_size == sizeof *known))
+        *known = *given;
+    else if (!segdist__read_sized(given, first_release_size, known, sizeof *known))
+        return false;
+    return !(known->flags & ~allowed);
 }
 
 #endif

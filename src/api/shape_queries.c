@@ -49,6 +49,9 @@ segdist_status segdist_index_contact(const segdist_index *index, const segdist_s
     index_batch job;
     if (!index || !read_batch(shape, at, max_distance, search, out, &job.contacts))
         return SEGDIST_ERROR_ARGUMENT;
+    const bool is_yes_or_no = max_distance == 0 || job.contacts.search.flags & SEGDIST_SEARCH_ANY;
+    if (job.contacts.at.origins.count == 1 && is_yes_or_no && kernels()->pose_contact(index, &job.contacts))
+        return SEGDIST_OK;
     job.index = index;
     const tree *t = &index->trees[PRIMARY];
     /* Placements within a quarter of a leaf's side reach the same leaves, however small the shape is. Beyond

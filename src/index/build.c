@@ -5,7 +5,10 @@
 #include <stdalign.h>
 
 #include "index/edit.h"
+#include "tree/line_lists.h"
 #include "tree/sketch.h"
+
+enum { MAX_BYTES_A_SEGMENT = 64 }; /* The manual promises this of an index that is not edited. */
 
 static segment_ends ends_of_item(const void *input, const item *it) {
     return input_segment(input, it->segment, it->line);
@@ -30,8 +33,18 @@ static bool build_trees(segdist_index *index, const build_input *input, const it
     const uint32_t duplicates = list->count - list->primary, threads = index->options.threads;
     const uint64_t primary_size = segdist__tree_size(list->primary);
     const uint64_t trees_size = primary_size + segdist__tree_size(duplicates);
+    const uint64_t sketch_end = trees_size + segdist__sketch_size(list->primary);
+    /* Separate segments are each a line of their own, so lists of lines would never help. */
+    const uint64_t primary_lists = input->offsets ? line_lists_size(list->primary) : 0;
+    const uint64_t duplicate_lists = input->offsets ? line_lists_size(duplicates) : 0;
+    const uint64_t lists_end = sketch_end + primary_lists + duplicate_lists;
+    /* Two trees pad more leaves and nodes than one, so a small index may have no room for a second sketch. */
+    const uint64_t whole_size = lists_end + segdist__sketch_size(duplicates);
+    const bool sketches_duplicates =
+        whole_size + sizeof *index <= (uint64_t)list->count * MAX_BYTES_A_SEGMENT;
     index->count = list->count;
-    index->block_size = list->count > 0 ? trees_size + segdist__sketch_size(list->primary) : CACHE_LINE;
+    index->joins_within_lines = input->offsets != NULL;
+    index->block_size = list->count == 0 ? CACHE_LINE : sketches_duplicates ? whole_size : lists_end;
     char *block = segdist__allocate(&index->options, index->block_size, CACHE_LINE);
     if (!block)
         return false;
@@ -43,6 +56,12 @@ static bool build_trees(segdist_index *index, const build_input *input, const it
     segdist__pack(&trees[DUPLICATES], &reader, list->items + list->primary, duplicates, &trees[PRIMARY].frame,
                   false, threads);
     segdist__sketch_draw(&trees[PRIMARY], block + trees_size, leaves_for(list->primary));
+    if (sketches_duplicates)
+        segdist__sketch_draw(&trees[DUPLICATES], block + lists_end, leaves_for(duplicates));
+    if (input->offsets) {
+        segdist__list_all_lines(&trees[PRIMARY], block + sketch_end);
+        segdist__list_all_lines(&trees[DUPLICATES], block + sketch_end + primary_lists);
+    }
     ASSERT(segdist__tree_is_valid(&trees[PRIMARY], list->primary));
     return true;
 }

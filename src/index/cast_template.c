@@ -1,11 +1,14 @@
-/* Finds the first segment that a ray or a moving disc touches. The walk enters boxes in the order that the
- * move reaches them. The collector tests a leaf's segments exactly, in the order of their bounds, and each
- * touch shortens the reach. */
+/* Finds the first segment that a ray or a moving disc touches. For a ray, the sketch gives a shortlist, which
+ * is nearly always one segment that the ray clearly crosses. Otherwise the walk in doubles enters boxes in
+ * the order that the move reaches them. Its collector tests a leaf's segments exactly, in the order of their
+ * bounds, and each touch shortens the reach. */
 #include "index/accept_filter_template.h"
 #include "index/hit_template.h"
+#include "search/sketch/ray_template.h"
 #include "search/walk/cast_target_template.h"
 #include "search/walk/tie_break_template.h"
 #include "segment/direction.h"
+#include "segment/ray_template.h"
 
 /* The collector's state. */
 typedef struct first_contact {
@@ -22,31 +25,50 @@ INLINE unsigned least_slot(const measured_leaf *m, unsigned slots) {
     return least;
 }
 
+/* Tests a segment exactly, and keeps its touch if that is the first so far. Returns whether it is. */
+INLINE bool offer_touch(first_contact *found, const leaf *l, unsigned i) {
+    touch next;
+    if (!SINGLE(first_touch)(found->move, leaf_segment(l, i), &next) ||
+        (found->segment >= 0 && !is_winner(SINGLE(compare_touches)(found->move, &next, &found->best),
+                                           l->segment[i], found->segment)))
+        return false;
+    found->best = next;
+    found->segment = l->segment[i];
+    found->line = l->line[i];
+    return true;
+}
+
 INLINE walk_step take_first_contact(void *self, target from, const measured_leaf *m, wide *reach) {
     (void)from;
     first_contact *found = self;
-    const leaf *l = leaf_of(m);
     for (unsigned slots = slots_within(m, *reach); slots != 0;) {
         const unsigned i = least_slot(m, slots);
         slots &= ~(1U << i);
-        touch next;
-        if (!SINGLE(first_touch)(found->move, leaf_segment(l, i), &next) ||
-            (found->segment >= 0 && !is_winner(SINGLE(compare_touches)(found->move, &next, &found->best),
-                                               l->segment[i], found->segment)))
+        if (!offer_touch(found, leaf_of(m), i))
             continue;
-        found->best = next;
-        found->segment = l->segment[i];
-        found->line = l->line[i];
         if (found->takes_any)
             return STOP;
-        *reach = wide_splat(travel_bound(found->move, next.fraction));
+        *reach = wide_splat(travel_bound(found->move, found->best.fraction));
         slots &= slots_within(m, *reach);
     }
     return GO_ON;
 }
 
-segdist_status WIDE(cast)(const segdist_index *index, segment_ends ends, double radius,
-                          const element_search *asked, segdist_impact *out) {
+/* Walks some of an index's trees in doubles, from what has been found so far. */
+INLINE void walk_for_cast(const tree *trees, unsigned count, cast_kind kind, const element_search *asked,
+                          first_contact *found) {
+    cast_state state;
+    target from = cast_target(&state, trees, found->move, kind);
+    from.reach = travel_bound(found->move, found->segment >= 0 ? found->best.fraction : 1);
+    search(trees, count, from, accept_filter(asked),
+           (collector){found, take_first_contact, NEAREST_FIRST, false, NULL});
+}
+
+/* Decides any cast. The primary tree is walked only if `listed`, the count of its shortlist, is
+ * TOO_MANY_CROSSED. */
+OUT_OF_LINE segdist_status cast_closely(const segdist_index *index, segment_ends ends, double radius,
+                                        const element_search *asked, const uint32_t *slots, unsigned listed,
+                                        segdist_impact *out) {
     const uint32_t flags = asked->search->flags;
     const segdist_point axis =
         same_point(ends.a, ends.b) ? (segdist_point){1, 0} : segdist__direction(ends.a, ends.b);
@@ -55,22 +77,63 @@ segdist_status WIDE(cast)(const segdist_index *index, segment_ends ends, double 
     first_contact found;
     found.move = &move;
     found.takes_any = flags & SEGDIST_SEARCH_ANY;
-    found.segment = found.line = -1;
+    found.segment = -1;
+    found.line = -1;
 
+    const unsigned first = listed == TOO_MANY_CROSSED ? PRIMARY : DUPLICATES;
+    for (unsigned i = 0; i < listed && first == DUPLICATES; i++)
+        offer_touch(&found, tree_leaf(&index->trees[PRIMARY], slots[i] / LEAF_SIZE), slots[i] % LEAF_SIZE);
     /* A duplicate is touched no sooner than the segment that covers it, unless that one is ignored. */
-    const unsigned trees = asked->search->accept || move.slides ? INDEX_TREES : 1;
-    const collector into = {&found, take_first_contact, NEAREST_FIRST, false, NULL};
-    cast_state from;
-    if (radius > 0)
-        search(index->trees, trees, cast_target(&from, index->trees, &move, true), accept_filter(asked),
-               into);
-    else
-        search(index->trees, trees, cast_target(&from, index->trees, &move, false), accept_filter(asked),
-               into);
+    const unsigned count = (asked->search->accept || move.slides ? INDEX_TREES : DUPLICATES) - first;
+    if (move.slides)
+        walk_for_cast(index->trees + first, count, SLIDING_DISC, asked, &found);
+    else if (radius > 0)
+        walk_for_cast(index->trees + first, count, PLAIN_DISC, asked, &found);
+    else if (count > 0)
+        walk_for_cast(index->trees + first, count, PLAIN_RAY, asked, &found);
     if (found.segment < 0)
         return no_impact(SEGDIST_NO_MATCH, out);
     SINGLE(describe_touch)(&move, &found.best, out);
     out->segment = found.segment;
     out->line = found.line;
     return SEGDIST_OK;
+}
+
+/* Computes sides_of_ray for one ray, with its four cross products in the lanes. Returns whether they are
+ * sure. */
+INLINE bool sides_across_lanes(segment_ends wall, segment_ends ray, double sides[4 + LANES]) {
+    bool sure = true;
+    UNROLLED
+    for (unsigned first = 0; first < 4; first += LANES) {
+        const wide_mask is_from_ray = mask_of_bits(0xccU >> first),
+                        is_second_end = mask_of_bits(0xaaU >> first);
+        const wide_ends w = ends_splat(wall), r = ends_splat(ray);
+        const wide_ends line = {point_select(is_from_ray, r.a, w.a), point_select(is_from_ray, r.b, w.b)};
+        const wide_point p = point_select(is_second_end, point_select(is_from_ray, w.b, r.b),
+                                          point_select(is_from_ray, w.a, r.a));
+        const attempt cross = nonzero_cross(line, p);
+        wide_store(sides + first, cross.value);
+        sure &= mask_all(cross.sure);
+    }
+    return sure;
+}
+
+segdist_status WIDE(cast)(const segdist_index *index, const segment_ends *move, double radius,
+                          const element_search *asked, segdist_impact *out) {
+    const tree *t = &index->trees[PRIMARY];
+    const filter keep = accept_filter(asked);
+    uint32_t slots[MAX_CROSSED];
+    const unsigned listed =
+        radius > 0 ? TOO_MANY_CROSSED : WIDE(shortlist_crossed)(t, move, keep.accepts ? &keep : NULL, slots);
+    if (LIKELY(listed <= 1 && !(keep.accepts && index->trees[DUPLICATES].count > 0))) {
+        if (listed == 0)
+            return no_impact(SEGDIST_NO_MATCH, out);
+        const segment_ends wall = tree_segment(t, slots[0]);
+        out->segment = tree_segment_number(t, slots[0]);
+        out->line = tree_line_number(t, slots[0]);
+        double sides[4 + LANES];
+        if (LIKELY(sides_across_lanes(wall, *move, sides) && SINGLE(clear_impact)(sides, &wall, out)))
+            return SEGDIST_OK;
+    }
+    return cast_closely(index, *move, radius, asked, slots, listed, out);
 }

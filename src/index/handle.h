@@ -17,7 +17,8 @@ struct segdist_index {
      * the segments, and trees[PRIMARY] is a copy of its header. */
     struct editor *editor;
     uint64_t block_size;
-    uint32_t count; /* How many segments the trees hold. */
+    uint32_t count;          /* How many segments the trees hold. */
+    bool joins_within_lines; /* It was built of polylines, so a joined segment follows one of its own line. */
     segdist_options options;
 };
 

@@ -1,9 +1,11 @@
-/* Finds the k nearest segments to a point. For a small k the sketch gives a shortlist, which is then
- * ranked exactly. Any other search walks in doubles. The ranked segments are kept in the caller's array,
- * and turned into hits at the end. */
+/* Finds the k nearest segments to a point. For a small k the sketch gives a shortlist, which is then ranked
+ * exactly. A search with a filter, or for distinct lines, sieves the sketch's leaves. Any other, and any for
+ * which floats are too coarse, walks in doubles. The ranked segments are kept in the caller's array, and
+ * turned into hits at the end. */
 #include "index/accept_filter_template.h"
 #include "index/hit_template.h"
 #include "search/sketch/shortlist_template.h"
+#include "search/sketch/sieve_template.h"
 #include "search/walk/k_best_template.h"
 #include "search/walk/point_target_template.h"
 
@@ -79,13 +81,13 @@ OUT_OF_LINE void rank_in_doubles(const tree *t, shortlist *listed, k_best *found
         offer(found, *from, ranked_in(t, listed->slots[i], key_at(lower, i), key_at(upper, i)), from->reach);
 }
 
-/* Ranks a tree's segments and lowers the target's reach, or returns false if the sketch cannot narrow them
- * down. Most entries of a shortlist are certainly in order and within the limit, and are simply appended. */
-INLINE bool rank_by_sketch(const tree *t, segdist_point p, double max_distance, k_best *found, target *from) {
+/* Ranks a tree's segments, or returns false if the sketch cannot narrow them down. Most entries of a
+ * shortlist are certainly in order and within the limit, and are simply appended. */
+INLINE bool rank_shortlist(const tree *t, segdist_point p, double max_distance, k_best *found,
+                           const target *from) {
     const size_t k = found->capacity;
     shortlist listed;
-    if (k > MAX_WANTED || found->one_for_each_line || !is_plain_query(t, p) || !is_on_sketch(t, p) ||
-        !WIDE(shortlist_nearest)(t, p, max_distance, k, &listed))
+    if (k > MAX_WANTED || !WIDE(shortlist_nearest)(t, p, max_distance, k, &listed))
         return false;
     const double unit = 1 / (t->float_scale * t->float_scale), inside_limit = from->inside_limit;
     k_best list = *found; /* The compiler knows that writing entries does not change a local copy. */
@@ -107,22 +109,73 @@ INLINE bool rank_by_sketch(const tree *t, segdist_point p, double max_distance, 
         farthest = greater(farthest, next.upper);
     }
     found->count = list.count;
-    from->reach = reach_of_k_best(found, from->reach);
+    return true;
+}
+
+/* The filter's state. It begins with the search, so that it serves accepted_slots too. */
+typedef struct ranking_filter {
+    element_search asked;
+    const k_best *found;
+} ranking_filter;
+
+static double reach_in_lines(const void *self, const tree *t, unsigned level, uint32_t number) {
+    return reach_among_lines(((const ranking_filter *)self)->found, t, level, number);
+}
+
+/* Ranks the primary tree's segments by its sketch. Returns false if that cannot be done. */
+INLINE bool rank_primary(const segdist_index *index, segdist_point p, double max_distance, const filter *keep,
+                         k_best *found) {
+    const tree *t = &index->trees[PRIMARY];
+    if (!is_on_sketch(t, p))
+        return false;
+    if (keep->accepts || found->one_for_each_line)
+        return WIDE(sieve_nearest)(t, p, max_distance, keep,
+                                   !keep->accepts && index->joins_within_lines && !index->editor, found);
+    const wide_point lanes = point_splat(p);
+    const target from = point_target(&lanes, max_distance);
+    return rank_shortlist(t, p, max_distance, found, &from);
+}
+
+/* Offers the duplicates to the list that rank_primary has made. Returns false if that cannot be done with its
+ * keys. */
+INLINE bool rank_duplicates(const segdist_index *index, segdist_point p, double max_distance,
+                            const filter *keep, k_best *found) {
+    const tree *t = &index->trees[DUPLICATES];
+    if (t->count == 0)
+        return true;
+    if (is_on_sketch(t, p))
+        return WIDE(sieve_nearest)(t, p, max_distance, keep, false, found);
+    if (!is_plain_query(&index->trees[PRIMARY], p))
+        return false;
+    const wide_point lanes = point_splat(p);
+    target from = point_target(&lanes, max_distance);
+    from.reach = reach_of_k_best(found, from.reach);
+    search(t, 1, from, *keep, k_best_collector(found));
     return true;
 }
 
 size_t WIDE(k_nearest)(const segdist_index *index, segdist_point p, double max_distance, size_t k,
                        const element_search *asked, segdist_hit *out) {
-    const wide_point lanes = point_splat(p);
-    const bool distinct = asked->search->flags & SEGDIST_SEARCH_DISTINCT_LINES;
+    const bool distinct = asked->search->flags & SEGDIST_SEARCH_DISTINCT_LINES && k > 1;
     k_best found = {(char *)out, sizeof *out, k, 0, distinct, meets_disc, &(disc){p, max_distance}};
-    target from = point_target(&lanes, max_distance);
-    if (!asked->search->accept && rank_by_sketch(index->trees, p, max_distance, &found, &from))
-        search(&index->trees[DUPLICATES], 1, from, NO_FILTER, k_best_collector(&found));
-    else
-        search_from_point(index->trees, INDEX_TREES, p, max_distance, accept_filter(asked),
-                          k_best_collector(&found));
-    sort_k_best(&found, from);
+    const ranking_filter own = {*asked, &found};
+    filter keep = accept_filter(&own.asked);
+    keep.reach_in = distinct ? reach_in_lines : NULL;
+    if (!rank_primary(index, p, max_distance, &keep, &found) ||
+        !rank_duplicates(index, p, max_distance, &keep, &found)) {
+        found.count = 0;
+        search_from_point(index->trees, INDEX_TREES, p, max_distance, keep, k_best_collector(&found));
+    }
+    const wide_point lanes = point_splat(p);
+    sort_k_best(&found, point_target(&lanes, max_distance));
+    if (found.count == 1) { /* One lane gives the answer sooner than a vector. */
+        const ranked_segment only = *ranked_at(&found, 0);
+        const segment_ends s = leaf_segment(only.leaf, only.slot);
+        segdist_closest_point closest;
+        SINGLE(closest)(p, s.a, s.b, &closest);
+        *out = hit_of(only.leaf, only.slot, closest);
+        return 1;
+    }
     for (size_t first = 0; first < found.count; first += LANES)
         turn_into_hits(&found, first, lanes, out);
     return found.count;

@@ -15,10 +15,19 @@ typedef struct element_search {
     size_t position;
 } element_search;
 
+/* What a batch of casts asks. Its two views have an element for each cast. */
+typedef struct cast_batch {
+    segdist_points from, to;
+    double radius;
+    segdist_search search;
+    segdist_impact *out;
+} cast_batch;
+
 typedef segdist_status nearest_kernel(const segdist_index *index, segdist_point p, double max_distance,
                                       segdist_hit *out);
+/* `first` is the search of the first point of the run's view, and `out` that point's hit. */
 typedef void nearest_run_kernel(const segdist_index *index, const query_run *run, double max_distance,
-                                segdist_hit *out);
+                                const element_search *first, segdist_hit *out);
 typedef size_t within_kernel(const segdist_index *index, segdist_point p, double max_distance,
                              size_t capacity, segdist_hit *out);
 typedef segdist_status nearest_to_segment_kernel(const segdist_index *index, segdist_point a, segdist_point b,
@@ -27,19 +36,20 @@ typedef segdist_status nearest_to_segment_kernel(const segdist_index *index, seg
 /* Returns the number of hits, and writes only that many. */
 typedef size_t k_nearest_kernel(const segdist_index *index, segdist_point p, double max_distance, size_t k,
                                 const element_search *asked, segdist_hit *out);
-typedef segdist_status cast_kernel(const segdist_index *index, segment_ends move, double radius,
+typedef segdist_status cast_kernel(const segdist_index *index, const segment_ends *move, double radius,
                                    const element_search *asked, segdist_impact *out);
-/* Rays that no `accept` filters, to `count` ends. Both arrays repeat their last element up to MAX_FAN.
- * Returns a bit for each ray that it has answered; the others' impacts may hold anything. */
-enum { MAX_FAN = 32 };
-typedef uint32_t fan_kernel(const segdist_index *index, segdist_point apex, const segdist_point ends[MAX_FAN],
-                            unsigned count, segdist_impact *const out[MAX_FAN]);
+/* `offset` is the position in the batch of the first point of the run's view. */
+typedef void cast_run_kernel(const segdist_index *index, const cast_batch *job, const query_run *run,
+                             size_t offset);
 /* The polyline must have a vertex, all in range, and the index must not be empty. */
 typedef void farthest_kernel(const segdist_index *index, const segdist_points *polyline, double tolerance,
                              segdist_contact *out);
 /* `offset` is the position in the batch of the first origin of the run's view. */
 typedef void index_contacts_kernel(const segdist_index *index, const contact_batch *job, const query_run *run,
                                    size_t offset);
+/* Answers a batch of one placement that has SEGDIST_SEARCH_ANY or a max_distance of 0. Returns false, and may
+ * have written anything, if that needs index_contacts. */
+typedef bool pose_contact_kernel(const segdist_index *index, const contact_batch *job);
 typedef size_t select_kernel(const segdist_index *index, const segdist_shape *shape, double max_distance,
                              const element_search *asked, size_t capacity, segdist_item *out);
 /* The line must have a vertex, and all of them in range. */
@@ -47,9 +57,10 @@ typedef void nearest_to_line_kernel(const query_lines *lines, size_t line, segdi
 
 #define INDEX_KERNELS(X)                                                                                     \
     X(index_contacts_kernel, index_contacts)                                                                 \
+    X(pose_contact_kernel, pose_contact)                                                                     \
     X(select_kernel, select)                                                                                 \
     X(cast_kernel, cast)                                                                                     \
-    X(fan_kernel, cast_fan)                                                                                  \
+    X(cast_run_kernel, cast_run)                                                                             \
     X(farthest_kernel, farthest)                                                                             \
     X(nearest_kernel, nearest)                                                                               \
     X(nearest_run_kernel, nearest_run)                                                                       \

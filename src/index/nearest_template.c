@@ -1,5 +1,6 @@
 /* The nearest segment to a point, and to each of a batch. */
 #include "search/nearest_template.h"
+#include "index/accept_filter_template.h"
 #include "index/hit_template.h"
 #include "search/packet/packet_template.h"
 
@@ -31,8 +32,23 @@ INLINE void answer_vector(packet *q, unsigned first, const tree *t, double max_d
         no_hit(why_unanswered(q, first + lane), &out[q->positions[first + lane]]);
 }
 
+/* The nearest of all segments is also the nearest of those that count, unless `accept` refuses it. So a batch
+ * is answered without the filter, and only the points whose answers are refused are searched again. */
+OUT_OF_LINE void redo_refused(const segdist_index *index, const packet *q, double max_distance,
+                              const element_search *first, segdist_hit *out) {
+    for (unsigned i = 0; i < q->points.count; i++) {
+        segdist_hit *hit = &out[q->positions[i]];
+        const element_search asked = {first->search, first->position + q->positions[i]};
+        if (hit->segment < 0 || is_accepted(&asked, hit->segment, hit->line))
+            continue;
+        const segdist_point p = {q->points.x[i], q->points.y[i]};
+        if (WIDE(k_nearest)(index, p, max_distance, 1, &asked, hit) == 0)
+            no_hit(SEGDIST_NO_MATCH, hit);
+    }
+}
+
 void WIDE(nearest_run)(const segdist_index *index, const query_run *run, double max_distance,
-                       segdist_hit *out) {
+                       const element_search *first_search, segdist_hit *out) {
     /* With local copies, the compiler knows that writing answers does not change these. */
     const tree t = index->trees[PRIMARY];
     const query_run own = *run;
@@ -43,5 +59,7 @@ void WIDE(nearest_run)(const segdist_index *index, const query_run *run, double 
             prefetch_next(&q, &own, first, out, sizeof *out);
             answer_vector(&q, first, &t, max_distance, out);
         }
+        if (first_search->search->accept)
+            redo_refused(index, &q, max_distance, first_search, out);
     }
 }

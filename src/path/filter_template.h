@@ -65,7 +65,7 @@ INLINE leaf_bits slots_in_part(const void *self, const tree *t, uint32_t leaf_nu
 INLINE filter filter_of_part(path_part *part, const path_geometry *line, const path_filter *kept,
                              slot_range first, slot_range second) {
     *part = (path_part){{first, second}, line, kept->has_heading ? &kept->heading : NULL};
-    return (filter){part, children_in_part, slots_in_part, NULL};
+    return (filter){.self = part, .children = children_in_part, .slots = slots_in_part};
 }
 
 #endif

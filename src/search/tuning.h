@@ -29,6 +29,12 @@ enum { MAX_FINDS = 256 };
 enum { MAX_CONTENDERS = 8 };
 
 enum { MIN_FAN = 4 };
+#define RAY_WORK (800 / LANES + 200)
+#define FAN_LEAF_WORK (800 / LANES)
+enum { FAN_SCAN_WORK = 30 };
+enum { MIN_SORTED_FOR_CASTS = 16384 };
+enum { MAX_DOUBTS = 32 };
+enum { POSE_STEPS = 24 };
 enum { MIN_SORTED = 512 };
 enum { MIN_SORTED_LEAVES = 5 };
 enum { POINTS_PER_SEGMENT = 24 };

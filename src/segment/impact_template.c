@@ -1,6 +1,6 @@
 /* Finds the first contact of a ray, or of a moving disc, with one segment, which is called the wall here.
  *
- * For a ray every decision is exact. Most contacts are clear crossings, which cross_with_ray settles, and
+ * For a ray every decision is exact. Most contacts are clear crossings, which crossing_of settles, and
  * exact signs sort out those at an end of either segment. For a disc, whether it touches is also exact: it
  * does if the path of its centre comes within the radius of the wall. The fraction of the move at which that
  * happens is then computed in plain doubles. A search calls first_touch for each candidate and
@@ -46,7 +46,7 @@ static bool touch_along_line(const disc_move *s, segment_ends wall, touch *out) 
     return touch_at(s, nearer, out);
 }
 
-/* Decides a ray's contact by exact signs, where cross_with_ray was not sure. The outcome is most often a
+/* Decides a ray's contact by exact signs, where crossing_of was not sure. The outcome is most often a
  * contact at an end of either segment, or none. */
 OUT_OF_LINE bool touch_at_end(const disc_move *s, segment_ends wall, touch *out) {
     const segment_ends ray = s->move;
@@ -70,13 +70,24 @@ OUT_OF_LINE bool touch_at_end(const disc_move *s, segment_ends wall, touch *out)
 }
 
 INLINE bool ray_touch(const disc_move *s, segment_ends wall, touch *out) {
-    const ray_crossing c = cross_with_ray(ends_splat(wall), ends_splat(s->move));
+    const ray_crossing c = crossing_of(sides_of_ray(ends_splat(wall), ends_splat(s->move)));
     if (UNLIKELY(!mask_all(c.sure)))
         return touch_at_end(s, wall, out);
     out->at_point = false;
     out->fraction = c.fraction;
     out->t = c.t;
     return mask_all(c.crosses);
+}
+
+bool SINGLE(clear_impact)(const double sides[4], const segment_ends *segment, segdist_impact *out) {
+    COUNT(touches, 1);
+    const ray_impact impact = impact_of_crossing(
+        ends_splat(*segment), (ray_sides){sides[0], sides[1], sides[2], sides[3], mask_of_bits(1)});
+    out->point = point_lane(impact.point, 0);
+    out->normal = point_lane(impact.normal, 0);
+    out->fraction = impact.fraction;
+    out->t = impact.t;
+    return mask_all(impact.known);
 }
 
 /* Returns p's coordinates from the start of the move: x along it, and y to its left. */
@@ -117,10 +128,6 @@ static double largest_magnitude(const disc_move *s, segment_ends wall) {
     const box b = box_with(box_with(box_with((box){wall.a, wall.a}, wall.b), s->move.a), s->move.b);
     return greater(greater(greater(b.high.x, -b.low.x), greater(b.high.y, -b.low.y)), s->radius);
 }
-
-/* A sliding disc ignores a wall unless the move takes it deeper into that wall than it began, by more than
- * this share of the largest coordinate. */
-#define SLIDING_ALLOWANCE 3e-13
 
 static bool disc_touch(const disc_move *s, segment_ends wall, touch *out) {
     const segdist_point from = s->move.a;

@@ -36,8 +36,17 @@ typedef struct touch {
  * share of the radius and of the distances from the move's start to the segment's ends. */
 #define DISC_ERROR 0x1p-46
 
+/* A sliding disc ignores a wall unless the move takes it deeper into that wall than it began, by more than
+ * this share of the largest coordinate. */
+#define SLIDING_ALLOWANCE 3e-13
+
 /* Finds the first contact with a segment. Returns false if there is none, or if a sliding disc ignores it. */
 bool SINGLE(first_touch)(const disc_move *s, segment_ends segment, touch *out);
+
+/* Writes the impact of a ray that clearly crosses a segment, but for its numbers. `sides` has the four values
+ * of ray_sides, which must be sure. Returns false, and may have written anything, if it does not clearly
+ * cross. */
+bool SINGLE(clear_impact)(const double sides[4], const segment_ends *segment, segdist_impact *out);
 
 /* Tells which contact comes first. That is exact for a ray. For a disc it compares the computed fractions. */
 comparison SINGLE(compare_touches)(const disc_move *s, const touch *first, const touch *second);

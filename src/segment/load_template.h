@@ -41,6 +41,12 @@ INLINE wide_point load_strided(const segdist_points *view, size_t first) {
     return gather_listed(&from, (const size_t[]){0, 1, 2, 3, 4, 5, 6, 7});
 }
 
+/* The lanes for which is_within_range holds. */
+INLINE wide_mask are_within_range(wide_point p) {
+    const wide limit = wide_splat(MAX_COORDINATE);
+    return wide_at_most(wide_abs(p.x), limit) & wide_at_most(wide_abs(p.y), limit);
+}
+
 typedef enum layout { REPEATED, INTERLEAVED, COLUMNS, FLOAT_COLUMNS, SCATTERED } layout;
 
 INLINE layout layout_of(const segdist_points *view) {

@@ -19,17 +19,51 @@ typedef struct ray_crossing {
     wide_mask sure; /* No end is within a rounding of the other's line, and the coordinates are moderate. */
 } ray_crossing;
 
-INLINE ray_crossing cross_with_ray(wide_ends wall, wide_ends ray) {
-    const wide zero = wide_splat(0), one = wide_splat(1);
+/* The four sides that decide a crossing: those of the ray's ends from the wall, and of the wall's ends from
+ * the ray. */
+typedef struct ray_sides {
+    wide from, to, a, b;
+    wide_mask sure;
+} ray_sides;
+
+INLINE ray_sides sides_of_ray(wide_ends wall, wide_ends ray) {
     const attempt from = nonzero_cross(wall, ray.a), to = nonzero_cross(wall, ray.b);
     const attempt a = nonzero_cross(ray, wall.a), b = nonzero_cross(ray, wall.b);
-    const wide_mask sure = from.sure & to.sure & a.sure & b.sure;
-    const wide_mask from_left = wide_less(zero, from.value);
+    return (ray_sides){from.value, to.value, a.value, b.value, from.sure & to.sure & a.sure & b.sure};
+}
+
+INLINE ray_crossing crossing_of(ray_sides s) {
+    const wide zero = wide_splat(0), one = wide_splat(1);
+    const wide_mask from_left = wide_less(zero, s.from);
     /* They cross if the ends of each lie on opposite sides of the other, which is what each ^ tests. */
-    const wide_mask crosses = sure & (from_left ^ wide_less(zero, to.value)) &
-                              (wide_less(zero, a.value) ^ wide_less(zero, b.value));
-    return (ray_crossing){from.value / wide_select(crosses, from.value - to.value, one),
-                          a.value / wide_select(crosses, a.value - b.value, one), from_left, crosses, sure};
+    const wide_mask crosses =
+        s.sure & (from_left ^ wide_less(zero, s.to)) & (wide_less(zero, s.a) ^ wide_less(zero, s.b));
+    return (ray_crossing){s.from / wide_select(crosses, s.from - s.to, one),
+                          s.a / wide_select(crosses, s.a - s.b, one), from_left, crosses, s.sure};
+}
+
+/* The impact of a ray that clearly crosses a wall. In the lanes that are not `known` the other fields mean
+ * nothing: the ray misses the wall, or the contact needs first_touch and describe_touch. */
+typedef struct ray_impact {
+    wide_point point, normal;
+    wide fraction, t;
+    wide_mask known;
+} ray_impact;
+
+/* Where it is known, this has the bits that describe_touch gives. */
+INLINE ray_impact impact_of_crossing(wide_ends wall, ray_sides sides) {
+    const ray_crossing c = crossing_of(sides);
+    const wide_point d = point_minus(wall.b, wall.a);
+    const wide square = d.x * d.x + d.y * d.y;
+    const wide_mask has_length = wide_less(wide_splat(LEAST_PRODUCT), square);
+    const wide length = wide_sqrt(wide_select(has_length, square, wide_splat(1)));
+    const wide_point left = {-d.y / length, d.x / length};
+    const wide_point normal = point_select(c.from_left, left, (wide_point){-left.x, -left.y});
+    return (ray_impact){point_along(wall, wide_select(c.crosses, c.t, wide_splat(0))),
+                        {normal.x + 0.0, normal.y + 0.0},
+                        c.fraction,
+                        c.t,
+                        c.crosses & has_length};
 }
 
 #endif

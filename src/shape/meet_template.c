@@ -60,6 +60,29 @@ INLINE void clear_contacts(wide_contact *out) {
     *out = (wide_contact){{zero, zero}, {zero, zero}, {zero, zero}, zero, zero};
 }
 
+/* What an edge does to a segment, and to the ray that runs to the right from the segment's start. */
+typedef struct edge_test {
+    wide_mask meets, is_crossed;
+} edge_test;
+
+/* Only the lanes `open` are tested, and only those that are also `near` can meet. */
+INLINE edge_test test_edge(wide_ends edge, wide_ends s, wide_mask open, wide_mask near) {
+    /* `close` has the lanes in which the edge may meet the segment, and `level` those in which it has one end
+     * above the ray and the other not. */
+    const wide_mask close = open & near & boxes_overlap(box_around(edge), box_around(s));
+    const wide_mask rises = wide_less(s.a.y, edge.b.y);
+    const wide_mask level = open & (rises ^ wide_less(s.a.y, edge.a.y));
+    const wide side = side_in(close | level, edge, s.a);
+    /* The ray crosses a rising edge if it starts on that edge's left, and a falling one if it starts on the
+     * right. */
+    const wide_mask is_crossed = level & (rises ^ wide_less(side, wide_splat(0)));
+    const wide_mask across = close & spans_zero(side, side_in(close, edge, s.b));
+    if (!mask_any(across))
+        return (edge_test){across, is_crossed};
+    return (edge_test){across & spans_zero(side_in(across, s, edge.a), side_in(across, s, edge.b)),
+                       is_crossed};
+}
+
 typedef struct outline_meeting {
     wide_ends edge;   /* The first edge that the segment meets. */
     wide number;      /* The caller's number for that edge, or -1 if there is none. */
@@ -75,8 +98,6 @@ OUT_OF_LINE void find_meeting(const placed_shape *p, const wide_ends *given, uns
                               outline_meeting *out) {
     const segdist_shape *shape = p->shape;
     const wide_ends s = *given, own = in_own_frame(p, s);
-    const wide_box around = box_around(s);
-    const wide zero = wide_splat(0);
     wide_mask open = mask_of_bits(lanes), odd = mask_of_bits(0);
     wide_ends edge = {.b = vertex_in_lanes(p, 0)}, met_edge = s;
     wide number = wide_splat(-1);
@@ -89,20 +110,11 @@ OUT_OF_LINE void find_meeting(const placed_shape *p, const wide_ends *given, uns
         const int32_t first_vertex = shape->vertices[i].number;
         i = run.is_near ? i + 1 : run.end;
         edge = (wide_ends){edge.b, vertex_in_lanes(p, i)};
-        /* `close` has the lanes in which the edge may meet the segment, and `level` those in which it has one
-         * end above the ray and the other not. */
-        const wide_mask close =
-            mask_of_bits(run.is_near ? ALL_LANES : 0) & open & boxes_overlap(box_around(edge), around);
-        const wide_mask rises = wide_less(s.a.y, edge.b.y);
-        const wide_mask level = open & (rises ^ wide_less(s.a.y, edge.a.y));
-        const wide side = side_in(close | level, edge, s.a);
-        /* The ray crosses a rising edge if it starts on that edge's left, and a falling one if it starts on
-         * the right. Each crossing flips the lane's parity. */
-        odd ^= level & (rises ^ wide_less(side, zero));
-        const wide_mask across = close & spans_zero(side, side_in(close, edge, s.b));
-        if (!mask_any(across))
+        const edge_test test = test_edge(edge, s, open, mask_of_bits(run.is_near ? ALL_LANES : 0));
+        odd ^= test.is_crossed;
+        const wide_mask meets = test.meets;
+        if (!mask_any(meets))
             continue;
-        const wide_mask meets = across & spans_zero(side_in(across, s, edge.a), side_in(across, s, edge.b));
         met_edge =
             (wide_ends){point_select(meets, edge.a, met_edge.a), point_select(meets, edge.b, met_edge.b)};
         number = wide_select(meets, wide_splat(first_vertex), number);
@@ -123,6 +135,44 @@ unsigned WIDE(meet_segment)(const placed_shape *p, const wide_ends *s, unsigned 
         out->query_segment = m.number;
     }
     return m.on_edge | m.inside;
+}
+
+/* The placed vertices from `first` on, one in each lane. Those past the end repeat the last, which closes the
+ * ring. */
+INLINE wide_point vertices_across_lanes(const placed_shape *p, uint32_t first) {
+    const segdist_shape *shape = p->shape;
+    double x[LANES], y[LANES];
+    UNROLLED
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        const segdist_point given =
+            shape->vertices[first + lane < shape->count ? first + lane : shape->count].given;
+        x[lane] = given.x;
+        y[lane] = given.y;
+    }
+    return placed_in_lanes(p, (wide_point){wide_of_doubles(x), wide_of_doubles(y)});
+}
+
+bool WIDE(meet_one_segment)(const placed_shape *p, const segment_ends *given, segdist_point *common,
+                            int32_t *edge_number) {
+    const segdist_shape *shape = p->shape;
+    const wide_ends s = ends_splat(*given);
+    unsigned crossings = 0;
+    for (uint32_t first = 0; first < shape->edge_count; first += LANES) {
+        COUNT(pairs, 1);
+        const wide_ends edges = {vertices_across_lanes(p, first), vertices_across_lanes(p, first + 1)};
+        const wide_mask present = mask_of_bits((1U << (shape->edge_count - first)) - 1);
+        const edge_test test = test_edge(edges, s, present, present);
+        crossings += bit_count(mask_bits(test.is_crossed));
+        if (mask_any(test.meets)) {
+            const unsigned lane = lowest_bit(mask_bits(test.meets));
+            *common = point_lane(common_point(&edges, &s, 1U << lane), lane);
+            *edge_number = shape->vertices[first + lane].number;
+            return true;
+        }
+    }
+    *common = given->a;
+    *edge_number = -1;
+    return shape->closed && crossings % 2 == 1;
 }
 
 /* Returns those of the `lanes` in which two shapes meet. Either an edge of the other meets the shape, or the

@@ -176,6 +176,11 @@ typedef struct wide_contact {
  * their contacts. A contact is on the first edge that is met, or at the segment's start if that is none. */
 unsigned WIDE(meet_segment)(const placed_shape *p, const wide_ends *s, unsigned lanes, wide_contact *out);
 
+/* The same for a shape that has no runs and is at one placement, with its edges in the lanes. If they meet,
+ * it gives the contact's point and its query_segment. */
+bool WIDE(meet_one_segment)(const placed_shape *p, const segment_ends *given, segdist_point *common,
+                            int32_t *edge_number);
+
 /* Does the same for another shape, which has one placement in all lanes. Two convex shapes get their depth.
  * `out` must not be NULL. */
 unsigned WIDE(meet_shape)(const placed_shape *p, const placed_shape *other, unsigned lanes,

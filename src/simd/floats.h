@@ -46,10 +46,20 @@ INLINE floats floats_load(const float *from) {
 
 INLINE void floats_store(float *to, floats x) { memcpy(to, &x, sizeof x); }
 INLINE ints ints_splat(int32_t x) { return (ints){0} + x; }
+INLINE floats floats_abs(floats x) { return (floats)((ints)x & INT32_MAX); }
+
+INLINE ints ints_load(const int32_t *from) {
+    ints x;
+    memcpy(&x, from, sizeof x);
+    return x;
+}
 
 /* Returns -1 where x is negative, and 0 elsewhere. It shifts because GCC would turn a comparison followed by
  * an `or` into a slower blend. */
 INLINE ints sign_mask(ints x) { return x >> 31; } // cppcheck-suppress shiftTooManyBitsSigned
+
+/* Copies the greatest lane to every lane. Inverting the bits reverses their order. */
+INLINE ints ints_greatest(ints x) { return ~ints_least(~x); }
 
 INLINE float lesser_float(float x, float y) { return x < y ? x : y; }
 INLINE float greater_float(float x, float y) { return x > y ? x : y; }

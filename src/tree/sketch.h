@@ -48,11 +48,15 @@ INLINE bool is_on_sketch(const tree *t, segdist_point p) {
            t->sketch.radius;
 }
 
-/* Returns p in the sketch's frame, still in doubles. */
-INLINE segdist_point in_sketch(const tree *t, segdist_point p) {
+/* Returns the difference of two points in the sketch's axes and units, still in doubles. */
+INLINE segdist_point step_in_sketch(const tree *t, segdist_point d) {
     const tree_frame *frame = &t->sketch.frame;
-    const segdist_point v = {(p.x - frame->origin.x) * frame->scale, (p.y - frame->origin.y) * frame->scale};
+    const segdist_point v = {d.x * frame->scale, d.y * frame->scale};
     return UNLIKELY(frame->axis.y != 0) ? turned_into(frame, v) : v;
+}
+
+INLINE segdist_point in_sketch(const tree *t, segdist_point p) {
+    return step_in_sketch(t, minus(p, t->sketch.frame.origin));
 }
 
 #endif

@@ -33,6 +33,7 @@ void segdist__tree_lay_out(tree *t, uint32_t count) {
     t->count = count;
     t->leaf_pages = NULL;
     t->sketch.radius = 0;
+    t->line_lists = NULL;
     t->height = count_nodes(count, nodes);
     for (unsigned level = 0; level < t->height; next += nodes[level++])
         t->levels[level] = next;

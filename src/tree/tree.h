@@ -68,6 +68,11 @@ typedef struct sketch_node {
     float min_x[FANOUT], min_y[FANOUT], max_x[FANOUT], max_y[FANOUT];
 } sketch_node;
 
+/* The lines that have segments below a node. line_lists.h describes it. */
+typedef struct line_list {
+    int32_t lines[FANOUT];
+} line_list;
+
 /* A copy of a tree's leaves and nodes in floats, numbered as they are. sketch.h describes it. */
 typedef struct sketch {
     /* This frame has the axis of the tree's, and its unit is about the side of a typical leaf. */
@@ -121,6 +126,7 @@ typedef struct tree {
     double float_scale;
     tree_frame frame;
     sketch sketch;
+    line_list *line_lists; /* One for each node, or NULL. */
 } tree;
 
 /* The bounds of a search cannot tell distances under 2^-300 apart. A map whose side is under TINY_SIDE is too
@@ -168,6 +174,11 @@ INLINE node_record *node_record_of(const tree *t, uint32_t number) {
 INLINE uint32_t child_of(const tree *t, unsigned level, uint32_t parent, unsigned i) {
     (void)level;
     return is_paged(t) ? node_record_of(t, parent)->children[i] : parent * FANOUT + i;
+}
+
+/* The tree must have line lists. */
+INLINE line_list *lines_below(const tree *t, unsigned level, uint32_t number) {
+    return &t->line_lists[node_position(t, level, number)];
 }
 
 #define MISSING_BOX ((box){{NOWHERE, NOWHERE}, {NOWHERE, NOWHERE}})

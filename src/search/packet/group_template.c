@@ -106,12 +106,11 @@ INLINE box_choice choose_box(void *self, wide_box b, unsigned level) {
     return g->interested != 0 ? ENTER : SKIP;
 }
 
-/* Inverting the bits reverses the order of the keys, so the least of the inverted ones is the greatest. */
 INLINE float greatest_extent(const group *g) {
     ints extent = {0};
     for (unsigned v = 0; v < g->vector_count; v++)
         extent = ints_max(extent, (ints)g->vectors[v].extent);
-    return ((floats)~ints_least(~extent))[0];
+    return ((floats)ints_greatest(extent))[0];
 }
 
 /* Raises a distance to cover the roundings of a few sums, or those of the centre's own key. */

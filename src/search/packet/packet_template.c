@@ -27,14 +27,14 @@ INLINE void load_packet(packet *q, const query_run *run) {
         q->positions[i] = q->positions[count - 1];
     memset(q->points.slots, 0xff, sizeof q->points.slots); /* This makes each one NO_SLOT. */
 
-    const wide limit = wide_splat(MAX_COORDINATE), zero = wide_splat(0);
+    const wide zero = wide_splat(0);
     const layout kind = order ? SCATTERED : layout_of(&view);
     point_bits good = 0;
     for (unsigned i = 0; i < whole_vectors(count); i += LANES) {
         const wide_point p = kind == SCATTERED || i + LANES > count
                                  ? gather_listed(&view, q->positions + i)
                                  : load_points(run->points, kind, first + i);
-        const wide_mask in_range = wide_at_most(wide_abs(p.x), limit) & wide_at_most(wide_abs(p.y), limit);
+        const wide_mask in_range = are_within_range(p);
         wide_store(q->points.x + i, wide_select(in_range, p.x, zero));
         wide_store(q->points.y + i, wide_select(in_range, p.y, zero));
         good |= (point_bits)mask_bits(in_range) << i;

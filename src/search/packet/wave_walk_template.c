@@ -76,6 +76,7 @@ INLINE void fetch_for_later(const void *start, size_t size) {
 OUT_OF_LINE void enter_leaves(wave *w, const list *in) {
     const tree *t = w->tree;
     const unsigned count = in->count;
+    COUNT(leaves, count);
     row rows[WAVE_WIDTH];
     uint32_t numbers[WAVE_WIDTH];
     column least, girth = {0}, lower, reach, rival;

@@ -22,6 +22,11 @@ INLINE sketch_point sketch_point_of(const tree *t, segdist_point p) {
 /* The last bits of a child's key say which child it is. */
 INLINE unsigned child_in(int32_t key) { return (unsigned)key % FANOUT; }
 
+/* Tags a vector of keys, which starts at child `first`. `& -FANOUT` clears the bits that the tags take. */
+INLINE ints tagged_keys(ints keys, unsigned first) {
+    return (keys & -FANOUT) | (INT_LANE_NUMBERS + (int32_t)first);
+}
+
 /* Bounds the keys of a node's children, for any point of the box from `low` to `high`. Each key's last
  * four bits are replaced by its child's number. Without those bits, the key's root exceeds the true
  * distance by less than 4u of it. */
@@ -34,7 +39,7 @@ INLINE row bound_children_from_box(const sketch_node *n, const sketch_point *low
         const floats square = sum_of_squares(
             gap_between(floats_load(n->min_x + i), floats_load(n->max_x + i), low->x, high->x),
             gap_between(floats_load(n->min_y + i), floats_load(n->max_y + i), low->y, high->y));
-        r.keys[v] = ((ints)square & -FANOUT) | (INT_LANE_NUMBERS + (int32_t)i);
+        r.keys[v] = tagged_keys((ints)square, i);
     }
     return r;
 }
@@ -56,15 +61,19 @@ INLINE float girth_of(sketch_visit v) {
            (v.parent->max_y[v.child] - v.parent->min_y[v.child]);
 }
 
+/* One coordinate of a point, measured from the corner of a leaf's box as the leaf's segments are. */
+INLINE floats offset_in_leaf(floats rounded, floats lost, const float *corner) {
+    return (rounded - floats_repeat(corner)) + lost;
+}
+
 /* Estimates the keys of a leaf's segments. With w = p - a and d = b - a, `left` is how far p is beside the
  * segment's line, and `along - foot` how far it is beyond an end, each times the length. For a joined
  * segment the sign bit of `along` is cleared before it is clamped, which has the effect that fold_of
  * describes. */
 INLINE row estimate_segments(const tree *t, sketch_visit at, unsigned joined, const sketch_point *p) {
-    COUNT(leaves, 1);
     const sketch_leaf *l = sketched_leaf(t, at.number);
-    const floats x = (p->x - floats_repeat(&at.parent->min_x[at.child])) + p->lost_x;
-    const floats y = (p->y - floats_repeat(&at.parent->min_y[at.child])) + p->lost_y;
+    const floats x = offset_in_leaf(p->x, p->lost_x, &at.parent->min_x[at.child]);
+    const floats y = offset_in_leaf(p->y, p->lost_y, &at.parent->min_y[at.child]);
     row r;
     UNROLLED
     for (unsigned v = 0; v < ROW_VECTORS; v++) {
@@ -122,10 +131,17 @@ INLINE ints rough_reach(ints least, float girth) {
                                 floats_splat(girth * girth * 0x1p-26F));
 }
 
+/* A reach above the key of every box and the lower bound of every segment that is within a squared distance.
+ * The cap is beyond all of those, and short of the missing children. */
+INLINE ints reach_of_square(double square) {
+    return above_tags(
+        floats_splat((float)(lesser(square, 16 * SKETCH_RANGE * SKETCH_RANGE) * (1 + 0x1p-20) + 0x1p-100)));
+}
+
 /* The reach that a search starts with, which comes from the caller's limit. */
 INLINE ints reach_of_limit(const tree *t, double max_distance) {
-    const double limit = lesser(max_distance * t->sketch.frame.scale, 4 * SKETCH_RANGE);
-    return above_tags(floats_splat((float)(limit * limit * (1 + 0x1p-20) + 0x1p-100)));
+    const double limit = max_distance * t->sketch.frame.scale;
+    return reach_of_square(limit * limit);
 }
 
 #endif

@@ -92,9 +92,11 @@ uint32_t WIDE(nearest_by_sketch)(const tree *t, segdist_point p, double max_dist
         return WIDE(nearest_in_doubles)(t, p, max_distance, NULL);
     if (f.count == 0)
         return NO_SLOT;
-    /* The least key has a rival if two lanes have a key under the bound, or if one lane has two. */
+    /* The least key has a rival if two lanes have a key under the bound, or if one lane has two. `x & (x -
+     * 1)` is all of a set but its lowest member. */
     const ints rival = rival_bound(&f);
-    if (UNLIKELY(has_several_bits(sign_bits(f.first - rival)) | (sign_bits(f.second - rival) != 0)))
+    const unsigned first_rivals = sign_bits(f.first - rival);
+    if (UNLIKELY((first_rivals & (first_rivals - 1)) | sign_bits(f.second - rival)))
         return nearest_in_visits(t, p, visits, f.count, rival[0]);
     return f.slot;
 }

@@ -35,6 +35,14 @@ INLINE row only_keys(row r, unsigned bits) {
 
 INLINE ints least_among(row r, unsigned bits) { return least_in_row(only_keys(r, bits)); }
 
+/* Puts one key of a row beyond any reach. The keys must all differ, as tags make them. */
+INLINE row without_key(row r, ints key) {
+    UNROLLED
+    for (unsigned v = 0; v < ROW_VECTORS; v++)
+        r.keys[v] |= (r.keys[v] == key) & INT32_MAX;
+    return r;
+}
+
 /* The set of keys that are less than the bound, with a bit for each. */
 INLINE unsigned keys_below(row r, ints bound) {
     unsigned bits = 0;

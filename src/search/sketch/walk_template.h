@@ -33,6 +33,7 @@ typedef struct trail {
 } trail;
 
 INLINE void enter_leaf(const tree *t, uint32_t parent, unsigned child, sketch_collector into, ints *reach) {
+    COUNT(leaves, 1);
     const sketch_visit v = {sketched_node(t, 0, parent), child, child_of(t, 0, parent, child)};
     *reach = ints_min(*reach, into.take(into.self, t, v));
 }

@@ -6,6 +6,8 @@
 
 #include "search/tuning.h"
 #include "search/walk/tie_break_template.h"
+#include "simd/floats.h"
+#include "tree/line_lists.h"
 
 /* One of the k. It is stored over a result of another type, so it must be allowed to alias. */
 typedef struct MAY_ALIAS ranked_segment {
@@ -126,6 +128,30 @@ INLINE unsigned order_slots(const measured_leaf *m, unsigned slots, uint8_t orde
     return count;
 }
 
+/* The set of places in a leaf's lines, or in a node's, that have the given line. */
+INLINE unsigned places_of_line(const int32_t lines[LEAF_SIZE], int32_t line) {
+    unsigned places = 0;
+    UNROLLED
+    for (unsigned i = 0; i < LEAF_SIZE; i += FLOAT_LANES)
+        places |= sign_bits(ints_load(lines + i) == ints_splat(line)) << i;
+    return places;
+}
+
+/* If a list of distinct lines has every line below a node, nothing there that is beyond the last of those
+ * entries can change it. */
+INLINE double reach_among_lines(const k_best *found, const tree *t, unsigned level, uint32_t number) {
+    if (!t->line_lists)
+        return BEYOND_REACH;
+    const int32_t *lines = lines_below(t, level, number)->lines;
+    unsigned missing = lines[0] != MANY_LINES ? UINT16_MAX : 0;
+    for (size_t i = 0; i < found->count && missing != 0; i++) {
+        missing &= ~places_of_line(lines, ranked_at(found, i)->line);
+        if (missing == 0)
+            return ranked_at(found, i)->upper;
+    }
+    return BEYOND_REACH;
+}
+
 /* Removes the slots that are certainly farther than another segment of their line, in the leaf or in the
  * list. */
 INLINE unsigned nearest_of_each_line(const k_best *found, const measured_leaf *m, unsigned slots) {
@@ -133,10 +159,7 @@ INLINE unsigned nearest_of_each_line(const k_best *found, const measured_leaf *m
     unsigned nearest = 0;
     while (slots != 0) {
         const int32_t line = lines[lowest_bit(slots)];
-        unsigned on_line = 0;
-        for (unsigned i = 0; i < LEAF_SIZE; i++)
-            on_line |= (unsigned)(lines[i] == line) << i;
-        on_line &= slots;
+        const unsigned on_line = places_of_line(lines, line) & slots;
         const size_t place = place_of_line(found, line);
         const wide listed = wide_splat(place < found->count ? ranked_at(found, place)->upper : BEYOND_REACH);
         wide least = listed;

@@ -58,9 +58,12 @@ typedef struct filter {
     /* Removes more slots by an expensive test, such as the caller's callback. It is given only those
      * within reach. */
     unsigned (*accepts)(const void *self, const leaf *l, unsigned slots);
+    /* Gives a key beyond which nothing below one node counts any more. It is asked again before each child is
+     * entered, in a walk that goes nearest first. */
+    double (*reach_in)(const void *self, const tree *t, unsigned level, uint32_t node_number);
 } filter;
 
-#define NO_FILTER ((filter){NULL, NULL, NULL, NULL})
+#define NO_FILTER ((filter){.self = NULL})
 
 /* What the walk hands to a collector: the bounds on the keys of a leaf's segments, and which of them
  * count. */

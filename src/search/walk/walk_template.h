@@ -124,7 +124,10 @@ INLINE walk_step walk_nearest_first(const tree *t, target from, filter keep, col
         }
         descends = false;
         const wide least = least_of(keys);
-        if (!mask_any(wide_at_most(least, *reach))) {
+        const wide own_reach =
+            keep.reach_in ? wide_min(*reach, wide_splat(keep.reach_in(keep.self, t, level, parents[level])))
+                          : *reach;
+        if (!mask_any(wide_at_most(least, own_reach))) {
             if (++level == t->height)
                 return GO_ON;
             continue;
