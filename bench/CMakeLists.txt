@@ -51,6 +51,7 @@ add_executable(segdist_bench
   suites/editor.c
   suites/edits.c
   suites/farthest.c
+  suites/filters.c
   suites/frames.c
   suites/hard.c
   suites/index_queries.c
@@ -60,6 +61,7 @@ add_executable(segdist_bench
   suites/nearest.c
   suites/on_segment.c
   suites/planner.c
+  suites/poses.c
   suites/regions.c
   suites/routes.c
   suites/scaling.c
@@ -94,6 +96,8 @@ endfunction()
 
 find_package(Boost CONFIG QUIET)
 add_peer(BOOST searchers/boost.cpp Boost::headers)
+# GCC warns about the part of std::sort that is for longer arrays than a node of four.
+set_source_files_properties(searchers/boost.cpp PROPERTIES COMPILE_OPTIONS -Wno-array-bounds)
 find_package(GEOS 3.10 CONFIG QUIET)
 add_peer(GEOS searchers/geos.c GEOS::geos_c)
 find_package(embree 3 CONFIG QUIET)
@@ -118,4 +122,6 @@ find_package(box2d 2.4...<3 CONFIG QUIET)
 add_peer(BOX2D searchers/box2d.cpp box2d::box2d)
 if(TARGET segdist_bench_BOX2D)
   set_property(SOURCE suites/edits.c suites/selection.c APPEND PROPERTY COMPILE_DEFINITIONS BENCH_HAVE_BOX2D)
+  target_sources(segdist_bench_BOX2D PRIVATE searchers/box2d_walls.cpp)
+  set_property(SOURCE suites/poses.c suites/selection.c APPEND PROPERTY COMPILE_DEFINITIONS BENCH_HAVE_BOX2D)
 endif()

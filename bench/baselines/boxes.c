@@ -62,3 +62,18 @@ void plain_car_overlaps(const car_pose *poses, size_t count, car_pose other, uin
         out[i] = widest_gap(seen_from(poses[i], other)) <= 0 && widest_gap(seen_from(other, poses[i])) <= 0;
     }
 }
+
+/* The axes are the car's two and the segment's normal. */
+uint8_t plain_car_meets(const car_pose *pose, const segdist_point *a, const segdist_point *b, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const segdist_point d = {(b[i].x - a[i].x) / 2, (b[i].y - a[i].y) / 2};
+        const segdist_point h = along(d, pose->axis);
+        const segdist_point m =
+            along((segdist_point){a[i].x + d.x - pose->origin.x, a[i].y + d.y - pose->origin.y}, pose->axis);
+        if ((fabs(m.x) <= half.x + fabs(h.x)) & (fabs(m.y) <= half.y + fabs(h.y)) &
+            (fabs(m.x * h.y - m.y * h.x) <= half.x * fabs(h.y) + half.y * fabs(h.x))) {
+            return 1;
+        }
+    }
+    return 0;
+}

@@ -58,6 +58,34 @@ static void cast(void *state, const segdist_point *from, const segdist_point *to
     }
 }
 
+static void cast_packets(void *state, const segdist_point *from, const segdist_point *to, size_t count,
+                         double *fractions) {
+    enum { WIDTH = 16 };
+    const walls *own = state;
+    struct RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+    struct RTCRayHit16 query = {0};
+    for (size_t first = 0; first + WIDTH <= count; first += WIDTH) {
+        _Alignas(64) int valid[WIDTH];
+        for (size_t i = 0; i < WIDTH; i++) {
+            valid[i] = -1;
+            query.ray.org_x[i] = (float)(from[first + i].x - own->origin.x);
+            query.ray.org_y[i] = (float)(from[first + i].y - own->origin.y);
+            query.ray.dir_x[i] = (float)(to[first + i].x - from[first + i].x);
+            query.ray.dir_y[i] = (float)(to[first + i].y - from[first + i].y);
+            query.ray.tfar[i] = 1;
+            query.ray.mask[i] = ~0U;
+            query.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
+        }
+        rtcIntersect16(valid, own->scene, &context, &query);
+        for (size_t i = 0; i < WIDTH; i++) {
+            fractions[first + i] =
+                query.hit.geomID[i] != RTC_INVALID_GEOMETRY_ID ? query.ray.tfar[i] : INFINITY;
+        }
+    }
+}
+
 static void release(void *state) {
     walls *own = state;
     rtcReleaseScene(own->scene);
@@ -65,4 +93,4 @@ static void release(void *state) {
     free(own);
 }
 
-const ray_tracer *const embree_peer = &(const ray_tracer){build, cast, release};
+const ray_tracer *const embree_peer = &(const ray_tracer){build, cast, cast_packets, release};

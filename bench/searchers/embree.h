@@ -10,6 +10,9 @@ typedef struct ray_tracer {
     /* Each ray's fraction, or INFINITY. */
     void (*cast)(void *walls, const segdist_point *from, const segdist_point *to, size_t count,
                  double *fractions);
+    /* The same by coherent packets of 16, which must divide the count. */
+    void (*cast_packets)(void *walls, const segdist_point *from, const segdist_point *to, size_t count,
+                         double *fractions);
     void (*release)(void *walls);
 } ray_tracer;
 

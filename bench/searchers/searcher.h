@@ -28,7 +28,8 @@ extern const searcher index_single, index_batch, index_two_threads;
 extern const searcher path_single, path_batch, path_two_threads; /* for maps of one line */
 
 /* NULL for a peer that was not found when the benchmarks were configured. */
-extern const searcher *const boost_peer;
+extern const searcher *const boost_peer;        /* with nodes of eight */
+extern const searcher *const narrow_boost_peer; /* with nodes of four */
 extern const searcher *const geos_peer;
 extern const searcher *const cgal_peer;
 

@@ -117,6 +117,11 @@ static void compare_kinds(const map *lines, const subject *in, query_pattern pat
         } else {
             table_figure(rows[kind].ns / rows[NEAREST].ns, "×");
         }
+        if (kind == DISTINCT && in->line_count >= LINES) {
+            target_at_most(rows[kind].ns / rows[NEAREST].ns, 6, "×",
+                           "%s, %s, four distinct lines in nearest queries", lines->name,
+                           pattern_name(pattern));
+        }
         if (!isnan(rows[kind].ns + rows[NEAREST].ns)) {
             check_row(kind, rows[kind].distances, rows[NEAREST].distances, in->reach);
         }

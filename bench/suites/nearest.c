@@ -136,8 +136,8 @@ static void compare(contest race, const char *subject, const workload *work, spe
 static const speed_targets index_targets = {4.8, 11, 1};
 
 void suite_index(const workload *work) {
-    compare((contest){"index", {&index_single, &index_batch, boost_peer}, false}, "an index", work,
-            index_targets);
+    compare((contest){"index", {&index_single, &index_batch, boost_peer, narrow_boost_peer}, false},
+            "an index", work, index_targets);
 }
 
 void suite_peers(const workload *work) {

@@ -165,6 +165,71 @@ static void compare_with_geos(const workload *work) {
               "under an STRtree, and points made beforehand. Each closed line of a map is a polygon.");
 }
 
+static void build_and_locate(void *context) {
+    build(context);
+    locate_many(context);
+}
+
+#if defined(BENCH_HAVE_GEOS)
+/* GEOS prepares each polygon when it is first asked about, so its build cannot be timed apart. */
+static void prepare_geos(void *context) {
+    trial *t = context;
+    if (t->peer) {
+        geos_polygons_release(t->peer);
+    }
+    t->peer = geos_polygons_build(&t->set, t->points, t->count);
+}
+
+static double time_geos_afresh(trial *t) {
+    t->peer = NULL;
+    double least = NAN;
+    for (int repetition = 0; repetition < 3; repetition++) {
+        prepare_geos(t);
+        const double start = clock_ns();
+        locate_with_geos(t);
+        least = fmin(least, (clock_ns() - start) / (double)t->count);
+    }
+    geos_polygons_release(t->peer);
+    return least;
+}
+#else
+static double time_geos_afresh(trial *t) { return (void)t, NAN; }
+#endif
+
+/* Returns the time of a build, in ms. */
+static double compare_heap(const char *name, polygons set) {
+    trial t = start_trial(name, set, UNIFORM_POINT, UNIFORM_POINT, POINTS);
+    double building = NAN, single = NAN, both = NAN;
+    build(&t);
+    add_row(&t, build, "build", &building);
+    add_row(&t, locate, "locate", &single);
+    add_row(&t, build_and_locate, "build and locate_many", &both);
+    const double geos = run_beside_geos(&t);
+    const double geos_afresh = isnan(both) ? NAN : time_geos_afresh(&t);
+    const double milliseconds = building * (double)set.vertex_count / 1e6;
+    table_text("%s", name);
+    table_figure(milliseconds, "");
+    table_time(single, geos);
+    table_time(both, geos_afresh);
+    target_at_least(geos / single, 1, "×", "%s, locate against GEOS", name);
+    target_at_least(geos_afresh / both, 1, "×", "%s, building and locating against GEOS", name);
+    end_trial(&t);
+    return milliseconds;
+}
+
+static void compare_heaps(void) {
+    table_begin("Polygons that overlap");
+    table_columns("Map|Build, ms|locate, ns|Building and locate_many, ns a point");
+    const double few = compare_heap("300 fences", fences(300));
+    const double many = compare_heap("3,000 fences", fences(3000));
+    compare_heap("1,000 streets in a grid", crossing_streets(1000, 0));
+    compare_heap("1,000 streets, up to 2° off the grid", crossing_streets(1000, 2.0 / 360));
+    compare_heap("1,000 streets at any angle", crossing_streets(1000, 0.25));
+    table_end("100,000 uniform points, with speeds against GEOS. It is charged for preparing its polygons, "
+              "but not for making them.");
+    target_at_most(many / few, 15, "×", "building 3,000 fences, over 300");
+}
+
 /* Returns the bytes a vertex. */
 static double time_map(const polygon_map *kind, size_t size, bool large) {
     char name[64];
@@ -205,5 +270,6 @@ static void time_each_kind(const workload *work) {
 
 void suite_regions(const workload *work) {
     compare_with_geos(work);
+    compare_heaps();
     time_each_kind(work);
 }

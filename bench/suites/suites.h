@@ -14,6 +14,8 @@ typedef struct workload {
 
 void suite_class(const workload *work);
 void suite_on_segment(const workload *work);
+void suite_filters(const workload *work);
+void suite_poses(const workload *work);
 void suite_casts(const workload *work);
 void suite_editor(const workload *work);
 void suite_edits(const workload *work);
