@@ -8,6 +8,7 @@
 #include "tree/balance.h"
 
 #include "tree/cut.h"
+#include "tree/line_lists.h"
 #include "tree/regroup.h"
 #include "tree/sketch.h"
 
@@ -57,6 +58,7 @@ static void deal_children(editable *e, uint32_t number, uint32_t place, const br
     for (unsigned i = 0; i < count; i++)
         *place_of(e, record->level, record->children[i]) = number * FANOUT + i;
     segdist__sketch_node(&e->tree, record);
+    segdist__list_lines(&e->tree, record->level, number);
     (void)segdist__attach(e, record->level + 1, place, number);
     COUNT(edited, FANOUT);
 }
@@ -246,8 +248,10 @@ static void remove_needless_levels(editable *e) {
     }
 }
 
+/* This is also when a node's list forgets the lines that have left it. */
 static void pass_wear_up(const editable *e, uint32_t number) {
     node_record *record = node_record_of(&e->tree, number);
+    segdist__list_lines(&e->tree, record->level, number);
     record->wear = 0;
     if (number != 0)
         node_record_of(&e->tree, record->place / FANOUT)->wear++;

@@ -9,6 +9,7 @@
 
 #include "tree/balance.h"
 #include "tree/cut.h"
+#include "tree/line_lists.h"
 
 /* A replacement stays in its leaf if the leaf's girth grows by at most this share, which is about what one
  * more segment adds to a leaf along a line. Staying saves a removal and an insertion, but loosens the box.
@@ -128,6 +129,13 @@ static bool is_nearby(const tree *t, uint32_t slot, box b) {
     return girth(union_of(own, b)) <= girth(own) * (1 + NEARBY_GROWTH);
 }
 
+/* Adds a line to the lists of a node and of those above it. A parent's list has all that its child's has. */
+static void note_line(const tree *t, uint32_t number, int32_t line) {
+    for (; !allows_line(&node_record_of(t, number)->lines, line);
+         number = number > 0 ? node_record_of(t, number)->place / FANOUT : 0)
+        segdist__line_list_add(&node_record_of(t, number)->lines, line);
+}
+
 void segdist__tree_put(editable *e, int32_t segment, int32_t line, segment_ends s) {
     const tree *t = &e->tree;
     ASSERT(fits_frame(t, s) && can_grow(e));
@@ -152,6 +160,7 @@ void segdist__tree_put(editable *e, int32_t segment, int32_t line, segment_ends 
     leaf_put(&record->leaf, slot % LEAF_SIZE, s, segment, line);
     record->flags.held |= (uint16_t)(1U << slot % LEAF_SIZE);
     set_joined(t, slot, is_joined);
+    note_line(t, record->place / FANOUT, line);
     finish_leaf(e, slot / LEAF_SIZE, stays ? WEAR_OF_A_NUDGE : WEAR_OF_A_CHANGE);
 }
 

@@ -2,6 +2,7 @@
  */
 #include "tree/editable.h"
 
+#include "tree/line_lists.h"
 #include "tree/sketch.h"
 
 /* The pools are sized by the count of segments, as if each leaf held SIZED_FILL and each node had that many
@@ -86,6 +87,7 @@ uint32_t segdist__new_child(editable *e, unsigned level) {
     ASSERT(e->node_count < e->nodes.capacity);
     node_record *record = node_record_of(&e->tree, e->node_count);
     *record = (node_record){.level = level - 1};
+    fill_line_list(&record->lines, NO_LINES);
     for (unsigned i = 0; i < FANOUT; i++)
         set_child_box(&record->boxes, i, MISSING_BOX);
     segdist__sketch_node(&e->tree, record);
@@ -205,8 +207,14 @@ void segdist__editable_copy(editable *e, const tree *packed, const segdist_optio
     uint32_t first = e->node_count;
     for (unsigned level = 0; level < t->height; level++) {
         first -= parents_for(children);
-        for (uint32_t i = 0; i < parents_for(children); i++)
-            *node_record_of(t, first + i) = (node_record){.boxes = packed->levels[level][i], .level = level};
+        for (uint32_t i = 0; i < parents_for(children); i++) {
+            node_record *record = node_record_of(t, first + i);
+            *record = (node_record){.boxes = packed->levels[level][i], .level = level};
+            if (packed->line_lists)
+                record->lines = *lines_below(packed, level, i);
+            else
+                fill_line_list(&record->lines, MANY_LINES);
+        }
         for (uint32_t i = 0; i < children; i++) {
             node_record *parent = node_record_of(t, first + i / FANOUT);
             parent->children[i % FANOUT] = first_child + i;

@@ -2,15 +2,12 @@
 #include "tree/line_lists.h"
 
 void segdist__line_list_add(line_list *list, int32_t line) {
-    const int32_t first = list->lines[0];
-    unsigned copies = 0, spare = 0;
-    for (unsigned i = 0; i < FANOUT; i++) {
-        copies += list->lines[i] == line;
-        spare += list->lines[i] == first;
-    }
-    spare--; /* The first place is not spare. */
-    if (copies > 0 || first == MANY_LINES)
+    if (allows_line(list, line))
         return;
+    const int32_t first = list->lines[0];
+    unsigned spare = 0;
+    for (unsigned i = 1; i < FANOUT; i++)
+        spare += list->lines[i] == first;
     if (first == NO_LINES)
         fill_line_list(list, line);
     else if (line == MANY_LINES || spare == 0)

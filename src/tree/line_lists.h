@@ -18,6 +18,14 @@ INLINE void fill_line_list(line_list *list, int32_t line) {
 /* Adds a line, or MANY_LINES. */
 void segdist__line_list_add(line_list *list, int32_t line);
 
+/* Whether a list has a line, or has MANY_LINES. */
+INLINE bool allows_line(const line_list *list, int32_t line) {
+    unsigned copies = 0;
+    for (unsigned i = 0; i < FANOUT; i++)
+        copies += list->lines[i] == line;
+    return copies > 0 || list->lines[0] == MANY_LINES;
+}
+
 /* Lists the lines of a node anew, from its leaves or from its children's lists. */
 void segdist__list_lines(const tree *t, unsigned level, uint32_t number);
 

@@ -68,11 +68,6 @@ typedef struct sketch_node {
     float min_x[FANOUT], min_y[FANOUT], max_x[FANOUT], max_y[FANOUT];
 } sketch_node;
 
-/* The lines that have segments below a node. line_lists.h describes it. */
-typedef struct line_list {
-    int32_t lines[FANOUT];
-} line_list;
-
 /* A copy of a tree's leaves and nodes in floats, numbered as they are. sketch.h describes it. */
 typedef struct sketch {
     /* This frame has the axis of the tree's, and its unit is about the side of a typical leaf. */
@@ -83,6 +78,11 @@ typedef struct sketch {
     sketch_leaf *leaves;
     sketch_node *levels[MAX_HEIGHT];
 } sketch;
+
+/* The lines that have segments below a node. line_lists.h describes it. */
+typedef struct line_list {
+    int32_t lines[FANOUT];
+} line_list;
 
 /* All that a paged tree keeps about one leaf. */
 typedef struct leaf_record {
@@ -97,13 +97,14 @@ typedef struct node_record {
     alignas(CACHE_LINE) node boxes;
     uint32_t children[FANOUT]; /* The number of each child, or 0 if it is missing. */
     sketch_node sketch;
+    line_list lines;
     uint32_t place, level;
     uint32_t present; /* This has a bit for each child that is not missing. */
     uint32_t wear;    /* How much has changed below the node since its children were last regrouped. */
 } node_record;
 
-/* A page holds 2 to the power of these many records. That makes 60 KiB of leaves and 28 KiB of nodes, which
- * are whole pages of the system's, and take only microseconds to obtain or give back. */
+/* A page holds 2 to the power of these many records. That makes 60 KiB of leaves and 30 KiB of nodes, which
+ * take only microseconds to obtain or give back. */
 enum { LEAF_PAGE_BITS = 6, NODE_PAGE_BITS = 5 };
 
 typedef struct tree {
@@ -126,7 +127,7 @@ typedef struct tree {
     double float_scale;
     tree_frame frame;
     sketch sketch;
-    line_list *line_lists; /* One for each node, or NULL. */
+    line_list *line_lists; /* One for each node of a packed tree, or NULL. */
 } tree;
 
 /* The bounds of a search cannot tell distances under 2^-300 apart. A map whose side is under TINY_SIDE is too
@@ -176,9 +177,10 @@ INLINE uint32_t child_of(const tree *t, unsigned level, uint32_t parent, unsigne
     return is_paged(t) ? node_record_of(t, parent)->children[i] : parent * FANOUT + i;
 }
 
-/* The tree must have line lists. */
+INLINE bool has_line_lists(const tree *t) { return t->line_lists || is_paged(t); }
+
 INLINE line_list *lines_below(const tree *t, unsigned level, uint32_t number) {
-    return &t->line_lists[node_position(t, level, number)];
+    return is_paged(t) ? &node_record_of(t, number)->lines : &t->line_lists[node_position(t, level, number)];
 }
 
 #define MISSING_BOX ((box){{NOWHERE, NOWHERE}, {NOWHERE, NOWHERE}})

@@ -1,5 +1,6 @@
 /* Checks a tree's invariants, for assertions. It is compiled only with SEGDIST_INTERNAL_CHECKS. */
 #include "tree/editable.h"
+#include "tree/line_lists.h"
 #include "tree/sketch.h"
 
 static bool box_holds(box b, segdist_point p) {
@@ -95,6 +96,23 @@ static bool node_is_valid(const tree *t, unsigned level, uint32_t number, box ar
     return valid;
 }
 
+/* Whether the list of a node, and those of the nodes below it, have every line that their children have. */
+// NOLINTNEXTLINE(misc-no-recursion): at most MAX_HEIGHT deep
+static bool lines_are_listed(const tree *t, unsigned level, uint32_t number) {
+    bool valid = true;
+    for (unsigned i = 0; i < FANOUT && valid; i++) {
+        if (tree_node(t, level, number)->min_x[i] == NOWHERE)
+            continue;
+        const uint32_t child = child_of(t, level, number, i);
+        const int32_t *lines =
+            level == 0 ? tree_leaf(t, child)->line : lines_below(t, level - 1, child)->lines;
+        for (unsigned k = 0; k < FANOUT; k++)
+            valid = valid && allows_line(lines_below(t, level, number), lines[k]);
+        valid = valid && (level == 0 || lines_are_listed(t, level - 1, child));
+    }
+    return valid;
+}
+
 bool segdist__tree_is_valid(const tree *t, uint32_t held) {
     const box everywhere = {{-UNBOUNDED, -UNBOUNDED}, {UNBOUNDED, UNBOUNDED}};
     uint32_t count = 0;
@@ -102,7 +120,8 @@ bool segdist__tree_is_valid(const tree *t, uint32_t held) {
                                : leaves_for(t->count) <= MAX_SCANNED_LEAVES;
     for (uint32_t number = 0; t->height == 0 && valid && number < leaves_for(t->count); number++)
         valid = leaf_is_valid(t, number, everywhere, &count);
-    return valid && count == held;
+    return valid && count == held &&
+           (t->height == 0 || !has_line_lists(t) || lines_are_listed(t, t->height - 1, 0));
 }
 
 /* Whether a leaf's segments are in the table, and each that is joined follows on from the one before. */

@@ -140,7 +140,7 @@ INLINE unsigned places_of_line(const int32_t lines[LEAF_SIZE], int32_t line) {
 /* If a list of distinct lines has every line below a node, nothing there that is beyond the last of those
  * entries can change it. */
 INLINE double reach_among_lines(const k_best *found, const tree *t, unsigned level, uint32_t number) {
-    if (!t->line_lists)
+    if (!has_line_lists(t))
         return BEYOND_REACH;
     const int32_t *lines = lines_below(t, level, number)->lines;
     unsigned missing = lines[0] != MANY_LINES ? UINT16_MAX : 0;
