@@ -25,6 +25,7 @@ static double check_queries(const polygon_map *kind, const region_model *model, 
         segdist__work = (work_counters){0};
         assert_true(segdist_region_locate(model->region, points[i], &at) >= 0);
         sum.cells += segdist__work.cells, sum.edges += segdist__work.edges, sum.big += segdist__work.big;
+        sum.strips += segdist__work.strips;
         settled += segdist__work.edges == 0;
         require_at_most(kind->name, "edges for one point", (double)segdist__work.edges,
                         kind->is_crowded ? SIZE / 2 : 100);
@@ -33,6 +34,7 @@ static double check_queries(const polygon_map *kind, const region_model *model, 
     require_at_most(kind->name, "cells", (double)sum.cells / POINTS, is_everyday ? 2.5 : 3 * log2(SIZE));
     require_at_most(kind->name, "edges", (double)sum.edges / POINTS,
                     is_everyday ? 8 : (kind->is_crowded ? SIZE / 4 : 25));
+    require_at_most(kind->name, "strips", (double)sum.strips / POINTS, is_everyday ? 0 : SIZE / 16);
     require_at_most(kind->name, "big sums", (double)sum.big / POINTS, 0.1);
     return (double)settled / POINTS;
 }
@@ -76,9 +78,25 @@ TEST(borders_that_are_shared_many_times_do_not_spend_the_budget) {
     polygons_destroy(&set), polygons_destroy(&island);
 }
 
+static double visits_to_build(size_t fence_count) {
+    polygons set = fences(fence_count);
+    segdist_region *region = NULL;
+    segdist__work = (work_counters){0};
+    assert_int_equal(create_region(&set, 0, NULL, &region), SEGDIST_OK);
+    segdist_region_destroy(region);
+    polygons_destroy(&set);
+    return (double)segdist__work.edges;
+}
+
+/* Ten times the fences have a hundred times the crossings. */
+TEST(heaped_fences_build_in_linear_work) {
+    require_at_most("fences", "times the visits to edges", visits_to_build(1500) / visits_to_build(150), 15);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_map_makes_a_region_slow_or_large),
+        cmocka_unit_test(heaped_fences_build_in_linear_work),
         cmocka_unit_test(borders_that_are_shared_many_times_do_not_spend_the_budget)};
     return RUN_TESTS(tests);
 }

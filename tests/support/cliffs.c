@@ -318,6 +318,19 @@ static void fan_among_specks(scene *s, bool hard, size_t size) {
     }
 }
 
+/* A wall of segments of 0.05. The hard disc touches it all the way, and the other is 0.01 clear. */
+static void sliding_on_a_wall(scene *s, bool hard, size_t size) {
+    const int length = (int)size / 10 + 120;
+    for (int i = 0; i < length; i++) {
+        scene_add_segment(s, xy(0.05 * i, 0), xy(0.05 * (i + 1), 0));
+    }
+    for (size_t i = 0; i < QUERIES; i++) {
+        const segdist_point start = {draw_real(&s->random, 0, 0.05 * length), hard ? 1 : 1.01};
+        scene_add_query(s, start);
+        scene_add_query(s, xy(start.x + 1, start.y));
+    }
+}
+
 const cliff cliffs[] = {
     {"32 scattered points in a batch, among full rows", "a loop", full_rows, NEAREST_MANY, NEAREST, 1.5},
     {"the same on a path", "a loop", full_rows, PROJECT_MANY, PROJECT, 1.5},
@@ -353,6 +366,7 @@ const cliff cliffs[] = {
     {"centres of tiles, 4 distinct lines", "random points", tile_centres, FOUR_LINES, FOUR_LINES, 4},
     {"rays through the corners of tiles", "other rays", tile_diagonals, RAY, RAY, 4},
     {"discs at the corners of tiles", "other discs", tile_diagonals, DISC, DISC, 4},
+    {"a disc that slides on a fine wall", "one just clear of it", sliding_on_a_wall, SLIDE, SLIDE, 2},
     {"rays along parallel walls", "across them", corridors, RAY, RAY, 4},
     {"the farthest point along parallel walls", "across them", corridors, FARTHEST, FARTHEST, 10},
     {"a fan among specks", "a loop", fan_among_specks, RAYS_AT_ONCE, RAY, 1.5},

@@ -89,7 +89,7 @@ void scene_destroy(scene *s) {
 
 static size_t points_for(question asked) {
     static const size_t counts[] = {
-        [NEAREST_TO_EDGE] = 2, [RAY] = 2,        [RAYS_AT_ONCE] = 2,  [DISC] = 2,
+        [NEAREST_TO_EDGE] = 2, [RAY] = 2,        [RAYS_AT_ONCE] = 2,  [DISC] = 2,        [SLIDE] = 2,
         [FARTHEST] = 2,        [ON_SEGMENT] = 3, [PAIR_DISTANCE] = 4, [PAIR_CLOSEST] = 4};
     return counts[asked] > 0 ? counts[asked] : 1;
 }
@@ -103,6 +103,7 @@ static segdist_status ask_one(const scene *s, size_t i) {
     void *out = s->answers;
     size_t found = 0;
     static const segdist_search distinct = {sizeof distinct, SEGDIST_SEARCH_DISTINCT_LINES, NULL, NULL};
+    static const segdist_search sliding = {sizeof sliding, SEGDIST_SEARCH_SLIDING, NULL, NULL};
     const double unit = s->where->axis.x;
     switch (s->question) {
     case NEAREST:
@@ -116,6 +117,8 @@ static segdist_status ask_one(const scene *s, size_t i) {
     case RAY:
     case DISC:
         return segdist_index_cast(s->index, q[0], q[1], s->question == DISC ? unit / 4 : 0, NULL, out);
+    case SLIDE:
+        return segdist_index_cast(s->index, q[0], q[1], hypot(unit, s->where->axis.y), &sliding, out);
     case FARTHEST:
         return segdist_index_farthest(s->index, &(segdist_points){&q->x, &q->y, 2, sizeof *q, SEGDIST_F64, 0},
                                       0, out);

@@ -12,8 +12,9 @@ typedef enum question {
     EIGHT_NEAREST,
     NEAREST_TO_EDGE, /* two query points each */
     FOUR_LINES,
-    RAY, /* two each, as for the next two */
+    RAY, /* two each, as for the next three */
     DISC,
+    SLIDE, /* of a disc of radius 1 */
     FARTHEST,
     RAYS_AT_ONCE, /* likewise */
     PROJECT,      /* on a path through all the ends in turn */
