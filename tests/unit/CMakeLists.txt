@@ -7,7 +7,10 @@ target_link_libraries(segdist_test_harness PUBLIC segdist_test_support ${CMOCKA_
 
 set(instruction_sets portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-  list(APPEND instruction_sets avx2 avx512)
+  list(APPEND instruction_sets avx2)
+  if(NOT SEGDIST_INTERNAL_NO_AVX512)
+    list(APPEND instruction_sets avx512)
+  endif()
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
   list(APPEND instruction_sets neon)
 endif()
