@@ -84,15 +84,16 @@ static bool copy_slots(editable *to, const tree *from, uint32_t first, uint32_t 
 static bool copy_trees(editable *to, const segdist_index *index) {
     const segdist_options *options = &index->options;
     const tree *primary = &index->trees[PRIMARY];
-    const tree *duplicates = &index->trees[DUPLICATES];
     if (!segdist__editable_begin(to, &primary->frame, options) ||
         !segdist__editable_reserve(to, index->count + 1, options))
         return false;
-    if (primary->height > 0)
+    const bool has_nodes = primary->height > 0;
+    if (has_nodes)
         segdist__editable_copy(to, primary, options);
-    else if (!copy_slots(to, primary, 0, primary->count, options))
-        return false;
-    return copy_slots(to, duplicates, 0, duplicates->count, options);
+    for (const tree *t = &index->trees[has_nodes ? DUPLICATES : PRIMARY]; t < index->trees + INDEX_TREES; t++)
+        if (!copy_slots(to, t, 0, t->count, options))
+            return false;
+    return true;
 }
 
 /* Shows searches the current tree. Even a refused allocation may have moved its pages. */
@@ -145,7 +146,7 @@ static void grow_successor(editor *e, const segdist_options *options) {
         next->is_retired = true;
         return;
     }
-    const uint32_t first = next->next_slot < e->current.tree.count ? next->next_slot : 0;
+    const uint32_t first = next->next_slot % e->current.tree.count;
     next->next_slot = first + COPIED_AN_EDIT;
     next->is_retired = !copy_slots(&next->growing, &e->current.tree, first, next->next_slot, options);
     tree_frame unused;

@@ -13,7 +13,8 @@ INLINE bool fits_frame(const tree *t, segment_ends s) {
 
 /* Whether an insertion can split every level. Only a tree of hundreds of millions of segments fails this. */
 INLINE bool can_grow(const editable *e) {
-    return e->tree.height < MAX_HEIGHT || node_record_of(&e->tree, 0)->present != ALL_POSITIONS;
+    const bool root_is_full = node_record_of(&e->tree, 0)->present == ALL_POSITIONS;
+    return e->tree.height + root_is_full <= MAX_HEIGHT;
 }
 
 /* Adds the segment of that number, or replaces it. It must fit the frame, the tree must be able to grow, and

@@ -100,8 +100,9 @@ bool segdist__pool_grow(pool *p, uint32_t wanted, const segdist_options *options
 /* With huge pages, searches of 250,000 segments take a quarter less time. But the first write to one can take
  * a millisecond, so pages that later edits will write first do not get them. */
 void segdist__pool_expect(const pool *p, uint32_t count, const segdist_options *options) {
-    for (uint32_t page = 0; page < count >> p->page_bits && options->allocate == segdist__heap_allocate;
-         page++)
+    if (options->allocate != segdist__heap_allocate)
+        return;
+    for (uint32_t page = 0; page < count >> p->page_bits; page++)
         segdist__page_advise_huge(p->current.pages[page], (size_t)p->record_size << p->page_bits);
 }
 

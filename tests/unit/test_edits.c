@@ -262,6 +262,67 @@ TEST(answers_stay_exact_while_the_frame_changes) {
     }
 }
 
+/* Lines of that length lie side by side at a slant, `apart` from each other. */
+static void hatch(segdist_point *ends, size_t count, double apart, double length) {
+    for (size_t i = 0; i < count; i++) {
+        ends[2 * i] = xy(apart * (double)i, 0);
+        ends[2 * i + 1] = xy(ends[2 * i].x + length, length);
+    }
+}
+
+/* The index is built turned and magnified. It gives up the one at once, and the other by a second tree, which
+ * holds much memory. The second time it is destroyed while it has both. */
+TEST(tiny_hatching_becomes_ordinary_dashes) {
+    enum { COUNT = 400 };
+    segdist_point ends[2 * COUNT];
+    source from = source_seeded(49);
+    for (int is_cut_short = 0; is_cut_short < 2; is_cut_short++) {
+        test_allocator allocator = {0};
+        const segdist_options options = allocator_options(&allocator, 1);
+        hatch(ends, COUNT, 1e-200, 1e-197);
+        index_model model = index_model_of_pairs(ends, COUNT, &options);
+        assert_int_equal(index_model_remove(&model, COUNT), SEGDIST_NO_MATCH);
+        const size_t most = 3 * allocator.live_bytes / 2;
+        hatch(ends, COUNT, 1, 0.01);
+        for (size_t turn = 0; turn < (size_t)4 * COUNT && !(is_cut_short && allocator.live_bytes > most);
+             turn++) {
+            ends[2 * (turn % COUNT)].y = ends[2 * (turn % COUNT) + 1].y = (double)(turn * 37 % COUNT);
+            put_despite_refusals(model.index, &allocator, &from, SIZE_MAX / 2, ends, turn % COUNT);
+        }
+        assert_int_equal(allocator.live_bytes > most, is_cut_short);
+        check_edited(model.index, &from, ends, COUNT);
+        index_model_destroy(&model);
+        require_all_released(&allocator);
+    }
+}
+
+/* The last segment of each packed tree has a node to itself, which its removal empties. In the largest, the
+ * root is split first, and removals at the other end merge nodes. So that node's parent comes to have the
+ * highest number, and takes the freed one's. */
+TEST(the_only_segment_of_a_node_is_removed) {
+    enum { MOST = 15 * 256 + 1 };
+    static segdist_point ends[2 * MOST];
+    hatch(ends, MOST, 1, 0.5);
+    for (int32_t removed = -16; removed <= 256; removed += 16) {
+        const int32_t count = removed < 0 ? 257 : MOST;
+        index_model model = index_model_of_pairs(ends, (size_t)count, NULL);
+        if (removed >= 0) {
+            assert_int_equal(segdist_index_put(model.index, count, 0, ends[0], ends[1]), SEGDIST_OK);
+        }
+        for (int32_t i = 0; i < removed; i++) {
+            assert_int_equal(segdist_index_remove(model.index, i), SEGDIST_OK);
+        }
+        assert_int_equal(segdist_index_remove(model.index, count - 1), SEGDIST_OK);
+        for (int32_t i = count - 1; i >= removed && i >= 0; i -= 64) {
+            segdist_hit hit;
+            assert_int_equal(segdist_index_nearest(model.index, ends[2 * (size_t)i], INFINITY, &hit),
+                             SEGDIST_OK);
+            assert_int_equal(hit.segment, i < count - 1 ? i : count - 2);
+        }
+        index_model_destroy(&model);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hard_histories_match_brute_force),
@@ -274,6 +335,8 @@ int main(void) {
         cmocka_unit_test(a_large_index_grows_and_shrinks_despite_refusals),
         cmocka_unit_test(a_failed_first_edit_changes_nothing),
         cmocka_unit_test(answers_stay_exact_while_the_frame_changes),
+        cmocka_unit_test(tiny_hatching_becomes_ordinary_dashes),
+        cmocka_unit_test(the_only_segment_of_a_node_is_removed),
     };
     return RUN_TESTS(tests);
 }

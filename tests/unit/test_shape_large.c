@@ -64,6 +64,11 @@ TEST(a_lasso_selects_what_the_oracle_does) {
         assert_in_range(check_select(&map, lasso, round % 2 ? 0.75 : 0, round % 3 == 1 ? &some : NULL), 50,
                         COUNT - 50);
         shape_model_destroy(lasso);
+        if (round == 0) {
+            lasso = model_of(ELLIPSE, 257, 200, centre, 0);
+            assert_int_equal(check_select(&map, lasso, 0, NULL), COUNT);
+            shape_model_destroy(lasso);
+        }
         index_model_destroy(&map);
     }
 }
