@@ -59,7 +59,7 @@ static strips strips_of(const lassoing *own, double bottom, double top) {
         for (size_t k = 0; k < count && pass == 0; k++) {
             s.starts[k + 1] += s.starts[k];
         }
-        s.edges = pass == 0 ? (const segdist_point **)allocate(s.starts[count], sizeof *s.edges) : s.edges;
+        s.edges = pass == 0 ? (const segdist_point **)allocate(s.starts[count], sizeof(void *)) : s.edges;
     }
     return s;
 }

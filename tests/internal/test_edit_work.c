@@ -139,6 +139,7 @@ static void compare_with_fresh(const drawing *d, source *from) {
 
 /* Visits each number once, in a scattered order. The factor is a prime above any count. */
 static size_t scattered(const drawing *d, size_t turn) {
+    REQUIRE(d->count > 0);
     return (size_t)((uint64_t)turn * 2654435761U % d->count);
 }
 

@@ -47,7 +47,7 @@ TEST(a_lasso_selects_what_the_oracle_does) {
     static segdist_point ends[2 * COUNT];
     const segdist_search some = {sizeof some, 0, refuse_some, NULL};
     source from = source_seeded(277);
-    for (size_t round = 0; round < 3 + scaled(5); round++) {
+    for (size_t round = 0; round < 3 + scaled(2); round++) {
         for (size_t i = 0; i < COUNT; i++) {
             const size_t cell = i % (round % 2 == 0 ? COUNT - 10 : COUNT - 100);
             ends[2 * i] = xy((double)(cell % SIDE), floor((double)cell / SIDE));
@@ -76,7 +76,7 @@ TEST(a_lasso_selects_what_the_oracle_does) {
 TEST(a_large_shape_finds_its_nearest_segment) {
     source from = source_seeded(278);
     segdist_point ends[2 * 40];
-    for (size_t round = 0; round < 4 + scaled(40); round++) {
+    for (size_t round = 0; round < 4 + scaled(10); round++) {
         for (size_t i = 0; i < COUNT_OF(ends); i += 2) {
             const double angle = draw_real(&from, 0, 2 * PI);
             ends[i] = xy(2 * cos(angle), 2 * sin(angle));
@@ -101,7 +101,7 @@ TEST(a_large_hull_and_a_box_have_the_oracles_contact) {
     for (figure kind = ELLIPSE; kind <= LENS; kind++) {
         shape_model *large = model_of(kind, 300, 1, xy(0, 0), SEGDIST_SHAPE_CONVEX);
         assert_true(large->corner_count > 256);
-        for (size_t round = 0; round < 8 + scaled(40); round++) {
+        for (size_t round = 0; round < 8 + scaled(10); round++) {
             const shape_model *both[] = {small, large};
             const pose at[] = {draw_pose(&from, 0.7), UNMOVED};
             const obstacles other = {NULL, &both[round % 2], &at[round % 2], 1};

@@ -215,15 +215,17 @@ static void measure_snaps(const drawing *d, segdist_point p, double radius, int3
             count += comes_within(v, 2, p, p, radius);
         }
     }
-    for (size_t k = 0; k < count * count; k++) {
-        const segdist_point *u = near[k / count];
-        const segdist_point *v = near[k % count];
-        if (u != v && u + 1 != v && v + 1 != u && comes_within(u, 2, v[0], v[1], 0)) {
-            const size_t mark = exact_mark();
-            const exact_point at = oracle_pair(u[0], u[1], v[0], v[1]).on_ab.point;
-            least[TO_CROSSING] =
-                fmin(least[TO_CROSSING], gap_between(p, xy(exact_round(at.x), exact_round(at.y))));
-            exact_release(mark);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < count; j++) {
+            const segdist_point *u = near[i];
+            const segdist_point *v = near[j];
+            if (u != v && u + 1 != v && v + 1 != u && comes_within(u, 2, v[0], v[1], 0)) {
+                const size_t mark = exact_mark();
+                const exact_point at = oracle_pair(u[0], u[1], v[0], v[1]).on_ab.point;
+                least[TO_CROSSING] =
+                    fmin(least[TO_CROSSING], gap_between(p, xy(exact_round(at.x), exact_round(at.y))));
+                exact_release(mark);
+            }
         }
     }
 }
@@ -260,6 +262,7 @@ static segdist_point curve_at(const segdist_point control[4], int degree, double
     if (degree == 0) {
         return xy(control[0].x * cos(t * control[1].x), control[0].y * sin(t * control[1].x));
     }
+    REQUIRE(degree <= 3);
     segdist_point p[4] = {control[0], control[1], control[2], control[3]};
     for (int left = degree; left > 0; left--) {
         for (int i = 0; i < left; i++) {
