@@ -4,7 +4,7 @@
 #ifndef SEGDIST_REGION_H
 #define SEGDIST_REGION_H
 
-#include "index.h"
+#include "shape.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -91,6 +91,35 @@ SEGDIST_API segdist_status segdist_region_distance(const segdist_region *region,
  * @since 1.1 */
 SEGDIST_API segdist_status segdist_region_distance_many(const segdist_region *region, const segdist_points *p,
                                                         double max_distance, segdist_signed_distance *out);
+
+/** For each placement i, in out[i], the signed clearance of a shape that should stay on one side of the
+ * region's borders. `side` is SEGDIST_INSIDE for a drivable area, or SEGDIST_OUTSIDE for obstacles. Every
+ * border counts, even one that is shared or buried, so dissolve polygons that adjoin first.
+ *
+ * `distance` is positive exactly when the shape is wholly on that side and meets no border, and nothing else
+ * is clear. The contact is then that of segdist_index_contact with the region's outline, which is at INFINITY
+ * if no border is within max_distance.
+ *
+ * Otherwise `distance` is minus the depth: the greatest distance from the borders of any point of the shape's
+ * outline that is on the wrong side. It is right within 1e-5 D + 1e-12 M, where D is the diagonal of the box
+ * around the shape's own vertices. on_query is such a point, and on_target is its nearest on a border.
+ * max_distance never limits a depth, and a move by the depth need not free the shape. If no point of the
+ * outline is on the wrong side, as for a touch or an island under the shape, `distance` is +0 and the contact
+ * is the outline's. A region with no border gives a blank contact at INFINITY for SEGDIST_OUTSIDE, and at
+ * -INFINITY for SEGDIST_INSIDE.
+ *
+ * Unless `distance` is 0, `normal` is the unit direction in which moving the shape raises it fastest. In an
+ * overlap it points from on_query to on_target, with one exception. Where a corner pokes into a side of the
+ * shape, two points of the borders are nearest, and it is square to that side, if a move that way helps at
+ * all.
+ *
+ * Any other side, or a search with flags or `accept`, gives SEGDIST_ERROR_ARGUMENT. Other bad input, memory
+ * and threads are as in segdist_index_contact.
+ * @since 1.2 */
+SEGDIST_API segdist_status segdist_region_contact(const segdist_region *region, int32_t side,
+                                                  const segdist_shape *shape, const segdist_placements *at,
+                                                  double max_distance, const segdist_search *search,
+                                                  segdist_contact *out);
 
 #ifdef __cplusplus
 }

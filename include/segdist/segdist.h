@@ -12,5 +12,6 @@
 #include "region.h"
 #include "segment.h"
 #include "shape.h"
+#include "sweep.h"
 
 #endif

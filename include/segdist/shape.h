@@ -2,7 +2,7 @@
  * a lasso. The geometry of a placed shape is the doubles that segdist_shape_place gives. For those it is
  * exact whether two things meet, one inside the other included, whether they are within max_distance, and
  * which is nearest; of equally near ones, the lowest number wins. Each placement is tested where it stands:
- * nothing is swept between them.
+ * sweep.h checks the way between them.
  *
  * Coordinates, placed ones too, may be up to 1e100 in magnitude, and M is the largest magnitude among those
  * concerned. base.h has the other rules. */

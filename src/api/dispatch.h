@@ -11,11 +11,12 @@
 #include "region/kernels.h"
 #include "segment/kernels.h"
 #include "shape/kernels.h"
+#include "sweep/kernels.h"
 
 #define SINGLE_KERNELS(X) SEGMENT_SINGLE_KERNELS(X) FRAME_SINGLE_KERNELS(X)
 #define WIDE_KERNELS(X)                                                                                      \
     SEGMENT_WIDE_KERNELS(X)                                                                                  \
-    INDEX_KERNELS(X) PATH_KERNELS(X) SHAPE_KERNELS(X) REGION_KERNELS(X) FRAME_KERNELS(X)
+    INDEX_KERNELS(X) PATH_KERNELS(X) SHAPE_KERNELS(X) REGION_KERNELS(X) FRAME_KERNELS(X) SWEEP_KERNELS(X)
 
 #define TABLE_FIELD(type, name) type *name; // NOLINT(bugprone-macro-parentheses)
 typedef struct kernel_table {

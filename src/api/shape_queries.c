@@ -1,6 +1,7 @@
-/* The functions of shape.h that ask what a shape meets or is near. Each checks its arguments. The two that
- * take placements then give the batch's driver a job, which says when sorting the placements is worth its
- * cost. */
+/* The functions of shape.h and region.h that ask what a shape meets or is near. Each checks its arguments.
+ * Those that take placements then give the batch's driver a job, which says when sorting the placements is
+ * worth its cost. */
+#include <segdist/region.h>
 #include <segdist/shape.h>
 
 #include "api/dispatch.h"
@@ -33,6 +34,21 @@ static bool read_batch(const segdist_shape *shape, const segdist_placements *at,
            is_answerable(&job->at.origins, out) && read_search(search, SEGDIST_SEARCH_ANY, &job->search);
 }
 
+/* Runs a batch of placements that search an index. */
+INLINE void run_placements(const segdist_index *index, const contact_batch *job, run_handler *answer,
+                           void *context) {
+    const tree *t = &index->trees[PRIMARY];
+    /* Placements within a quarter of a leaf's side reach the same leaves, however small the shape is. Beyond
+     * about a leaf's side they do not, however large it is. */
+    const double close = lesser(CLOSE_WIDTHS * shape_width(job->shape), t->leaf_side) + t->leaf_side / 4;
+    const batch_job placements = {.points = &job->at.origins,
+                                  .answer = answer,
+                                  .context = context,
+                                  .thread_share = SEARCHES_A_THREAD,
+                                  .sorting = {t->height > 0 ? t->count : 0, close, false}};
+    segdist__run_batch(&placements, &index->options);
+}
+
 typedef struct index_batch {
     contact_batch contacts;
     const segdist_index *index;
@@ -53,16 +69,30 @@ segdist_status segdist_index_contact(const segdist_index *index, const segdist_s
     if (job.contacts.at.origins.count == 1 && is_yes_or_no && kernels()->pose_contact(index, &job.contacts))
         return SEGDIST_OK;
     job.index = index;
-    const tree *t = &index->trees[PRIMARY];
-    /* Placements within a quarter of a leaf's side reach the same leaves, however small the shape is. Beyond
-     * about a leaf's side they do not, however large it is. */
-    const double close = lesser(CLOSE_WIDTHS * shape_width(shape), t->leaf_side) + t->leaf_side / 4;
-    const batch_job placements = {.points = &job.contacts.at.origins,
-                                  .answer = answer_index_run,
-                                  .context = &job,
-                                  .thread_share = SEARCHES_A_THREAD,
-                                  .sorting = {t->height > 0 ? t->count : 0, close, false}};
-    segdist__run_batch(&placements, &index->options);
+    run_placements(index, &job.contacts, answer_index_run, &job);
+    return SEGDIST_OK;
+}
+
+typedef struct region_batch {
+    contact_batch contacts;
+    const segdist_region *region;
+    int32_t side;
+} region_batch;
+
+static void answer_region_run(void *context, const query_run *run, size_t offset) {
+    const region_batch *job = context;
+    kernels()->region_contacts(job->region, job->side, &job->contacts, run, offset);
+}
+
+segdist_status segdist_region_contact(const segdist_region *region, int32_t side, const segdist_shape *shape,
+                                      const segdist_placements *at, double max_distance,
+                                      const segdist_search *search, segdist_contact *out) {
+    region_batch job = {.region = region, .side = side};
+    if (!region || (side != SEGDIST_INSIDE && side != SEGDIST_OUTSIDE) ||
+        !read_batch(shape, at, max_distance, search, out, &job.contacts) || job.contacts.search.flags != 0 ||
+        job.contacts.search.accept)
+        return SEGDIST_ERROR_ARGUMENT;
+    run_placements(region->outline, &job.contacts, answer_region_run, &job);
     return SEGDIST_OK;
 }
 

@@ -6,6 +6,7 @@
 #include "region/handle.h"
 #include "search/query_run.h"
 #include "segment/blank.h"
+#include "shape/kernels.h"
 
 typedef segdist_status locate_kernel(const locator *l, segdist_point p, segdist_location *out);
 /* Locates the points of the view from `first` up to, but not including, `end`. */
@@ -17,8 +18,12 @@ typedef segdist_status signed_distance_kernel(const segdist_region *region, segd
                                               double max_distance, segdist_signed_distance *out);
 typedef void signed_distance_run_kernel(const segdist_region *region, const query_run *run,
                                         double max_distance, segdist_signed_distance *out);
+/* `offset` is the position in the batch of the first origin of the run's view. */
+typedef void region_contacts_kernel(const segdist_region *region, int32_t side, const contact_batch *job,
+                                    const query_run *run, size_t offset);
 
 #define REGION_KERNELS(X)                                                                                    \
+    X(region_contacts_kernel, region_contacts)                                                               \
     X(locate_kernel, locate)                                                                                 \
     X(locate_range_kernel, locate_range)                                                                     \
     X(locate_all_kernel, locate_all)                                                                         \

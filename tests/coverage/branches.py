@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
-GATED = tuple(f"src/{name}/" for name in "exact segment tree search shape index path region frame".split())
+GATED = tuple(f"src/{name}/" for name in "exact segment tree search shape index sweep path region frame".split())
 CODE_REGION = 0
 
 Place = tuple[str, int, int, str]  # file, line, column, and "true", "false" or "code"

@@ -8,7 +8,7 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parents[2] / "src"
 
 # A directory includes only itself and those after it.
-LAYERS = "api frame region path index shape batch search tree segment exact simd platform".split()
+LAYERS = "api frame region path sweep index shape batch search tree segment exact simd platform".split()
 SYSTEM_LAYERS = ("simd", "platform")
 
 INCLUDE = re.compile(r'#include "((\w+)/[\w./]+)"')
