@@ -137,6 +137,18 @@ FIELD(segdist_station, t, 80, 8);
 FIELD(segdist_station, segment, 88, 4);
 FIELD(segdist_station, flags, 92, 4);
 
+SIZE(segdist_trajectories, 96);
+FIELD(segdist_trajectories, poses, 0, 80);
+FIELD(segdist_trajectories, offsets, 80, 8);
+FIELD(segdist_trajectories, count, 88, 8);
+
+SIZE(segdist_collision, 48);
+FIELD(segdist_collision, point, 0, 16);
+FIELD(segdist_collision, normal, 16, 16);
+FIELD(segdist_collision, time, 32, 8);
+FIELD(segdist_collision, segment, 40, 4);
+FIELD(segdist_collision, line, 44, 4);
+
 SIZE(segdist_extent, 40);
 FIELD(segdist_extent, s_min, 0, 8);
 FIELD(segdist_extent, s_max, 8, 8);
@@ -169,6 +181,7 @@ VALUE(SEGDIST_AT_WINDOW_EDGE, 4);
 VALUE(SEGDIST_SEARCH_DISTINCT_LINES, 1);
 VALUE(SEGDIST_SEARCH_ANY, 2);
 VALUE(SEGDIST_SEARCH_SLIDING, 4);
+VALUE(SEGDIST_SEARCH_POSES_ONLY, 8);
 VALUE(SEGDIST_SHAPE_OPEN, 1);
 VALUE(SEGDIST_SHAPE_CONVEX, 2);
 VALUE(SEGDIST_REGION_NONZERO, 1);

@@ -14,6 +14,7 @@ set(CMAKE_UNITY_BUILD OFF)
 
 add_library(hash_objects OBJECT digest.c input.c main.c segment_queries.c region_queries.c shape_queries.c frame_queries.c tree_queries.c)
 target_sources(hash_objects PRIVATE join_queries.c)
+target_sources(hash_objects PRIVATE sweep_queries.c)
 target_include_directories(hash_objects PRIVATE ../../include)
 segdist_compile_options(hash_objects)
 

@@ -34,5 +34,6 @@ int main(int argc, char **argv) {
     hash_region_queries(&options);
     hash_shape_queries(&options);
     hash_frame_queries(&options);
+    hash_sweep_queries(&options);
     return EXIT_SUCCESS;
 }

@@ -10,6 +10,7 @@ void hash_tree_queries(const segdist_options *options);
 void hash_join_queries(const segdist_options *options);
 void hash_region_queries(const segdist_options *options);
 void hash_shape_queries(const segdist_options *options);
+void hash_sweep_queries(const segdist_options *options);
 void hash_frame_queries(const segdist_options *options);
 
 #endif

@@ -6,7 +6,7 @@ foreach(target IN LISTS library_targets ITEMS segdist_test_support)
   target_link_options(${target} INTERFACE -fsanitize=fuzzer-no-link)
 endforeach()
 
-foreach(subject IN ITEMS segment index path search cast farthest joins edits region shape frame smooth)
+foreach(subject IN ITEMS segment index path search cast farthest joins edits region shape sweep depth frame smooth)
   add_executable(fuzz_${subject} fuzzer.c)
   target_compile_definitions(fuzz_${subject} PRIVATE TRIAL=trial_${subject})
   target_link_libraries(fuzz_${subject} PRIVATE segdist_test_support segdist::segdist)

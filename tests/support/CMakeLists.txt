@@ -8,6 +8,7 @@ add_library(segdist_test_support STATIC
   index_model.c index_trials.c layout.c path_model.c polygon_maps.c polygons.c region_trials.c region_workload.c
   scene.c shape_model.c shape_trials.c shape_workload.c shapes.c source.c spline_model.c trials.c workload.c)
 target_sources(segdist_test_support PRIVATE check_joins.c join_workload.c)
+target_sources(segdist_test_support PRIVATE check_depth.c check_sweep.c figure.c sweep_trials.c sweep_workload.c)
 target_include_directories(segdist_test_support PUBLIC .)
 target_compile_features(segdist_test_support PUBLIC c_std_11)
 target_compile_definitions(segdist_test_support PUBLIC _GNU_SOURCE)

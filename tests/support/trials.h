@@ -23,6 +23,8 @@ void trial_frame(source *from);
 void trial_smooth(source *from);
 void trial_shape(source *from);
 void trial_region(source *from);
+void trial_sweep(source *from);
+void trial_depth(source *from); /* of a region's contact */
 void trial_scene_path(source *from);
 void trial_lattice_path(source *from);
 void trial_path(source *from); /* one of the two above */

@@ -4,6 +4,7 @@
 #include "mix.h"
 #include "refusal.h"
 #include "report.h"
+#include "sweep_workload.h"
 #include "values.h"
 
 #include <math.h>
@@ -161,6 +162,7 @@ uint64_t run_single_queries(const workload *work, const segdist_point *points, s
         run_join_queries(&hash, index, points[i], points[(i + 1) % count]);
         run_region_queries(&hash, &work->regions, index, points[i], points[(i + 1) % count]);
         run_shape_queries(&hash, &work->shapes, index, points[i], points[(i + 1) % count]);
+        run_sweep_queries(&hash, &work->shapes, &work->regions, index, points[i], points[(i + 1) % count]);
         run_frame_queries(&hash, &work->frames, index, points[i], points[(i + 1) % count]);
         run_path(&hash, work->paths[i % COUNT_OF(work->paths)], points[i], (uint32_t)(1 + i % 7));
     }
@@ -185,6 +187,7 @@ uint64_t run_batches(const workload *work, const segdist_point *points, size_t c
     run_join_batches(&hash, work->index, points, count, scratch);
     run_region_batches(&hash, &work->regions, work->index, points, count, scratch);
     run_shape_batches(&hash, &work->shapes, work->index, points, count, scratch);
+    run_sweep_batches(&hash, &work->shapes, &work->regions, work->index, points, count, scratch);
     run_frame_batches(&hash, &work->frames, work->index, points, count, scratch);
     for (size_t i = 0; i < COUNT_OF(work->paths); i++) {
         static const uint32_t flags[] = {0, SEGDIST_FILTER_WINDOW, 7};

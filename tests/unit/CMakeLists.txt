@@ -25,6 +25,7 @@ foreach(topic IN ITEMS
     allocation base batch cast classic cliffs edits fenv floats frame frame_curves frame_rules index index_arguments
     index_shapes joins known_faults known_index_faults options pair path passing_over path_arguments path_rules point region
     region_arguments region_known_faults replay same_bits search shape shape_arguments shape_cases shape_large shape_slips
+    region_contact sweep sweep_arguments
     stack thread_failure threads)
   add_test_program(${topic})
   foreach(isa IN LISTS instruction_sets)
