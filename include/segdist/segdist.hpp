@@ -4,8 +4,8 @@
 //             Results are the C structs, whose fields hold the C constants.
 // Errors      throw segdist::Error. No match is std::nullopt.
 // Batches     end in _many. A bad element is blank and throws nothing; matched() tells an answer from none.
-// Collisions  Only clear() says that a Contact or an Impact is free. For a bad element it is false, and their
-//             matched() throws.
+// Collisions  Only clear() says that a Contact, an Impact or a Collision is free. For a bad element it is
+//             false, and their matched() throws.
 // Storage     A call with several answers returns a std::vector. Given `out` after its required arguments,
 //             it writes there instead, and returns the part that it wrote.
 // Owners      move, and do not copy. One that was moved from throws until it is assigned to.
@@ -23,5 +23,6 @@
 #include "cpp/region.hpp"
 #include "cpp/segment.hpp"
 #include "cpp/shape.hpp"
+#include "cpp/sweep.hpp"
 
 #endif

@@ -20,7 +20,7 @@ link_libraries(${SEGDIST_LIBRARY} Eigen3::Eigen Threads::Threads)
 file(STRINGS warnings.txt warnings)
 add_compile_options(${warnings})
 
-foreach(topic areas fast_math joins lines real_time safety slips views)
+foreach(topic areas fast_math joins lines real_time safety slips sweeps views)
   add_executable(test_${topic} test_${topic}.cpp)
   target_link_libraries(test_${topic} PRIVATE ${CMOCKA_LIBRARY})
   add_test(NAME ${topic} COMMAND test_${topic})

@@ -1,8 +1,8 @@
-// Queries on many segments: index.h, and the functions of shape.h that take an index.
+// Queries on many segments: index.h, and the functions of shape.h and sweep.h that take an index.
 #ifndef SEGDIST_CPP_INDEX_HPP
 #define SEGDIST_CPP_INDEX_HPP
 
-#include "shape.hpp"
+#include "sweep.hpp"
 
 namespace segdist {
 
@@ -261,6 +261,31 @@ class Index : public detail::Owner<segdist_index> {
                                                     const arg::Search &search = {}) const {
         return detail::filled<Contact>(
             at.size(), [&](Span<Contact> out) { return contact_many(shape, at, out, max_distance, search); });
+    }
+
+    /// When a shape, on its way through the poses, first comes within the margin of a segment. A bad pose
+    /// before then throws. Takes Search::poses_only or Search::sliding.
+    [[nodiscard]] std::optional<Collision> sweep(const Shape &shape, const arg::Placements &poses,
+                                                 double margin = 0, const arg::Search &search = {}) const {
+        Collision found;
+        sweep_many(shape, {poses, 1}, {&found, 1}, margin, search);
+        return detail::single_collision(found);
+    }
+
+    Span<Collision> sweep_many(const Shape &shape, const arg::Trajectories &along, Span<Collision> out,
+                               double margin = 0, const arg::Search &search = {}) const {
+        out = detail::room(out, along.size());
+        search.checked(
+            segdist_index_sweep(handle(), detail::handle_of(shape, "the shape"), along.get(),
+                                detail::limit(margin), search.get(Search::poses_only | Search::sliding),
+                                out.data()),
+            "the offsets decrease or are out of range, or sliding has a margin of 0, a turn or poses_only");
+        return out;
+    }
+    [[nodiscard]] std::vector<Collision> sweep_many(const Shape &shape, const arg::Trajectories &along,
+                                                    double margin = 0, const arg::Search &search = {}) const {
+        return detail::filled<Collision>(
+            along.size(), [&](Span<Collision> out) { return sweep_many(shape, along, out, margin, search); });
     }
 
     /// Every segment within max_distance of a shape, in no particular order.

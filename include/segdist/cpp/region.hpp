@@ -20,6 +20,7 @@ using SignedDistance = segdist_signed_distance;
 class Region : public detail::Owner<segdist_region> {
   public:
     enum Fill : std::uint32_t { even_odd = 0, nonzero = SEGDIST_REGION_NONZERO };
+    enum Side : std::int32_t { outside = SEGDIST_OUTSIDE, inside = SEGDIST_INSIDE };
 
     /// The rings are laid out as Index::from_lines's lines, and polygon k is rings polygon_offsets[k] to
     /// polygon_offsets[k + 1] - 1.
@@ -107,6 +108,30 @@ class Region : public detail::Owner<segdist_region> {
                                                             double max_distance = unlimited) const {
         return detail::filled<SignedDistance>(
             p.size(), [&](Span<SignedDistance> out) { return distance_many(p, out, max_distance); });
+    }
+
+    /// The signed clearance of a shape that should stay on one side of the borders. It is no optional, as a
+    /// shape that is beyond max_distance has a distance too: only a positive one means that the shape is on
+    /// that side.
+    [[nodiscard]] Contact contact(Side side, const Shape &shape, const Placement &at = {},
+                                  double max_distance = unlimited) const {
+        Contact found;
+        contact_many(side, shape, detail::only(at), {&found, 1}, max_distance);
+        detail::throw_if_blank(found.distance, shape, at);
+        return found;
+    }
+
+    Span<Contact> contact_many(Side side, const Shape &shape, const arg::Placements &at, Span<Contact> out,
+                               double max_distance = unlimited) const {
+        out = detail::room(out, at.size());
+        detail::checked(segdist_region_contact(handle(), side, detail::handle_of(shape, "the shape"),
+                                               at.get(), detail::limit(max_distance), nullptr, out.data()));
+        return out;
+    }
+    [[nodiscard]] std::vector<Contact> contact_many(Side side, const Shape &shape, const arg::Placements &at,
+                                                    double max_distance = unlimited) const {
+        return detail::filled<Contact>(
+            at.size(), [&](Span<Contact> out) { return contact_many(side, shape, at, out, max_distance); });
     }
 
   private:

@@ -2,7 +2,7 @@
 #ifndef SEGDIST_CPP_SEARCH_HPP
 #define SEGDIST_CPP_SEARCH_HPP
 
-#include "../index.h"
+#include "../sweep.h"
 #include "storage.hpp"
 
 #include <atomic>
@@ -15,7 +15,8 @@ enum class Search : std::uint32_t {
     none = 0,
     distinct_lines = SEGDIST_SEARCH_DISTINCT_LINES,
     any = SEGDIST_SEARCH_ANY,
-    sliding = SEGDIST_SEARCH_SLIDING
+    sliding = SEGDIST_SEARCH_SLIDING,
+    poses_only = SEGDIST_SEARCH_POSES_ONLY
 };
 
 [[nodiscard]] constexpr Search operator|(Search a, Search b) noexcept {

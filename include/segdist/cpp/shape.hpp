@@ -19,10 +19,14 @@ using Contact = segdist_contact;
     if (detail::is_nan(contact.distance))
         detail::throw_argument("this contact's placement or polyline",
                                "is not finite, too large, or has no unit axis");
-    return contact.segment >= 0;
+    return !clear(contact);
 }
 
 class Shape;
+class Traffic;
+namespace arg {
+class Trajectories;
+} // namespace arg
 
 /// Shapes, each at a placement, to be asked together. It borrows them: they may be moved, but must not be
 /// destroyed or assigned to until the list is cleared.
@@ -106,6 +110,18 @@ class Shape : public detail::Owner<segdist_shape> {
             return contact_many(at, others, out, max_distance, search);
         });
     }
+
+    /// When this shape, on its way through the poses, first comes within the margin of the traffic. A bad
+    /// pose before then throws. Takes Search::poses_only. These three are defined in sweep.hpp.
+    [[nodiscard]] std::optional<segdist_collision> sweep(const arg::Placements &poses, const Traffic &others,
+                                                         double margin = 0,
+                                                         const arg::Search &search = {}) const;
+    Span<segdist_collision> sweep_many(const arg::Trajectories &along, const Traffic &others,
+                                       Span<segdist_collision> out, double margin = 0,
+                                       const arg::Search &search = {}) const;
+    [[nodiscard]] std::vector<segdist_collision> sweep_many(const arg::Trajectories &along,
+                                                            const Traffic &others, double margin = 0,
+                                                            const arg::Search &search = {}) const;
 
   private:
     void meet(const Placements &at, const segdist_shape *const *others, const Placements &others_at,
