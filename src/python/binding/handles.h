@@ -104,6 +104,19 @@ class Map {
     Gate gate_;
 };
 
+// As search_of, among `count` other shapes, each of which is a feature of one segment.
+inline Search search_among(size_t count, nb::handle how) {
+    const nb::object accept = how[1];
+    return {nb::cast<uint32_t>(how[0]), accept, count, [](int32_t, int32_t line) { return Name{line, 0}; }};
+}
+
+inline std::vector<const segdist_shape *> handles_of(const nb::tuple &shapes) {
+    std::vector<const segdist_shape *> handles;
+    for (const nb::handle shape : shapes)
+        handles.push_back(nb::cast<const Shape &>(shape).get());
+    return handles;
+}
+
 // Turns the C library's numbers into Python's.
 template <typename Answer>
 void renumber(const Numbering &numbering, Answer &answer) {
@@ -119,5 +132,6 @@ void define_region_queries(nb::class_<Map> &map);
 void define_index_queries(nb::class_<Map> &map);
 void define_join_queries(nb::class_<Map> &map);
 void define_polylines(nb::module_ &module);
+void define_sweeps(nb::module_ &module);
 
 #endif

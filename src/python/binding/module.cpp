@@ -124,4 +124,5 @@ NB_MODULE(_core, module) {
     define_index_queries(map);
     define_join_queries(map);
     define_region_queries(map);
+    define_sweeps(module);
 }

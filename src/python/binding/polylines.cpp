@@ -110,13 +110,8 @@ void shape_contact(const Shape &shape, nb::handle at, const nb::tuple &others, n
     const Array<segdist_contact> out(answers);
     const Placements placements(at, out.size()), other_placements(others_at, others.size());
     const segdist_placements where = other_placements.slice({0, others.size()});
-    std::vector<const segdist_shape *> targets;
-    for (const nb::handle other : others)
-        targets.push_back(nb::cast<const Shape &>(other).get());
-    const nb::object accept = how[1];
-    Search search(nb::cast<uint32_t>(how[0]), accept, targets.size(), [](int32_t, int32_t line) {
-        return Name{line, 0};
-    });
+    const std::vector<const segdist_shape *> targets = handles_of(others);
+    Search search = search_among(targets.size(), how);
     search.run(out.size(), shape.workload(), [&](Range chunk) {
         const segdist_placements some = placements.slice(chunk);
         check(segdist_shape_contact(shape.get(), &some, targets.data(), &where, targets.size(), max_distance,

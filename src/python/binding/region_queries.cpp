@@ -97,8 +97,23 @@ void signed_distance(Map &map, nb::handle columns, double max_distance, nb::hand
     });
 }
 
+void region_contact(Map &map, int32_t side, const Shape &shape, nb::handle at, double max_distance,
+                    nb::handle answers) {
+    const Areas &areas = areas_of(map);
+    const Array<segdist_contact> out(answers);
+    const Placements placements(at, out.size());
+    in_chunks(out.size(), map.workload(), [&](Range chunk) {
+        const segdist_placements some = placements.slice(chunk);
+        check(segdist_region_contact(areas.region(), side, shape.get(), &some, max_distance, nullptr,
+                                     out.from(chunk.first)));
+        for (size_t i = chunk.first; i < end_of(chunk); i++)
+            renumber(map.numbering(), out[i]);
+    });
+}
+
 } // namespace
 
 void define_region_queries(nb::class_<Map> &map) {
     map.def("locate", locate).def("locate_all", locate_all).def("signed_distance", signed_distance);
+    map.def("region_contact", region_contact);
 }

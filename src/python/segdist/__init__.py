@@ -23,10 +23,12 @@ from segdist import _core
 from segdist._frame import Frame
 from segdist._index import Index
 from segdist._path import Path
+from segdist._placements import Placements
 from segdist._region import Region
 from segdist._results import (
     ClosestPair,
     ClosestPoint,
+    Collision,
     Contact,
     Crossings,
     Extent,
@@ -56,12 +58,14 @@ from segdist._segment import (
     relate,
     side,
 )
-from segdist._shape import Placements, Shape
+from segdist._shape import Shape
 from segdist._sjoin import sjoin, sjoin_nearest
+from segdist._trajectories import Trajectories
 
 __all__ = [
     "ClosestPair",
     "ClosestPoint",
+    "Collision",
     "Contact",
     "Crossings",
     "Extent",
@@ -81,6 +85,7 @@ __all__ = [
     "Shape",
     "SignedDistance",
     "Station",
+    "Trajectories",
     "arc_lengths",
     "closest",
     "distance",

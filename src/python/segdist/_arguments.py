@@ -14,7 +14,7 @@ Accept: TypeAlias = Callable[[int, int, int], object] | ArrayLike | None
 Search: TypeAlias = tuple[int, Callable[[int, int, int], object] | NDArray[Any] | None]
 Filter: TypeAlias = tuple[int, float, float, float, float, float]
 
-_DISTINCT_LINES, _ANY, _SLIDING = 1, 2, 4
+_DISTINCT_LINES, _ANY, _SLIDING, _POSES_ONLY = 1, 2, 4, 8
 _WINDOW, _HEADING, _DISTANCE = 1, 2, 4
 _MAX_THREADS = 128
 
@@ -73,9 +73,11 @@ def search(
     distinct: bool = False,
     any_match: bool = False,
     sliding: bool = False,
+    poses_only: bool = False,
 ) -> Search:
     """A segdist_search among `count()` features that have these labels."""
     flags = _DISTINCT_LINES * bool(distinct) | _ANY * bool(any_match) | _SLIDING * bool(sliding)
+    flags |= _POSES_ONLY * bool(poses_only)
     if accept is None or callable(accept):
         return flags, accept
     if labels is not None and labels_of(accept) is not None:

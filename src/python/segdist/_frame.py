@@ -12,11 +12,12 @@ from segdist._batch import batch
 from segdist._geometry import GeometryLike, read_polyline
 from segdist._path import CLOSED
 from segdist._pickling import PIECE, State, from_bytes, to_bytes
+from segdist._placements import At
 from segdist._points import Columns, PointsLike, points_in, read_sl
 from segdist._polyline import Polyline
 from segdist._result import result, room_for
 from segdist._results import Extent, Station
-from segdist._shape import At, Shape, core_of, placements_in
+from segdist._shape import Shape, core_of, placements_in
 from segdist._systems import Use
 
 

@@ -6,19 +6,21 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segdist import _joins
+from segdist import _core, _joins
 from segdist._arguments import Accept, Search, limit, positions, positive_integer, search
 from segdist._batch import batch
 from segdist._features import Features
 from segdist._geometry import GeometryLike, OffsetsLike, features_of, read_features
 from segdist._map import Map
 from segdist._pickling import CHANGE, State, from_bytes, load_features, save_features, to_bytes
+from segdist._placements import At
 from segdist._points import Points, PointsLike, common_shape, points_in, read_points, read_together
 from segdist._queries import Queries, read_geometries, read_limits, shape_of
 from segdist._result import result, room_for
-from segdist._results import JOINED_HIT, Contact, Crossings, Farthest, Hit, Impact, Pairs, SegmentHit
-from segdist._shape import At, Shape, core_of, placements_in
+from segdist._results import JOINED_HIT, Collision, Contact, Crossings, Farthest, Hit, Impact, Pairs, SegmentHit
+from segdist._shape import Shape, core_of, inputs_of, placements_in
 from segdist._systems import Space, Use
+from segdist._trajectories import Along, read_margin, read_trajectories
 
 _Index = TypeVar("_Index", bound="Index")
 
@@ -34,8 +36,8 @@ class Index(Map):
     `geometry` is an (n, 2) array in GeoArrow's layout, as from `shapely.to_ragged_array`. The index keeps a
     copy. A build or a large batch may use up to `threads` threads.
 
-    A Shapely or GeoArrow polygon is `solid` for `nearest`, `search`, `within`, `nearest_to_segment` and `contact`:
-    what is inside it is at distance 0, from `segment` -1. The other queries see its rings.
+    A Shapely or GeoArrow polygon is `solid` for `nearest`, `search`, `within`, `nearest_to_segment`, `contact` and
+    `sweep`: what is inside it is at distance 0, from `segment` -1. The other queries see its rings.
 
     `crs` gives the system of geometry that has none. In longitude and latitude, `nearest`, `search`, `within` and
     `segments_within` are in metres, `crossings` works, and the other queries raise ValueError. With `planar` the numbers are measured as
@@ -238,6 +240,31 @@ class Index(Map):
             core_of(shape), placed.columns, limit(max_distance, "max_distance"), how, out
         )
         return result(Contact, out, placed.labels, self._input.labels)
+
+    def sweep(
+        self,
+        shape: Shape,
+        along: Along,
+        margin: float = 0.0,
+        *,
+        accept: Accept = None,
+        poses_only: bool = False,
+        sliding: bool = False,
+    ) -> Collision:
+        """For each trajectory, when the shape first comes within `margin` of a segment.
+
+        `along` is `Trajectories`, or `Placements` or origins in any of their forms. Between two poses the shape turns
+        steadily about one fixed point, as a car does, or moves straight. With `poses_only`, only the poses are tested,
+        exactly. A `sliding` shape may slide along what it has stopped at, and leave it, but must not turn.
+        """
+        swept, margin = read_trajectories(along), read_margin(margin)
+        if sliding and (margin == 0 or poses_only):
+            raise ValueError("sliding: expected a positive margin, and no poses_only")
+        self._space.admit(Use.MEASURES_IN_PLANE, *inputs_of(shape), *swept.inputs)
+        out = room_for(Collision, swept.shape)
+        how = self._how(accept, poses_only=poses_only, sliding=sliding)
+        batch(_core.index_sweep, out.size, how)(self._core, core_of(shape), swept.for_core, margin, how, out)
+        return result(Collision, out, None, self._input.labels)
 
     def select(self, shape: Shape, max_distance: float = 0.0, *, accept: Accept = None) -> Pairs:
         """Every segment within `max_distance` of the shape, sorted, with shape (2, n): features, then segments."""

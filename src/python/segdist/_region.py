@@ -1,7 +1,7 @@
 """Polygons with holes."""
 
 import math
-from typing import Any
+from typing import Any, Literal
 
 from segdist._arguments import limit
 from segdist._batch import batch
@@ -9,12 +9,15 @@ from segdist._geometry import GeometryLike, OffsetsLike, read_features
 from segdist._index import Index
 from segdist._map import Map
 from segdist._pickling import State, load_features, save_features
+from segdist._placements import At
 from segdist._points import PointsLike, points_in
 from segdist._result import result, room_for
-from segdist._results import Location, Pairs, SignedDistance, pairs
+from segdist._results import Contact, Location, Pairs, SignedDistance, pairs
+from segdist._shape import Shape, core_of, placements_in
 from segdist._systems import Space, Use
 
 _NONZERO = 1
+_SIDES = "outside", "inside"  # in the order of their numbers
 
 
 class Region(Map):
@@ -67,6 +70,24 @@ class Region(Map):
         out = room_for(SignedDistance, query.shape)
         batch(self._core.signed_distance, out.size)(query.columns, limit(max_distance, "max_distance"), out)
         return result(SignedDistance, out, query.labels, self._input.labels)
+
+    def contact(
+        self, shape: Shape, at: At = None, max_distance: float = math.inf, *, side: Literal["inside", "outside"]
+    ) -> Contact:
+        """The signed clearance of a shape that should stay on one `side` of the rings, shared borders included.
+
+        `distance` is positive exactly when the shape is wholly on that side. Otherwise it is minus the greatest distance
+        from a ring of any point of the shape's outline on the wrong side, which `max_distance` does not limit. Moving
+        the shape along `normal` raises it fastest. `clear` also asks that no ring is within `max_distance`.
+        """
+        if side not in _SIDES:
+            raise ValueError(f'side: expected "inside" or "outside", got {side!r}')
+        placed = placements_in(self._space, shape, at)
+        out = room_for(Contact, placed.shape)
+        batch(self._core.region_contact, out.size)(
+            _SIDES.index(side), core_of(shape), placed.columns, limit(max_distance, "max_distance"), out
+        )
+        return result(Contact, out, placed.labels, self._input.labels)
 
     def _save(self) -> State:
         return {"flags": self._flags, **save_features(self._input)}

@@ -237,6 +237,32 @@ class Contact(_OfCollision):
     def _measure(self) -> Floats:
         return self.distance
 
+    def _is_found(self) -> Booleans:
+        return np.less(self.distance, np.inf)  # which includes the -inf of an empty region
+
+
+@dataclass(frozen=True, eq=False)
+class Collision(_OfCollision):
+    """The `time` at which a swept shape first comes within the margin of that `segment` of `feature`, or inf.
+
+    It is never late. `point` is on the target, and moving the shape along `normal` parts them; that is (0, 0) only if
+    they meet at time 0. A bad pose blocks its trajectory: `time` is then the last good pose's, and `feature` is -1.
+    So test `clear`. `segment` is -1 for a shape inside a solid polygon.
+    """
+
+    feature: Integers
+    segment: Integers
+    time: Floats
+    point: Floats
+    normal: Floats
+    _layout = struct("point normal", "time", "segment feature")
+
+    def _measure(self) -> Floats:
+        return self.time
+
+    def _is_bad(self) -> Booleans:
+        return np.less(self.feature, 0) & np.isfinite(self.time)
+
 
 @dataclass(frozen=True, eq=False)
 class Farthest(_OfFeature, Contact):

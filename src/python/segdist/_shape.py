@@ -2,79 +2,28 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any, NamedTuple, TypeAlias
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from segdist import _core
 from segdist._arguments import Accept, limit, search
 from segdist._batch import batch
 from segdist._features import LINE, Features
 from segdist._geometry import GeometryLike, read_polyline
-from segdist._labels import Labels, labels_of
-from segdist._points import BatchShape, Columns, Points, PointsLike, common_shape, floats, read_points
+from segdist._labels import labels_of
+from segdist._placements import NO_AXES, At, Placed, read_placements
+from segdist._points import Columns
 from segdist._polyline import Polyline
 from segdist._result import result, room_for
-from segdist._results import Contact, Floats
+from segdist._results import Collision, Contact, Floats
 from segdist._systems import Space, Use
+from segdist._trajectories import Along, read_margin, read_trajectories
 
 _OPEN, _CONVEX = 1, 2
 _MAX_VERTICES = 65536
-_NO_AXES: Columns = np.empty(0), np.empty(0)
 _X_AXIS: Columns = np.ones(1), np.zeros(1)
-_ORIGIN: Columns = np.zeros(1), np.zeros(1)
-
-
-@dataclass(frozen=True, eq=False)
-class Placements:
-    """Where to put a shape: turned about (0, 0), then moved to each `origin`.
-
-    The turn is a `heading` in radians, or an `axis` (cos, sin), which can be exact. An axis whose squared length is
-    within 1e-6 of 1 is used as given, one within 1e-2 is normalised, and any other is a bad placement. Either may be
-    one value, or one for each origin.
-    """
-
-    origin: PointsLike
-    _: KW_ONLY
-    heading: ArrayLike | None = None
-    axis: PointsLike | None = None
-
-    def __post_init__(self) -> None:
-        if self.heading is not None and self.axis is not None:
-            raise TypeError("expected heading or axis, not both")
-
-
-At: TypeAlias = Placements | PointsLike | None
-
-
-class Placed(NamedTuple):
-    """Placements that have been read."""
-
-    columns: tuple[Columns, Columns]  # the origins and the axes
-    shape: BatchShape
-    labels: Labels
-    inputs: list[Points]  # for a Space to admit
-
-
-def read_placements(at: At, name: str = "at") -> Placed:
-    """Points alone are origins with no turn, and None leaves the shape where it is."""
-    if at is None:
-        return Placed((_ORIGIN, _NO_AXES), (), None, [])
-    if not isinstance(at, Placements):
-        at = Placements(at)
-    origins = read_points(at.origin, name)
-    if at.heading is not None:
-        heading = floats(at.heading, "heading").astype(np.float64, copy=False)
-        if heading.ndim > 1:
-            raise ValueError(f"heading: expected a number or a 1-D array, got shape {heading.shape}")
-        with np.errstate(invalid="ignore"):
-            axes, turns = (np.cos(heading).reshape(-1), np.sin(heading).reshape(-1)), heading.shape
-    else:
-        axes, turns = (_NO_AXES, ()) if at.axis is None else read_points(at.axis, "axis")[1:3]
-    shape = common_shape(origins=origins.shape, turns=turns)
-    return Placed((origins.columns, axes), shape, origins.labels if origins.shape == shape else None, [origins])
 
 
 def placements_in(space: Space, shape: "Shape", at: At, use: Use = Use.MEASURES_IN_PLANE) -> Placed:
@@ -121,7 +70,7 @@ class Shape(Polyline[_core.Shape]):
         placed = placements_in(self._space, self, at, Use.DECIDES_IN_PLANE)
         (origins, axes), (core, line) = placed.columns, self._held
         out = np.empty((*placed.shape, len(line.vertices)), [("point", "f8", 2)])
-        core.place(origins, _X_AXIS if axes is _NO_AXES else axes, out)
+        core.place(origins, _X_AXIS if axes is NO_AXES else axes, out)
         return out["point"]
 
     def contact(
@@ -156,6 +105,40 @@ class Shape(Polyline[_core.Shape]):
             placed.columns, targets, others_placed.columns, limit(max_distance, "max_distance"), how, out
         )
         return result(Contact, out, placed.labels, labels)
+
+    def sweep(
+        self,
+        others: "Shape | Iterable[Shape]",
+        along: Along,
+        margin: float = 0.0,
+        *,
+        others_along: Along | None = None,
+        accept: Accept = None,
+        poses_only: bool = False,
+    ) -> Collision:
+        """For each trajectory of this shape, when it first comes within `margin` of the others, which move too.
+
+        `others_along` has a trajectory for each of them, and without it they stay where they are. One shape alone is
+        repeated for each of those trajectories. An other waits at its last pose. The rest is as for `Index.sweep`.
+        """
+        shapes = list(others) if isinstance(others, Iterable) else [others]
+        targets = tuple([core_of(other, "others") for other in shapes])
+        swept = read_trajectories(along)
+        traffic = read_trajectories(
+            np.zeros((len(targets), 1, 2)) if others_along is None else others_along, "others_along"
+        )
+        count, labels = math.prod(traffic.shape), labels_of(others)
+        if not isinstance(others, Iterable):
+            targets *= count
+        if count != len(targets):
+            raise ValueError(f"others_along: expected {len(targets)} trajectories, got {count}")
+        self._space.admit(Use.MEASURES_IN_PLANE, *swept.inputs, *inputs_of(*shapes, name="others"), *traffic.inputs)
+        out = room_for(Collision, swept.shape)
+        how = search(accept, labels, targets.__len__, poses_only=poses_only)
+        batch(_core.shape_sweep, out.size, how)(
+            self._core, swept.for_core, targets, traffic.for_core, read_margin(margin), how, out
+        )
+        return result(Collision, out, None, labels)
 
 
 def inputs_of(*shapes: Shape, name: str = "shape") -> list[Features]:
