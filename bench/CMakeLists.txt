@@ -33,6 +33,7 @@ add_executable(segdist_bench
   baselines/boxes.c
   baselines/plain_collisions.c
   baselines/plain_frame.c
+  baselines/plain_sweeps.c
   baselines/scan.c
   harness/truth.c
   input/cycle.c
@@ -67,6 +68,7 @@ add_executable(segdist_bench
   suites/scaling.c
   suites/selection.c
   suites/shapes.c
+  suites/sweeps.c
   suites/threads.c
   suites/worst_case.c)
 target_link_libraries(segdist_bench PRIVATE segdist_bench_common segdist_bench_scenes)
@@ -121,6 +123,7 @@ endif()
 find_package(box2d 2.4...<3 CONFIG QUIET)
 add_peer(BOX2D searchers/box2d.cpp box2d::box2d)
 if(TARGET segdist_bench_BOX2D)
-  target_sources(segdist_bench_BOX2D PRIVATE searchers/box2d_walls.cpp)
-  set_property(SOURCE suites/edits.c suites/poses.c suites/selection.c APPEND PROPERTY COMPILE_DEFINITIONS BENCH_HAVE_BOX2D)
+  target_sources(segdist_bench_BOX2D PRIVATE searchers/box2d_sweeps.cpp searchers/box2d_walls.cpp)
+  set_property(SOURCE suites/edits.c suites/poses.c suites/selection.c suites/sweeps.c
+    APPEND PROPERTY COMPILE_DEFINITIONS BENCH_HAVE_BOX2D)
 endif()

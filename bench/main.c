@@ -33,6 +33,7 @@ static const struct {
     {"joins", suite_joins, false, "polylines as queries, against loops over their edges"},
     {"regions", suite_regions, false, "point location against GEOS; signed distances"},
     {"shapes", suite_shapes, false, "footprints against borders and cars; selection"},
+    {"sweeps", suite_sweeps, false, "trajectories against borders and traffic; a region's contact"},
     {"frames", suite_frames, false, "a frame against a path"},
     {"routes", suite_routes, false, "smoothing a route; extents outside a window"},
     {"poses", suite_poses, false, "a call for each pose against Box2D and a plain scan"},

@@ -1,4 +1,4 @@
-/* The plain planner's collisions, drivable area and lidar. */
+/* The plain planner's collisions and lidar. */
 #include "baselines/plain_planner.h"
 
 #include "harness/support.h"
@@ -7,7 +7,7 @@
 
 #define CELL 2.0
 
-/* Half the sides. */
+/* Half the sides. The footprint is widened by the margin, which is cheaper than measuring a distance. */
 static const segdist_point footprint = {CAR_LENGTH / 2 + MARGIN, CAR_WIDTH / 2 + MARGIN};
 static const segdist_point car = {CAR_LENGTH / 2, CAR_WIDTH / 2};
 
@@ -16,11 +16,11 @@ typedef struct lists {
     int32_t *first, *segments;
 } lists;
 
-/* A cell lists the segments that a footprint centred in it can reach, and a band those that span its rows. */
+/* A cell lists the segments that a footprint centred in it can reach. */
 static struct {
     segdist_point low, *a, *b;
     int columns, rows;
-    lists cells, bands;
+    lists cells;
 } grid;
 
 static double lesser(double a, double b) { return a < b ? a : b; }
@@ -38,8 +38,6 @@ static void enter(lists *into, int list, int32_t segment) {
 
 static void enter_segment(int32_t i, double reach) {
     const segdist_point a = grid.a[i], b = grid.b[i];
-    for (int row = row_of(lesser(a.y, b.y)); row <= row_of(greater(a.y, b.y)); row++)
-        enter(&grid.bands, row, i);
     for (int row = row_of(lesser(a.y, b.y) - reach); row <= row_of(greater(a.y, b.y) + reach); row++) {
         for (int column = column_of(lesser(a.x, b.x) - reach); column <= column_of(greater(a.x, b.x) + reach);
              column++) {
@@ -72,11 +70,9 @@ void plain_prepare(const race_track *track, double comfort) {
     grid.columns = column_of(high.x + padding) + 1;
     grid.rows = row_of(high.y + padding) + 1;
     grid.cells = (lists){allocate((size_t)grid.columns * (size_t)grid.rows + 1, sizeof(int32_t)), NULL};
-    grid.bands = (lists){allocate((size_t)grid.rows + 1, sizeof(int32_t)), NULL};
     for (int32_t i = 0; i < count; i++)
         enter_segment(i, reach);
     make_room(&grid.cells, grid.columns * grid.rows);
-    make_room(&grid.bands, grid.rows);
     for (int32_t i = 0; i < count; i++)
         enter_segment(i, reach);
 }
@@ -85,8 +81,6 @@ void plain_release(void) {
     free(grid.b);
     free(grid.cells.first);
     free(grid.cells.segments);
-    free(grid.bands.first);
-    free(grid.bands.segments);
 }
 
 static segdist_point turned_into(segdist_point axis, segdist_point v) {
@@ -124,19 +118,32 @@ static double squared_to_segment(segdist_point a, segdist_point b, double limit)
     return least;
 }
 
-void plain_check_borders(lattice_planner *plan, const simulation *world, int sample) {
-    for (int i = 0; i < TRAJECTORIES; i++) {
-        const pose at = plan->poses[i];
-        const int cell = row_of(at.position.y) * grid.columns + column_of(at.position.x);
-        double least = INFINITY;
-        for (int32_t k = grid.cells.first[cell]; k < grid.cells.first[cell + 1] && least > 0; k++) {
-            const int32_t segment = grid.cells.segments[k];
-            const double found = squared_to_segment(seen_from(at, grid.a[segment]),
-                                                    seen_from(at, grid.b[segment]), plan->comfort);
-            if (found < least && border_is_near(world->track, segment, world->moving.s))
-                least = found;
+/* The footprint is the margin nearer than the car. */
+static double limit_for(const lattice_planner *plan) { return greater(plan->comfort - MARGIN, 0); }
+
+static void note_pose(lattice_planner *plan, int i, int sample, double squared) {
+    if (squared == 0)
+        note_collision(plan, i, sample - 1);
+    else if (squared < INFINITY)
+        note_clearance(plan, i, sqrt(squared) + MARGIN);
+}
+
+void plain_check_borders(lattice_planner *plan, const simulation *world, int first) {
+    const double limit = limit_for(plan);
+    for (int i = 0; i < GROUP; i++) {
+        for (int sample = 1; sample <= plan->free_samples[first + i]; sample++) {
+            const pose at = plan->poses[i][sample];
+            const int cell = row_of(at.position.y) * grid.columns + column_of(at.position.x);
+            double least = INFINITY;
+            for (int32_t k = grid.cells.first[cell]; k < grid.cells.first[cell + 1] && least > 0; k++) {
+                const int32_t segment = grid.cells.segments[k];
+                const double found =
+                    squared_to_segment(seen_from(at, grid.a[segment]), seen_from(at, grid.b[segment]), limit);
+                if (found < least && border_is_near(world->track, segment, world->moving.s))
+                    least = found;
+            }
+            note_pose(plan, first + i, sample, least);
         }
-        note_clearance(plan, i, sample, sqrt(least));
     }
 }
 
@@ -168,46 +175,31 @@ static double squared_to_car(pose at, pose other, double limit) {
                   squared_from_corners(footprint, here, (segdist_point){axis.x, -axis.y}, car));
 }
 
-/* The trajectories of one speed are abreast, so each such group first picks the cars near it. */
-void plain_check_cars(lattice_planner *plan, const simulation *world, int sample) {
-    enum { GROUP = TRAJECTORIES / SPEEDS };
-    const double reach = radius_of(footprint) + radius_of(car) + plan->comfort;
-    for (int first = 0; first < TRAJECTORIES; first += GROUP) {
+/* The trajectories of a group are abreast, so each sample first picks the cars near them. */
+void plain_check_cars(lattice_planner *plan, const simulation *world, int first) {
+    const double limit = limit_for(plan), reach = radius_of(footprint) + radius_of(car) + limit;
+    for (int sample = 1; sample <= SAMPLES; sample++) {
         pose nearby[CARS];
         int count = 0;
         for (int k = 0; k < CARS; k++) {
-            const pose other = world->car_at_sample[sample][k];
-            const segdist_point apart = seen_from(plan->poses[first + GROUP / 2], other.position);
+            const pose other = world->car_poses[k][sample];
+            const segdist_point apart = seen_from(plan->poses[GROUP / 2][sample], other.position);
             if (radius_of(apart) <= reach + 2 * HALF_WIDTH)
                 nearby[count++] = other;
         }
-        for (int i = first; i < first + GROUP; i++) {
-            const pose at = plan->poses[i];
+        for (int i = 0; i < GROUP && count > 0; i++) {
+            if (sample > plan->free_samples[first + i])
+                continue;
+            const pose at = plan->poses[i][sample];
             double least = INFINITY;
             for (int k = 0; k < count && least > 0; k++) {
                 const double x = nearby[k].position.x - at.position.x,
                              y = nearby[k].position.y - at.position.y;
                 if (x * x + y * y <= reach * reach)
-                    least = lesser(least, squared_to_car(at, nearby[k], plan->comfort));
+                    least = lesser(least, squared_to_car(at, nearby[k], limit));
             }
-            note_clearance(plan, i, sample, sqrt(least));
+            note_pose(plan, first + i, sample, least);
         }
-    }
-}
-
-void plain_check_ends(lattice_planner *plan, const simulation *world) {
-    (void)world;
-    for (int i = 0; i < TRAJECTORIES; i++) {
-        const segdist_point p = plan->poses[i].position;
-        const int row = row_of(p.y);
-        int winding = 0;
-        for (int32_t k = grid.bands.first[row]; k < grid.bands.first[row + 1]; k++) {
-            const segdist_point a = grid.a[grid.bands.segments[k]], b = grid.b[grid.bands.segments[k]];
-            const double side = (b.x - a.x) * (p.y - a.y) - (b.y - a.y) * (p.x - a.x);
-            winding += (a.y <= p.y && b.y > p.y && side > 0) - (a.y > p.y && b.y <= p.y && side < 0);
-        }
-        if (winding == 0)
-            note_collision(plan, i, SAMPLES - 1);
     }
 }
 

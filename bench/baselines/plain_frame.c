@@ -111,13 +111,13 @@ void plain_find_extents(lattice_planner *plan, const simulation *world) {
     }
 }
 
-void plain_make_poses(lattice_planner *plan, int sample) {
-    for (int first = 0; first < TRAJECTORIES; first += BLOCK) {
+void plain_make_poses(lattice_planner *plan, int first) {
+    for (int k = 0; k < GROUP; k++) {
         motion_block block;
-        segdist_station stations[BLOCK];
-        lattice_sample(&plan->lattice, first, sample, &block);
-        for (int i = 0; i < BLOCK; i++)
+        segdist_station stations[COLUMN];
+        lattice_sample(&plan->lattice, first + k, &block);
+        for (int i = 0; i < COLUMN; i++)
             place(&stations[i], block.s[i], block.l[i]);
-        lattice_face(&block, stations, plan->poses + first, plan->cost + first);
+        plan->cost[first + k] += lattice_face(&block, stations, plan->poses[k]);
     }
 }

@@ -7,15 +7,15 @@
 #include <string.h>
 #include <time.h>
 
-enum { FOLLOW, EXTENTS, POSES, BORDERS, TRAFFIC, ENDS, SCAN, CHOICE, STEPS, REPETITIONS = 2 };
+enum { FOLLOW, EXTENTS, POSING, BORDERS, TRAFFIC, SCAN, CHOICE, STEPS, REPETITIONS = 2 };
 enum { OURS, PLAIN, PLANNERS };
 
 static const char *const step_names[STEPS] = {"Refill the frame, follow the vehicle",
                                               "Extents of 30 cars",
                                               "100,000 poses",
-                                              "Footprints against the borders",
-                                              "Footprints against the cars",
-                                              "Ends in the drivable area",
+                                              "Against the borders",
+                                              "Against the cars",
+
                                               "Lidar scan",
                                               "Choice"};
 
@@ -25,12 +25,11 @@ static const struct planner_steps {
     void (*poses)(lattice_planner *, int);
     void (*borders)(lattice_planner *, const simulation *, int);
     void (*traffic)(lattice_planner *, const simulation *, int);
-    void (*ends)(lattice_planner *, const simulation *);
     void (*scan)(lattice_planner *, const simulation *);
 } planners[PLANNERS] = {
-    {follow_vehicle, find_extents, make_poses, check_borders, check_cars, check_ends, scan},
+    {follow_vehicle, find_extents, make_poses, check_borders, check_cars, scan},
     {plain_follow_vehicle, plain_find_extents, plain_make_poses, plain_check_borders, plain_check_cars,
-     plain_check_ends, plain_scan},
+     plain_scan},
 };
 
 typedef struct cycle_times {
@@ -54,16 +53,14 @@ static cycle_times time_cycle(const struct planner_steps *steps, lattice_planner
     charge(&times, FOLLOW, &since);
     steps->extents(plan, world);
     charge(&times, EXTENTS, &since);
-    for (int sample = 0; sample < SAMPLES; sample++) {
-        steps->poses(plan, sample);
-        charge(&times, POSES, &since);
-        steps->borders(plan, world, sample);
+    for (int first = 0; first < TRAJECTORIES; first += GROUP) {
+        steps->poses(plan, first);
+        charge(&times, POSING, &since);
+        steps->borders(plan, world, first);
         charge(&times, BORDERS, &since);
-        steps->traffic(plan, world, sample);
+        steps->traffic(plan, world, first);
         charge(&times, TRAFFIC, &since);
     }
-    steps->ends(plan, world);
-    charge(&times, ENDS, &since);
     steps->scan(plan, world);
     charge(&times, SCAN, &since);
     *chosen = choose(plan, world);
@@ -71,16 +68,17 @@ static cycle_times time_cycle(const struct planner_steps *steps, lattice_planner
     return times;
 }
 
-/* The plain frame's s is off by millimetres, so a few grazing trajectories may differ. */
-static void require_agreement(const lattice_planner *ours, const lattice_planner *plain) {
+/* The plain footprint has square corners, and is tested only at the poses. So the two differ on trajectories
+ * that graze something, and in some cycles many do. */
+static int count_differences(const lattice_planner *ours, const lattice_planner *plain) {
     int differing = 0;
-    for (int i = 0; i < TRAJECTORIES; i++)
-        differing += ours->free_samples[i] != plain->free_samples[i] ||
-                     (ours->free_samples[i] == SAMPLES &&
+    for (int i = 0; i < TRAJECTORIES; i++) {
+        const int own = ours->free_samples[i], other = plain->free_samples[i];
+        differing += other < own - 1 || other > own + 1 ||
+                     (own + other == 2 * SAMPLES &&
                       fabs(ours->cost[i] - plain->cost[i]) > 1 + fabs(ours->cost[i]) / 20);
-    if (differing > TRAJECTORIES / 20)
-        fail("the plain planner differs on %d trajectories", differing);
-    require_close("the plain lidar", 0, plain->sight, ours->sight, 1e-6);
+    }
+    return differing;
 }
 
 typedef struct lap_times {
@@ -94,7 +92,7 @@ static lap_times time_lap(const race_track *track, double comfort) {
     plain_prepare(track, comfort);
     lattice_planner *plans[PLANNERS] = {planner_create(track, comfort), planner_create(track, comfort)};
     lap_times lap = {0};
-    int cycles = 0, chosen[PLANNERS];
+    int cycles = 0, differing = 0, chosen[PLANNERS];
     for (; world.moving.s < track->lap; cycles++) {
         for (int who = 0; who < PLANNERS; who++) {
             cycle_times least = {.total = INFINITY};
@@ -106,11 +104,14 @@ static lap_times time_lap(const race_track *track, double comfort) {
                 lap.mean[who].step[step] += least.step[step];
             lap.slowest[who] = fmax(lap.slowest[who], least.total);
         }
-        require_agreement(plans[OURS], plans[PLAIN]);
+        differing += count_differences(plans[OURS], plans[PLAIN]);
+        require_close("the plain lidar", 0, plans[PLAIN]->sight, plans[OURS]->sight, 1e-6);
         world_advance(&world, &plans[OURS]->lattice, chosen[OURS], plans[OURS]->origin);
         if (world.least_clearance <= 0)
             fail("the planner collided at s = %.0f", world.moving.s);
     }
+    if (differing > cycles * TRAJECTORIES / 20)
+        fail("the plain planner differs on %d trajectories a cycle", differing / cycles);
     for (int who = 0; who < PLANNERS; who++) {
         for (int step = 0; step < STEPS; step++)
             lap.mean[who].total += lap.mean[who].step[step] /= cycles;
@@ -124,7 +125,7 @@ static lap_times time_lap(const race_track *track, double comfort) {
 static void report(const char *name, race_track track) {
     const lap_times laps[] = {time_lap(&track, 0), time_lap(&track, 2)};
     table_begin("A lattice planner's cycle on %s, ms", name);
-    table_columns("Step|Yes or no|Share|Plain code|Clearances|Share|Plain code");
+    table_columns("Step|Swept|Share|Plain code|With clearances|Share|Plain code");
     for (int step = 0; step <= STEPS; step++) {
         table_text("%s", step < STEPS ? step_names[step] : "The cycle");
         for (size_t i = 0; i < COUNT_OF(laps); i++) {
@@ -143,6 +144,8 @@ static void report(const char *name, race_track track) {
     }
     table_end("Means over a lap. Each cycle counts by the faster of two runs. Clearances are "
               "asked up to 2 m.");
+    target_at_least(laps[0].mean[PLAIN].total / laps[0].mean[OURS].total, 1, "×",
+                    "%s, a cycle, against plain code", name);
     target_at_most(laps[0].mean[OURS].total, 20, " ms", "%s, a cycle", name);
     target_at_most(laps[0].slowest[OURS], 20, " ms", "%s, the slowest cycle", name);
     track_destroy(&track);

@@ -23,6 +23,7 @@ void suite_farthest(const workload *work);
 void suite_joins(const workload *work);
 void suite_regions(const workload *work);
 void suite_shapes(const workload *work);
+void suite_sweeps(const workload *work);
 void suite_frames(const workload *work);
 void suite_routes(const workload *work);
 void suite_cliffs(const workload *work);

@@ -99,7 +99,7 @@ void draw_cycle(FILE *file, const lattice_planner *plan, const simulation *world
         if (world->car_s[i] > world->moving.s + 140)
             continue;
         draw_car(&view, world->car, world->car_now[i], SVG_GREY, true);
-        draw_car(&view, world->car, world->car_at_sample[SAMPLES - 1][i], SVG_GREY, false);
+        draw_car(&view, world->car, world->car_poses[i][SAMPLES], SVG_GREY, false);
     }
     draw_trajectory(&view, plan, chosen, SVG_BLUE, SVG_BOLD);
     draw_car(&view, world->car, world->vehicle, SVG_BLUE, true);

@@ -23,7 +23,6 @@ static void aim(trajectories *lattice, int i, motion start, double end_speed, do
     lattice->l[5][i] = (6 * e0 - 3 * e1 + e2 / 2) / (d3 * d * d);
 }
 
-/* Neighbours in the lattice are neighbours on the track, which lets a batch share work between them. */
 void lattice_fill(trajectories *lattice, motion start) {
     int i = 0;
     for (int speed = 0; speed < SPEEDS; speed++)
@@ -33,29 +32,41 @@ void lattice_fill(trajectories *lattice, motion start) {
                     least_length + length * length_step);
 }
 
-void lattice_sample(const trajectories *restrict lattice, int first, int sample, motion_block *restrict out) {
-    for (int i = 0; i < BLOCK; i++) {
-        const motion m = motion_at(lattice, first + i, (sample + 1) * SAMPLE_TIME);
-        out->s[i] = m.s, out->l[i] = m.l, out->dl[i] = m.dl, out->ddl[i] = m.ddl, out->speed[i] = m.speed;
+void lattice_sample(const trajectories *restrict lattice, int trajectory, motion_block *restrict out) {
+    for (int i = 0; i < COLUMN; i++) {
+        const motion m = motion_at(lattice, trajectory, i * SAMPLE_TIME);
+        out->s[i] = m.s;
+        out->l[i] = m.l;
+        out->dl[i] = m.dl;
+        out->ddl[i] = m.ddl;
+        out->speed[i] = m.speed;
     }
 }
 
-void lattice_face(const motion_block *restrict block, const segdist_station *restrict stations,
-                  pose *restrict poses, double *restrict costs) {
-    double k[BLOCK], k_rate[BLOCK], c[BLOCK], s[BLOCK]; /* in columns, the roots vectorise */
-    for (int i = 0; i < BLOCK; i++)
-        k[i] = stations[i].curvature, k_rate[i] = stations[i].curvature_rate;
-    for (int i = 0; i < BLOCK; i++) {
+double lattice_face(const motion_block *restrict block, const segdist_station *restrict stations,
+                    pose *restrict poses) {
+    double k[COLUMN], k_rate[COLUMN], c[COLUMN], s[COLUMN],
+        costs[COLUMN]; /* in columns, the roots vectorise */
+    for (int i = 0; i < COLUMN; i++) {
+        k[i] = stations[i].curvature;
+        k_rate[i] = stations[i].curvature_rate;
+    }
+    for (int i = 0; i < COLUMN; i++) {
         const motion m = {
             .l = block->l[i], .dl = block->dl[i], .ddl = block->ddl[i], .speed = block->speed[i]};
         double sideways;
         const segdist_point slant = slant_of(&m, k[i], k_rate[i], &sideways);
-        c[i] = slant.x, s[i] = slant.y;
         const double over = fabs(sideways) - grip, excess = (over + fabs(over)) / 2;
-        costs[i] += 0.002 * sideways * sideways + excess * excess;
+        c[i] = slant.x;
+        s[i] = slant.y;
+        costs[i] = 0.002 * sideways * sideways + excess * excess;
     }
-    for (int i = 0; i < BLOCK; i++)
+    double cost = 0;
+    for (int i = 0; i < POSES; i++) {
         poses[i] = slanted(&stations[i], c[i], s[i]);
+        cost += costs[i];
+    }
+    return cost;
 }
 
 double cost_of_ending(motion end, double sight, const segdist_extent *cars, const double *speeds, int count) {

@@ -7,9 +7,10 @@
 
 #include <math.h>
 
-enum { SPEEDS = 10, LENGTHS = 8, OFFSETS = 25, TRAJECTORIES = SPEEDS * LENGTHS * OFFSETS, SAMPLES = 50 };
+enum { SPEEDS = 10, LENGTHS = 8, OFFSETS = 25, TRAJECTORIES = SPEEDS * LENGTHS * OFFSETS };
 
-/* In seconds. Sample i is at (i + 1) * SAMPLE_TIME. */
+/* A trajectory's pose 0 is where the vehicle is now, and pose i is i * SAMPLE_TIME seconds later. */
+enum { SAMPLES = 50, POSES = SAMPLES + 1 };
 #define SAMPLE_TIME 0.1
 #define HORIZON (SAMPLES * SAMPLE_TIME)
 #define SPEED_CHANGE_TIME 3.0
@@ -25,7 +26,7 @@ typedef struct pose {
 } pose;
 
 /* Each reaches its end speed by a quartic in time, and its end offset by a quintic in distance; then keeps
- * both. They are stored by coefficient, so that a loop over them vectorises. */
+ * both. */
 typedef struct trajectories {
     double s[5][TRAJECTORIES], l[6][TRAJECTORIES];
     double length[TRAJECTORIES]; /* of the quintic */
@@ -49,13 +50,13 @@ static inline motion motion_at(const trajectories *lattice, int i, double time) 
                     .acceleration = 2 * s2 + t * (6 * s3 + t * 12 * s4)};
 }
 
-/* One sample of as many trajectories as stay in the fastest cache. */
-enum { BLOCK = 80 };
+/* The motion at each pose of a trajectory. The columns are padded to whole vectors. */
+enum { COLUMN = (POSES + 3) / 4 * 4 };
 typedef struct motion_block {
-    double s[BLOCK], l[BLOCK], dl[BLOCK], ddl[BLOCK], speed[BLOCK];
+    double s[COLUMN], l[COLUMN], dl[COLUMN], ddl[COLUMN], speed[COLUMN];
 } motion_block;
 
-void lattice_sample(const trajectories *restrict lattice, int first, int sample, motion_block *restrict out);
+void lattice_sample(const trajectories *restrict lattice, int trajectory, motion_block *restrict out);
 
 /* The trajectory's direction against the line's, and its sideways acceleration, where the line has the
  * curvature k. */
@@ -79,9 +80,9 @@ static inline pose pose_along(const segdist_station *line, const motion *m) {
     return slanted(line, slant.x, slant.y);
 }
 
-/* Turns a block's samples into poses, and adds what their turning costs. */
-void lattice_face(const motion_block *restrict block, const segdist_station *restrict stations,
-                  pose *restrict poses, double *restrict costs);
+/* Turns a trajectory's samples into poses, and returns what its turning costs. */
+double lattice_face(const motion_block *restrict block, const segdist_station *restrict stations,
+                    pose *restrict poses);
 
 /* Of ending slowly, off centre, too fast to stop within `sight`, or close behind one of the cars. */
 double cost_of_ending(motion end, double sight, const segdist_extent *cars, const double *speeds, int count);

@@ -7,7 +7,6 @@ static const double localisation_window = 10;
 lattice_planner *planner_create(const race_track *track, double comfort) {
     lattice_planner *plan = checked_realloc(NULL, sizeof *plan);
     plan->comfort = comfort;
-    plan->footprint = box_create(CAR_LENGTH + 2 * MARGIN, CAR_WIDTH + 2 * MARGIN);
     for (int i = 0; i < BEAMS; i++) {
         const double angle = 2 * acos(-1) * i / BEAMS;
         plan->beam_directions[i] = (segdist_point){cos(angle), sin(angle)};
@@ -20,7 +19,6 @@ lattice_planner *planner_create(const race_track *track, double comfort) {
 
 void planner_destroy(lattice_planner *plan) {
     segdist_frame_destroy(plan->frame);
-    segdist_shape_destroy(plan->footprint);
     free(plan);
 }
 
@@ -58,6 +56,9 @@ void follow_vehicle(lattice_planner *plan, const simulation *world) {
     start.s = here.s;
     start.l = here.l;
     start_lattice(plan, start);
+
+    /* A vehicle that is already within the margin would find every trajectory blocked at time 0. */
+    plan->margin = fmin(MARGIN, 0.9 * world->clearance);
 }
 
 void find_extents(lattice_planner *plan, const simulation *world) {
@@ -65,51 +66,66 @@ void find_extents(lattice_planner *plan, const simulation *world) {
     check(segdist_frame_extent(plan->frame, world->car, &cars, NULL, plan->cars));
 }
 
-void make_poses(lattice_planner *plan, int sample) {
-    for (int first = 0; first < TRAJECTORIES; first += BLOCK) {
+void make_poses(lattice_planner *plan, int first) {
+    for (int i = 0; i < GROUP; i++) {
         motion_block block;
-        segdist_station stations[BLOCK];
-        lattice_sample(&plan->lattice, first, sample, &block);
-        const segdist_points sl = segdist_points_columns(block.s, block.l, BLOCK);
+        segdist_station stations[COLUMN];
+        lattice_sample(&plan->lattice, first + i, &block);
+        const segdist_points sl = segdist_points_columns(block.s, block.l, COLUMN);
         check(segdist_frame_at_many(plan->frame, &sl, stations));
-        lattice_face(&block, stations, plan->poses + first, plan->cost + first);
+        plan->cost[first + i] += lattice_face(&block, stations, plan->poses[i]);
     }
 }
 
-/* To learn whether a pose touches, any contact will do. */
-static uint32_t contact_flags(const lattice_planner *plan) {
-    return plan->comfort > 0 ? 0 : SEGDIST_SEARCH_ANY;
+static segdist_trajectories trajectories_of(const void *poses, size_t count) {
+    return (segdist_trajectories){placements_of(poses, count * POSES), NULL, count};
 }
 
-static void note_contacts(lattice_planner *plan, int sample) {
-    for (int i = 0; i < TRAJECTORIES; i++)
-        note_clearance(plan, i, sample, plan->contacts[i].distance);
+/* One pose of each of `count` trajectories. */
+static segdist_placements abreast(const pose *first, size_t count) {
+    segdist_placements poses = placements_of(first, count);
+    poses.origins.stride *= POSES;
+    poses.axes.stride *= POSES;
+    return poses;
 }
 
-void check_borders(lattice_planner *plan, const simulation *world, int sample) {
-    const segdist_placements poses = placements_of(plan->poses, TRAJECTORIES);
-    const segdist_search search = on_own_branch(world, contact_flags(plan));
-    check(segdist_index_contact(segdist_region_outline(world->track->area), plan->footprint, &poses,
-                                plan->comfort, &search, plan->contacts));
-    note_contacts(plan, sample);
+static void note_collisions(lattice_planner *plan, int first) {
+    for (int i = 0; i < GROUP; i++)
+        note_collision(plan, first + i, plan->collisions[i].time);
 }
 
-void check_cars(lattice_planner *plan, const simulation *world, int sample) {
-    const segdist_placements poses = placements_of(plan->poses, TRAJECTORIES);
-    const segdist_placements cars = placements_of(world->car_at_sample[sample], CARS);
-    segdist_search search = SEGDIST_SEARCH_INIT;
-    search.flags = contact_flags(plan);
-    check(segdist_shape_contact(plan->footprint, &poses, world->cars, &cars, CARS, plan->comfort, &search,
-                                plan->contacts));
-    note_contacts(plan, sample);
+void check_borders(lattice_planner *plan, const simulation *world, int first) {
+    const segdist_index *borders = segdist_region_outline(world->track->area);
+    const segdist_trajectories along = trajectories_of(plan->poses, GROUP);
+    const segdist_search search = on_own_branch(world);
+    check(segdist_index_sweep(borders, world->car, &along, plan->margin, &search, plan->collisions));
+    note_collisions(plan, first);
+
+    for (int sample = 1; sample <= SAMPLES && plan->comfort > 0; sample++) {
+        const segdist_placements poses = abreast(&plan->poses[0][sample], GROUP);
+        segdist_contact contacts[GROUP];
+        check(segdist_index_contact(borders, world->car, &poses, plan->comfort, &search, contacts));
+        for (int i = 0; i < GROUP; i++)
+            note_clearance(plan, first + i, contacts[i].distance);
+    }
 }
 
-void check_ends(lattice_planner *plan, const simulation *world) {
-    const segdist_points ends = placements_of(plan->poses, TRAJECTORIES).origins;
-    check(segdist_region_locate_many(world->track->area, &ends, plan->ends));
-    for (int i = 0; i < TRAJECTORIES; i++)
-        if (plan->ends[i].where != SEGDIST_INSIDE)
-            note_collision(plan, i, SAMPLES - 1);
+void check_cars(lattice_planner *plan, const simulation *world, int first) {
+    const segdist_trajectories along = trajectories_of(plan->poses, GROUP),
+                               traffic = trajectories_of(world->car_poses, CARS);
+    check(
+        segdist_shape_sweep(world->car, &along, world->cars, &traffic, plan->margin, NULL, plan->collisions));
+    note_collisions(plan, first);
+
+    for (int sample = 1; sample <= SAMPLES && plan->comfort > 0; sample++) {
+        const segdist_placements poses = abreast(&plan->poses[0][sample], GROUP),
+                                 cars = abreast(&world->car_poses[0][sample], CARS);
+        segdist_contact contacts[GROUP];
+        check(segdist_shape_contact(world->car, &poses, world->cars, &cars, CARS, plan->comfort, NULL,
+                                    contacts));
+        for (int i = 0; i < GROUP; i++)
+            note_clearance(plan, first + i, contacts[i].distance);
+    }
 }
 
 void scan(lattice_planner *plan, const simulation *world) {
@@ -121,7 +137,7 @@ void scan(lattice_planner *plan, const simulation *world) {
     }
     const segdist_points from = segdist_points_interleaved(&at, 1);
     const segdist_points to = segdist_points_interleaved(plan->beam_ends, BEAMS);
-    const segdist_search search = on_own_branch(world, 0);
+    const segdist_search search = on_own_branch(world);
     check(segdist_index_cast_many(segdist_region_outline(world->track->area), &from, &to, 0, &search,
                                   plan->impacts));
     for (int i = 0; i < BEAMS; i++)
@@ -147,12 +163,11 @@ int choose(lattice_planner *plan, const simulation *world) {
 int plan_cycle(lattice_planner *plan, const simulation *world) {
     follow_vehicle(plan, world);
     find_extents(plan, world);
-    for (int sample = 0; sample < SAMPLES; sample++) {
-        make_poses(plan, sample);
-        check_borders(plan, world, sample);
-        check_cars(plan, world, sample);
+    for (int first = 0; first < TRAJECTORIES; first += GROUP) {
+        make_poses(plan, first);
+        check_borders(plan, world, first);
+        check_cars(plan, world, first);
     }
-    check_ends(plan, world);
     scan(plan, world);
     return choose(plan, world);
 }

@@ -6,15 +6,17 @@
 
 enum { REFERENCE_VERTICES = 1000, VERTICES_BEHIND = 80, BEAMS = 1080 };
 
-/* The footprint is this much larger than the vehicle, which moves between samples. It serves for smooth
- * borders and whole cars, as the simulation checks. A thin post needs the guide's margin_between_poses. */
+/* The trajectories of one speed are checked together, while their poses are still in the cache. */
+enum { GROUP = TRAJECTORIES / SPEEDS };
+
+/* What the vehicle keeps clear of everything. */
 #define MARGIN 0.3
 #define LIDAR_RANGE 80.0
 
 typedef struct lattice_planner {
-    double comfort; /* the clearance under which a pose costs more; 0 asks only whether it touches */
+    double comfort; /* the clearance under which a pose costs more, or 0 */
+    double margin;
     segdist_frame *frame;
-    segdist_shape *footprint;
     segdist_point beam_directions[BEAMS];
 
     segdist_point reference[REFERENCE_VERTICES];
@@ -26,10 +28,9 @@ typedef struct lattice_planner {
     double cost[TRAJECTORIES];
     int free_samples[TRAJECTORIES];
 
-    /* One sample of every trajectory. */
-    pose poses[TRAJECTORIES];
-    segdist_contact contacts[TRAJECTORIES];
-    segdist_location ends[TRAJECTORIES];
+    /* The group in hand. */
+    pose poses[GROUP][POSES];
+    segdist_collision collisions[GROUP];
 
     segdist_point beam_ends[BEAMS];
     segdist_impact impacts[BEAMS];
@@ -41,13 +42,12 @@ void planner_destroy(lattice_planner *plan);
 /* The position in the lattice of the trajectory to drive. */
 int plan_cycle(lattice_planner *plan, const simulation *world);
 
-/* The steps of a cycle, which the benchmark times one by one. */
+/* The steps of a cycle, which the benchmark times one by one. `first` is a group's first trajectory. */
 void follow_vehicle(lattice_planner *plan, const simulation *world);
 void find_extents(lattice_planner *plan, const simulation *world);
-void make_poses(lattice_planner *plan, int sample);
-void check_borders(lattice_planner *plan, const simulation *world, int sample);
-void check_cars(lattice_planner *plan, const simulation *world, int sample);
-void check_ends(lattice_planner *plan, const simulation *world);
+void make_poses(lattice_planner *plan, int first);
+void check_borders(lattice_planner *plan, const simulation *world, int first);
+void check_cars(lattice_planner *plan, const simulation *world, int first);
 void scan(lattice_planner *plan, const simulation *world);
 int choose(lattice_planner *plan, const simulation *world);
 
@@ -55,15 +55,14 @@ int choose(lattice_planner *plan, const simulation *world);
 void copy_reference(lattice_planner *plan, const race_track *track, double s);
 void start_lattice(lattice_planner *plan, motion start);
 
-static inline void note_collision(lattice_planner *plan, int i, int sample) {
-    if (sample < plan->free_samples[i])
-        plan->free_samples[i] = sample;
+/* A sweep counts time in samples, and gives a finite one for a bad pose too. */
+static inline void note_collision(lattice_planner *plan, int i, double time) {
+    if (time < plan->free_samples[i])
+        plan->free_samples[i] = (int)time;
 }
 
-static inline void note_clearance(lattice_planner *plan, int i, int sample, double distance) {
-    if (!(distance > 0)) /* a bad pose, whose distance is NaN, is a collision too */
-        note_collision(plan, i, sample);
-    else if (distance < plan->comfort)
+static inline void note_clearance(lattice_planner *plan, int i, double distance) {
+    if (distance < plan->comfort)
         plan->cost[i] += 0.05 * (plan->comfort - distance) * (plan->comfort - distance);
 }
 

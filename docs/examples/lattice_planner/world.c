@@ -22,9 +22,8 @@ static int32_t is_on_own_branch(void *context, size_t query, int32_t segment, in
     return border_is_near(world->track, segment, world->moving.s);
 }
 
-segdist_search on_own_branch(const simulation *world, uint32_t flags) {
+segdist_search on_own_branch(const simulation *world) {
     segdist_search search = SEGDIST_SEARCH_INIT;
-    search.flags = flags;
     search.accept = is_on_own_branch;
     search.context = (void *)world;
     return search;
@@ -36,22 +35,28 @@ static pose pose_on_track(const race_track *track, motion m) {
     return pose_along(&station, &m);
 }
 
-static void place_cars(const simulation *world, double time, pose out[CARS]) {
-    for (int i = 0; i < CARS; i++)
-        out[i] = pose_on_track(world->track, (motion){.s = world->car_s[i] + world->car_speed[i] * time,
-                                                      .l = lane_offset[i % LANES]});
+static pose car_after(const simulation *world, int car, double time) {
+    return pose_on_track(world->track, (motion){.s = world->car_s[car] + world->car_speed[car] * time,
+                                                .l = lane_offset[car % LANES]});
+}
+
+static void place_cars(simulation *world, double time) {
+    for (int car = 0; car < CARS; car++)
+        world->car_now[car] = car_after(world, car, time);
 }
 
 static void predict(simulation *world) {
-    place_cars(world, 0, world->car_now);
-    for (int i = 0; i < SAMPLES; i++)
-        place_cars(world, (i + 1) * SAMPLE_TIME, world->car_at_sample[i]);
+    place_cars(world, 0);
+    for (int car = 0; car < CARS; car++)
+        for (int i = 0; i < POSES; i++)
+            world->car_poses[car][i] = car_after(world, car, i * SAMPLE_TIME);
 }
 
 void world_start(simulation *world, const race_track *track) {
     *world = (simulation){.track = track,
                           .car = box_create(CAR_LENGTH, CAR_WIDTH),
                           .moving = {.speed = 13},
+                          .clearance = INFINITY,
                           .least_clearance = INFINITY};
     world->vehicle = pose_on_track(track, world->moving);
     for (int i = 0; i < CARS; i++) {
@@ -64,9 +69,10 @@ void world_start(simulation *world, const race_track *track) {
 
 void world_destroy(simulation *world) { segdist_shape_destroy(world->car); }
 
-static double clearance(const simulation *world, const pose cars[CARS]) {
-    const segdist_placements vehicle = placements_of(&world->vehicle, 1), others = placements_of(cars, CARS);
-    const segdist_search search = on_own_branch(world, 0);
+static double clearance(const simulation *world) {
+    const segdist_placements vehicle = placements_of(&world->vehicle, 1),
+                             others = placements_of(world->car_now, CARS);
+    const segdist_search search = on_own_branch(world);
     segdist_contact border, car;
     check(segdist_index_contact(segdist_region_outline(world->track->area), world->car, &vehicle, INFINITY,
                                 &search, &border));
@@ -74,7 +80,8 @@ static double clearance(const simulation *world, const pose cars[CARS]) {
     return isnan(car.distance) ? 0 : fmin(border.distance, car.distance); /* a bad pose is not clear */
 }
 
-/* The planner tests only its samples, so the clearance is measured between them too. */
+/* The clearance is measured on the trajectory itself, and not on the arcs between its poses that the planner
+ * swept. */
 void world_advance(simulation *world, const trajectories *lattice, int chosen, double origin) {
     double time = 0;
     for (int i = 1; i <= SAMPLES_PER_CYCLE * CHECKS_PER_SAMPLE; i++) {
@@ -82,8 +89,9 @@ void world_advance(simulation *world, const trajectories *lattice, int chosen, d
         world->moving = motion_at(lattice, chosen, time);
         world->moving.s += origin;
         world->vehicle = pose_on_track(world->track, world->moving);
-        place_cars(world, time, world->car_now);
-        world->least_clearance = fmin(world->least_clearance, clearance(world, world->car_now));
+        place_cars(world, time);
+        world->clearance = clearance(world);
+        world->least_clearance = fmin(world->least_clearance, world->clearance);
     }
     world->time += time;
     for (int i = 0; i < CARS; i++) {

@@ -18,9 +18,9 @@ typedef struct simulation {
     pose vehicle;
     motion moving; /* its s counts on from the start line */
     double car_s[CARS], car_speed[CARS];
-    pose car_now[CARS], car_at_sample[SAMPLES][CARS];
+    pose car_now[CARS], car_poses[CARS][POSES];
 
-    double time, least_clearance;
+    double time, clearance, least_clearance;
     int overtaken;
 } simulation;
 
@@ -40,6 +40,6 @@ static inline segdist_placements placements_of(const pose *poses, size_t count) 
 }
 
 /* Refuses the borders of a branch that crosses the vehicle's. */
-segdist_search on_own_branch(const simulation *world, uint32_t flags);
+segdist_search on_own_branch(const simulation *world);
 
 #endif
