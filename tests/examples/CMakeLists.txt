@@ -31,7 +31,7 @@ function(add_recipe_test name)
 endfunction()
 
 add_recipe_test(region guide/analyst.md)
-add_recipe_test(shape guide/planner.md)
+add_recipe_test(trajectories guide/trajectories.md)
 add_recipe_test(frame guide/planner.md)
 add_recipe_test(smooth guide/planner.md)
 add_recipe_test(editor guide.md guide/editor.md)

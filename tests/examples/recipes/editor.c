@@ -139,62 +139,126 @@ static void fire_at_joints(source *from) {
 
 TEST(a_bullet_is_never_trapped_and_never_escapes) { repeat_trial(fire_at_joints, 236, 20); }
 
-static segdist_status push_box(const room *r, segdist_point corners[4]) {
-    const segdist_points view = segdist_points_interleaved(floor_and_wall, 4);
-    segdist_shape *box = NULL, *wall = NULL;
-    assert_int_equal(segdist_shape_create(&view, SEGDIST_SHAPE_CONVEX, NULL, &box), SEGDIST_OK);
-    assert_int_equal(segdist_shape_create(&view, SEGDIST_SHAPE_CONVEX, NULL, &wall), SEGDIST_OK);
-    const segdist_status status = push_out(r->walls, r->vertices, box, wall, corners);
-    segdist_shape_destroy(wall);
-    segdist_shape_destroy(box);
-    return status;
+static segdist_shape *box_of(double half_width, double half_height) {
+    return hull_of((const segdist_point[]){{-half_width, -half_height},
+                                           {half_width, -half_height},
+                                           {half_width, half_height},
+                                           {-half_width, half_height}},
+                   4);
 }
 
-static void assert_pushed(const segdist_point *vertices, segdist_point from, segdist_status status,
-                          segdist_point to) {
-    const room r = room_through(vertices, 4, 1);
-    segdist_point corners[] = {from, {from.x + 2, from.y}, {from.x + 2, from.y + 2}, {from.x, from.y + 2}};
-    assert_int_equal(push_box(&r, corners), status);
-    assert_true(status != SEGDIST_OK || gap_between(corners[0], to) < 1e-5);
+/* A body 1.5 high runs along a floor of 150 tiles under gravity, and must keep its whole speed along that
+ * floor. */
+static void run_along_tiles(source *from) {
+    const segdist_point site = draw_site(from);
+    const double slope = draw_one_in(from, 2) ? 0 : draw_real(from, -0.5, 0.5);
+    const room r = room_through((const segdist_point[]){site, towards(site, slope, 150)}, 2, 150);
+    const bool is_capsule = draw_one_in(from, 2);
+    const double margin = is_capsule ? 0.4 : 0.01, speed = draw_real(from, 0.02, 0.4);
+    segdist_shape *body = is_capsule ? box_of(0, 0.35) : box_of(0.4, 0.74);
+    const segdist_point step =
+        towards(towards(xy(0, 0), slope, speed), slope - PI / 2, draw_real(from, 0.05, 2));
+    const double resting =
+        margin + (is_capsule ? 0.35 * cos(slope) : 0.74 * cos(slope) + 0.4 * fabs(sin(slope)));
+    segdist_point at = towards(towards(site, slope, 2), slope + PI / 2, 2);
+    for (int frame = 1; frame <= 300; frame++) {
+        at = sweep_and_slide(r.walls, body, at, step, margin);
+        const segdist_point w = xy(at.x - site.x, at.y - site.y);
+        assert_true(fabs(w.x * cos(slope) + w.y * sin(slope) - 2 - frame * speed) < 1e-3 * frame);
+        assert_true(frame < 40 || fabs(w.y * cos(slope) - w.x * sin(slope) - resting) < 1e-4);
+    }
+    assert_true(equal_points(sweep_and_slide(r.walls, body, at, xy(NAN, 0), margin), at));
+    segdist_shape_destroy(body);
     segdist_index_destroy(r.walls);
 }
 
-TEST(a_box_is_pushed_out_of_a_floor_a_joint_and_a_corner) {
-    static const segdist_point slot[] = {{0, 0}, {20, 0}, {20, 1.9}, {0, 1.9}};
-    assert_pushed(floor_and_wall, xy(3, 4), SEGDIST_OK, xy(3, 4));
-    assert_pushed(floor_and_wall, xy(3, -0.5), SEGDIST_OK, xy(3, 0));
-    assert_pushed(floor_and_wall, xy(8.1, -0.5), SEGDIST_OK, xy(8.1, 0));
-    assert_pushed(floor_and_wall, xy(18.25, -0.5), SEGDIST_OK, xy(18, 0));
-    assert_pushed(slot, xy(5, -0.05), SEGDIST_NO_MATCH, xy(0, 0));
-    assert_pushed(floor_and_wall, xy(NAN, 4), SEGDIST_ERROR_NOT_FINITE, xy(0, 0));
+TEST(a_box_and_a_capsule_run_along_tiles_without_catching) { repeat_trial(run_along_tiles, 288, 100); }
+
+static void wander_in_a_room(source *from) {
+    const segdist_point site = draw_site(from);
+    const room r = draw_room(from, site, 14, 3);
+    const double half_width = draw_one_in(from, 2) ? 0 : 0.4, margin = half_width == 0 ? 0.4 : 0.01;
+    segdist_shape *body = box_of(half_width, 0.6);
+    segdist_point at = site, step = {0, 0};
+    double travelled = 0;
+    for (int frame = 0; frame < 200; frame++) {
+        if (frame % 10 == 0) {
+            const double heading = draw_real(from, -PI, PI);
+            step = towards(xy(0, 0), heading, draw_one_in(from, 8) ? 30 : 1);
+        }
+        const segdist_point next = sweep_and_slide(r.walls, body, at, step, margin);
+        travelled += gap_between(at, next);
+        at = next;
+        const segdist_point corners[] = {{at.x - half_width, at.y - 0.6},
+                                         {at.x + half_width, at.y - 0.6},
+                                         {at.x + half_width, at.y + 0.6},
+                                         {at.x - half_width, at.y + 0.6}};
+        for (size_t i = 0; i < 4; i++)
+            assert_true(clearance_of(&r, corners[i], corners[(i + 1) % 4]) > margin - 1e-4);
+        assert_true(is_in_room(&r, at));
+    }
+    assert_true(travelled > 30);
+    segdist_shape_destroy(body);
+    segdist_index_destroy(r.walls);
 }
 
-/* The box's centre is 0.7 from both walls, and its corners reach 1 from that centre. */
+TEST(a_sliding_box_or_capsule_never_ends_in_a_wall) { repeat_trial(wander_in_a_room, 289, 60); }
+
+static void assert_pushed(const segdist_point *ring, size_t count, segdist_point at, segdist_status status,
+                          segdist_point to) {
+    segdist_region *solids = region_of(ring, count);
+    segdist_shape *box = box_of(0.4, 1);
+    assert_int_equal(push_out(solids, box, &at, xy(1, 0), 1e-6), status);
+    assert_true(status != SEGDIST_OK || gap_between(at, to) < 1e-5);
+    segdist_shape_destroy(box);
+    segdist_region_destroy(solids);
+}
+
+/* The third box is 0.45 into the floor at a joint, which is more than it overlaps either piece sideways. */
+TEST(a_box_is_pushed_out_of_a_floor_a_joint_and_a_corner) {
+    static const segdist_point ground[] = {{0, 0}, {10, 0}, {20, 0}, {20, 10}, {30, 10}, {30, -10}, {0, -10}};
+    static const segdist_point slot[] = {{0, 0}, {20, 0}, {20, 1.9}, {0, 1.9},
+                                         {0, 9}, {30, 9}, {30, -9},  {0, -9}};
+    assert_pushed(ground, 7, xy(3, 4), SEGDIST_OK, xy(3, 4));
+    assert_pushed(ground, 7, xy(3, 0.5), SEGDIST_OK, xy(3, 1));
+    assert_pushed(ground, 7, xy(10, 0.55), SEGDIST_OK, xy(10, 1));
+    assert_pushed(ground, 7, xy(10, 1), SEGDIST_OK, xy(10, 1));
+    assert_pushed(ground, 7, xy(10, -2), SEGDIST_OK, xy(10, 1));
+    assert_pushed(ground, 7, xy(19.85, 0.5), SEGDIST_OK, xy(19.6, 1));
+    assert_pushed(slot, 8, xy(5, 0.95), SEGDIST_NO_MATCH, xy(0, 0));
+    assert_pushed(ground, 7, xy(NAN, 4), SEGDIST_ERROR_ARGUMENT, xy(0, 0));
+}
+
+/* The box's corners reach 1 from its centre. That is 0.7 from both walls of a hollow corner, or near the tip
+ * of a solid one. */
 static void push_out_of_a_corner(source *from) {
     const segdist_point apex = draw_site(from);
-    const double middle = draw_real(from, -PI, PI), opening = draw_real(from, PI / 4, PI);
-    const room r = corner_at(apex, middle, opening, draw_integer(from, 1, 99));
-    const segdist_point centre = towards(apex, middle, 0.7 / sin(opening / 2));
+    const double middle = draw_real(from, -PI, PI), opening = draw_real(from, PI / 4, 7 * PI / 4);
+    room r = corner_at(apex, middle, opening, draw_integer(from, 1, 90));
+    for (int k = 1; k < 4; k++)
+        r.vertices[r.count + (size_t)k - 1] =
+            towards(apex, middle + opening / 2 + (2 * PI - opening) * k / 4, 200);
+    segdist_region *solids = region_of(r.vertices, r.count + 3);
+    const segdist_point start =
+        towards(apex, middle, opening < PI ? 0.7 / sin(opening / 2) : draw_real(from, 0.3, 1));
     const double heading = draw_real(from, -PI, PI);
-    segdist_point corners[4];
+    segdist_shape *box = box_of(sqrt(0.5), sqrt(0.5));
+    segdist_point at = start;
+    assert_int_equal(push_out(solids, box, &at, xy(cos(heading), sin(heading)), 1e-4), SEGDIST_OK);
     for (int i = 0; i < 4; i++) {
-        corners[i] = towards(centre, heading + i * PI / 2, 1);
+        const segdist_point corner = towards(at, heading + PI / 4 + i * PI / 2, 1);
+        assert_true(fabs(remainder(atan2(corner.y - apex.y, corner.x - apex.x) - middle, 2 * PI)) <
+                    opening / 2);
+        assert_true(clearance_of(&r, corner, towards(at, heading + 3 * PI / 4 + i * PI / 2, 1)) > 0.99e-4);
     }
-    const segdist_point start = corners[0];
-    assert_int_equal(push_box(&r, corners), SEGDIST_OK);
-    for (int i = 0; i < 4; i++) {
-        const double angle = atan2(corners[i].y - apex.y, corners[i].x - apex.x);
-        assert_true(fabs(remainder(angle - middle, 2 * PI)) < opening / 2 + 1e-8); /* joints are rounded */
-        assert_true(fabs(gap_between(corners[i], corners[(i + 1) % 4]) - sqrt(2)) < 1e-7);
-    }
-    /* The shortest way out is under 0.8. Joints may add sideways pushes, but it must not jump its own width.
-     */
-    assert_true(gap_between(corners[0], start) < sqrt(2));
+    /* The shortest way out is under 0.8. */
+    assert_true(gap_between(at, start) < 1);
+    segdist_shape_destroy(box);
+    segdist_region_destroy(solids);
     segdist_index_destroy(r.walls);
 }
 
-/* One of these trials has joints that pass the box back and forth, unless the segments grow. */
-TEST(a_box_comes_out_of_any_corner_of_45_degrees_or_more) { repeat_trial(push_out_of_a_corner, 237, 5000); }
+TEST(a_box_comes_out_of_any_corner_of_45_degrees_or_more) { repeat_trial(push_out_of_a_corner, 237, 3000); }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
@@ -205,6 +269,8 @@ int main(void) {
         cmocka_unit_test(a_disc_stays_in_its_room_and_never_goes_against_the_push),
         cmocka_unit_test(a_bullet_leaves_a_joint),
         cmocka_unit_test(a_bullet_is_never_trapped_and_never_escapes),
+        cmocka_unit_test(a_box_and_a_capsule_run_along_tiles_without_catching),
+        cmocka_unit_test(a_sliding_box_or_capsule_never_ends_in_a_wall),
         cmocka_unit_test(a_box_is_pushed_out_of_a_floor_a_joint_and_a_corner),
         cmocka_unit_test(a_box_comes_out_of_any_corner_of_45_degrees_or_more),
     };

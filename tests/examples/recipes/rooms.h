@@ -23,6 +23,22 @@ static inline segdist_index *index_of(const segdist_point *vertices, size_t coun
     return index;
 }
 
+static inline segdist_shape *hull_of(const segdist_point *vertices, size_t count) {
+    const segdist_points view = segdist_points_interleaved(vertices, count);
+    segdist_shape *hull = NULL;
+    assert_int_equal(segdist_shape_create(&view, SEGDIST_SHAPE_CONVEX, NULL, &hull), SEGDIST_OK);
+    return hull;
+}
+
+static inline segdist_region *region_of(const segdist_point *ring, size_t count) {
+    const segdist_points view = segdist_points_interleaved(ring, count);
+    segdist_region *region = NULL;
+    assert_int_equal(segdist_region_create(&view, (const int32_t[]){0, (int32_t)count}, 1,
+                                           (const int32_t[]){0, 1}, 1, 0, NULL, &region),
+                     SEGDIST_OK);
+    return region;
+}
+
 static inline segdist_point towards(segdist_point from, double angle, double length) {
     return xy(from.x + length * cos(angle), from.y + length * sin(angle));
 }
