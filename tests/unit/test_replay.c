@@ -42,6 +42,10 @@ TEST(region_inputs) { replay(KEPT_INPUTS "/region/*", trial_region); }
 
 TEST(shape_inputs) { replay(KEPT_INPUTS "/shape/*", trial_shape); }
 
+TEST(sweep_inputs) { replay(KEPT_INPUTS "/sweep/*", trial_sweep); }
+
+TEST(depth_inputs) { replay(KEPT_INPUTS "/depth/*", trial_depth); }
+
 TEST(frame_inputs) { replay(KEPT_INPUTS "/frame/*", trial_frame); }
 
 TEST(smooth_inputs) { replay(KEPT_INPUTS "/smooth/*", trial_smooth); }
@@ -50,8 +54,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(segment_inputs), cmocka_unit_test(index_inputs),  cmocka_unit_test(path_inputs),
         cmocka_unit_test(search_inputs),  cmocka_unit_test(cast_inputs),   cmocka_unit_test(farthest_inputs),
-        cmocka_unit_test(edits_inputs),   cmocka_unit_test(region_inputs), cmocka_unit_test(shape_inputs),
-        cmocka_unit_test(frame_inputs),   cmocka_unit_test(smooth_inputs), cmocka_unit_test(joins_inputs),
+        cmocka_unit_test(joins_inputs),   cmocka_unit_test(edits_inputs),  cmocka_unit_test(region_inputs),
+        cmocka_unit_test(shape_inputs),   cmocka_unit_test(sweep_inputs),  cmocka_unit_test(depth_inputs),
+        cmocka_unit_test(frame_inputs),   cmocka_unit_test(smooth_inputs),
     };
     return RUN_TESTS(tests);
 }
