@@ -39,6 +39,13 @@ def read(points):
         {"latitude_deg": Y, "longitude_deg": X},
         {"y": Y, "x": X, "x_error": Y, "y_error": X, "speed_x": Y},
         {"a": X, "b": Y},
+        {"GPSLatitude": Y, "GPSLongitude": X, "t": X},
+        {"decimallatitude": Y, "decimallongitude": X},
+        {"GPSLAT": Y, "GPSLON": X},
+        {"lats": Y, "lngs": X},
+        {"ycoord": Y, "xcoord": X},
+        {"px": X, "py": Y},
+        {"North": Y, "East": X},
     ],
     ids=" ".join,
 )
@@ -79,6 +86,29 @@ def test_missing_values_are_missing_points():
     for table in (pd.DataFrame(columns, dtype="Int64"), pl.DataFrame(columns), pa.table(columns)):
         index = Index.from_points(table)
         assert (index.feature_count, index.segment_count, index.nearest(table).feature.tolist()) == (3, 2, [0, -1, 2])
+
+
+def test_many_rows_with_names():
+    table = pd.DataFrame({"lat": Y, "lon": X})
+    for rows in (list(table.itertuples(index=False)), [row for _, row in table.iterrows()]):
+        assert read(rows) == read(tuple(rows)) == [X, Y]
+        assert Index.from_points(rows).crs.is_geographic
+    assert read(tuple(table[:2].itertuples(index=False))) == [X[:2], Y[:2]]
+
+
+@pytest.mark.parametrize("table", [pd.DataFrame, pl.DataFrame])
+def test_a_tuple_of_latitude_and_longitude_is_refused(table):
+    fixes = table({"stop_lat": Y, "stop_lon": X})
+    for call in (read, Index):
+        with pytest.raises(ValueError, match="swapped"):
+            call((fixes["stop_lat"], fixes["stop_lon"]))
+    assert read((fixes["stop_lon"], fixes["stop_lat"])) == read(fixes) == [X, Y]
+
+
+@pytest.mark.parametrize("table", TABLES[:4])
+def test_untyped_bytes_of_geometry_do_not_give_way_to_other_columns(table):
+    with pytest.raises(ValueError, match="plain b"):
+        read(table({"x": Y, "y": X, "geometry": list(shapely.to_wkb(shapely.points(X, Y)))}))
 
 
 def test_one_row_with_names():

@@ -36,6 +36,8 @@ def finite(value: object, name: str) -> float:
 
 def limit(value: object, name: str) -> float:
     """A distance or angle, which may be infinite."""
+    if type(value) is float and value >= 0:
+        return value
     if (result := number(value, name)) < 0:
         raise ValueError(f"{name}: expected 0 or more, got {result}")
     return result

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from segdist._arrow import Native
 from segdist._labels import Labels, labels_of
 from segdist._systems import Space, System, Use
-from segdist._tables import shapely, unwrap
+from segdist._tables import refuse_swapped, shapely, unwrap
 
 
 class ShapelyGeometry(Protocol):
@@ -36,6 +36,7 @@ Columns: TypeAlias = tuple[NDArray[Any], NDArray[Any]]
 BatchShape: TypeAlias = tuple[int, ...]
 
 _READ_IN_PLACE = (np.dtype(np.float64), np.dtype(np.float32))
+_NUMBERS = (float, int, np.float64)
 _EXPECTED = "an (n, 2) array, a tuple of two columns, a table, one pair, or Shapely or GeoArrow points"
 
 
@@ -62,11 +63,12 @@ def are_geometries(array: NDArray[Any]) -> bool:
     return array.dtype == object and hasattr(shapely(), "Geometry") and shapely().is_valid_input(array).all()
 
 
-def as_array(value: object, name: str, expected: str) -> NDArray[Any]:
+def as_array(value: Any, name: str, expected: str) -> NDArray[Any]:
     if isinstance(value, np.ma.MaskedArray) and value.dtype.kind in "fiu" and np.any(value.mask):
         return np.where(value.mask, np.nan, value.data)
     try:
-        return np.asarray(value)
+        # NumPy would first ask a pandas object for attributes that it lacks, and each is sought among its labels.
+        return np.asarray(value if labels_of(value) is None else value.values)
     except ValueError:
         raise ValueError(f"{name}: expected {expected}, got rows of different lengths") from None
 
@@ -114,6 +116,7 @@ def could_be_rows(name: str) -> ValueError:
 
 
 def read_columns(value: tuple[Any, Any], name: str) -> Columns:
+    refuse_swapped(value, name)
     x, y = floats(value[0], name), floats(value[1], name)
     if x.ndim != 1 or y.ndim != 1:
         raise ValueError(f"{name}: expected columns of numbers, got shapes {x.shape} and {y.shape}")
@@ -150,7 +153,10 @@ def _read(value: Any, name: str) -> tuple[Columns, BatchShape]:
     array = as_array(value, name, _EXPECTED)
     if array.ndim <= 1 and are_geometries(array):
         array = _coordinates(array, name)
-    array = floats(array, name, _EXPECTED)
+    return _split(floats(array, name, _EXPECTED), name)
+
+
+def _split(array: NDArray[Any], name: str) -> tuple[Columns, BatchShape]:
     if array.shape == (2,):
         return (array[:1], array[1:]), ()
     if array.shape == (0,):
@@ -162,6 +168,11 @@ def _read(value: Any, name: str) -> tuple[Columns, BatchShape]:
 
 def read_points(value: Any, name: str = "points") -> Points:
     """The caller must have a Space admit them."""
+    # The commonest input skips the search for tables and geometries, which takes as long as a small query.
+    if type(value) is tuple and len(value) == 2 and type(value[0]) in _NUMBERS and type(value[1]) in _NUMBERS:
+        value = np.array(value, np.float64)
+    if type(value) is np.ndarray and value.dtype in _READ_IN_PLACE:
+        return Points(name, *_split(value, name))
     inner, system, labels, _ = unwrap(value, name)
     columns, shape = _read(inner, name)
     if labels is None and shape and is_columns(inner):
@@ -177,8 +188,8 @@ def points_in(space: Space, use: Use, value: Any, name: str = "points") -> Point
 
 
 def common_shape(**shapes: BatchShape) -> BatchShape:
-    if not any(shapes.values()):
-        return ()
+    if len(distinct := set(shapes.values()) - {()}) <= 1:
+        return distinct.pop() if distinct else ()
     try:
         return np.broadcast_shapes(*shapes.values())
     except ValueError:
@@ -199,7 +210,10 @@ class Together(NamedTuple):
     @property
     def labels(self) -> Labels:
         """The first that there are for every element."""
-        return next((p.labels for p in self.sets if p.labels is not None and p.shape == self.shape), None)
+        for points in self.sets:
+            if points.labels is not None and points.shape == self.shape:
+                return points.labels
+        return None
 
 
 def read_together(space: Space | None, use: Use, **values: PointsLike) -> Together:
@@ -207,9 +221,9 @@ def read_together(space: Space | None, use: Use, **values: PointsLike) -> Togeth
     sets = [read_points(value, name) for name, value in values.items()]
     if space is not None:
         space.admit(use, *sets)
-    elif any(points.system is not None for points in sets):
+    elif [points for points in sets if points.system is not None]:
         Space(*sets).admit(use, *sets)
-    return Together(sets, common_shape(**{points.name: points.shape for points in sets}))
+    return Together(sets, common_shape(**{points.name: points.shape for points in sets if points.shape}))
 
 
 def read_sl(s: ArrayLike, offset: ArrayLike) -> tuple[Columns, BatchShape, Labels]:

@@ -3,6 +3,8 @@
 pandas, polars, pyarrow and Shapely are optional. Each has been imported if any of its objects exist.
 """
 
+import functools
+import itertools
 import re
 import sys
 from collections.abc import Callable, Sequence
@@ -24,8 +26,10 @@ _AXES = {
     **dict.fromkeys(("lon", "lng", "long", "longitude"), ("lon", 0)),
     **dict.fromkeys(("lat", "latitude"), ("lon", 1)),
 }
-_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=\D)(?=\d)")
-_PLAIN = (list, tuple, type(None))
+_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=\D)(?=\d)")
+# What the names of x and y may differ by, where it is no word by itself, and whether that makes them geographic.
+_STEMS = [*((lon, "lat", True) for lon in ("lon", "lng", "long")), ("longitude", "latitude", True)]
+_STEMS += [("x", "y", False), ("east", "north", False)]
 
 
 class Source(NamedTuple):
@@ -57,7 +61,18 @@ def _axis(name: object, anywhere: bool) -> tuple[tuple[str, ...], int] | None:
     return None
 
 
-def _pair(names: Sequence[Any], name: str) -> tuple[int, int, System | None]:
+def _pair_by_stems(names: Sequence[Any]) -> tuple[int, int, System | None] | None:
+    """Of two names that differ only as x and y do, such as `ycoord` and `xcoord`, or `GPSLAT` and `GPSLON`."""
+    texts = [str(column).lower() for column in names]
+    for (x_stem, y_stem, is_geographic), x in itertools.product(_STEMS, (0, 1)):
+        for found in re.finditer(x_stem, texts[x]):
+            if texts[x][: found.start()] + y_stem + texts[x][found.end() :] == texts[1 - x]:
+                return x, 1 - x, LONGITUDE_AND_LATITUDE if is_geographic else None
+    return None
+
+
+@functools.lru_cache
+def _pair(names: tuple[Any, ...], name: str) -> tuple[int, int, System | None]:
     """The positions of the columns of x and y, and the system that their names imply."""
     axes = [_axis(column, anywhere=len(names) == 2) for column in names]
     xs, ys = ([(i, axis[0]) for i, axis in enumerate(axes) if axis and axis[1] == which] for which in (0, 1))
@@ -65,6 +80,8 @@ def _pair(names: Sequence[Any], name: str) -> tuple[int, int, System | None]:
     if len(pairs) == 1:
         x, y, kind = pairs[0]
         return x, y, LONGITUDE_AND_LATITUDE if kind == "lon" else None
+    if not pairs and len(names) == 2 and (pair := _pair_by_stems(names)):
+        return pair
     is_reversed = any(axis and axis[1] != i for i, axis in enumerate(axes))
     if not pairs and len(names) == 2 and not is_reversed:
         return 0, 1, None
@@ -75,8 +92,23 @@ def _pair(names: Sequence[Any], name: str) -> tuple[int, int, System | None]:
     )
 
 
+def refuse_swapped(columns: tuple[Any, Any], name: str) -> None:
+    """Raises for a tuple of two series whose own names say that the latitude is first."""
+    names = getattr(columns[0], "name", None), getattr(columns[1], "name", None)
+    if isinstance(names[0], str) and isinstance(names[1], str) and _are_swapped(names):
+        raise ValueError(
+            f"{name}: expected columns (x, y), got {names}. Are they swapped? "
+            "Put the longitude first, or to keep this order pass their to_numpy()."
+        )
+
+
+@functools.lru_cache
+def _are_swapped(names: tuple[str, str]) -> bool:
+    return _pair_by_stems(names) == (1, 0, LONGITUDE_AND_LATITUDE)
+
+
 def _by_name(names: Sequence[Any], column: Callable[[int], Any], labels: Labels, name: str) -> Source:
-    x, y, system = _pair(names, name)
+    x, y, system = _pair(tuple(names), name)
     return Source((column(x), column(y)), system, labels, is_table=True)
 
 
@@ -121,23 +153,39 @@ def _holds_geometry(column: Any) -> bool:
     return kind == "geometry" or "geoarrow." in kind
 
 
+def _holds_bytes(column: Any) -> bool:
+    kind = str(column.dtype).lower()
+    return "binary" in kind or (kind == "object" and any(isinstance(item, bytes) for item in column))
+
+
 def _from_frame(frame: Any, name: str) -> Source:
     """A DataFrame of pandas, polars or their like."""
     names, labels = list(frame.columns), labels_of(frame)
 
-    def column(i: int) -> Any:
-        return frame[names[i]] if names.count(names[i]) == 1 else frame.iloc[:, i]
+    fetched: dict[int, Any] = {}
 
-    candidates = [i for i, kind in enumerate(frame.dtypes) if getattr(kind, "kind", "O") == "O"]
+    def column(i: int) -> Any:
+        if i not in fetched:
+            fetched[i] = frame[names[i]] if names.count(names[i]) == 1 else frame.iloc[:, i]
+        return fetched[i]
+
+    # Asking for the types of all the columns takes longer than fetching two.
+    kinds = [column(0).dtype, column(1).dtype] if len(names) == 2 else frame.dtypes
+    candidates = [i for i, kind in enumerate(kinds) if getattr(kind, "kind", "O") == "O"]
     if geometries := [i for i in candidates if _holds_geometry(column(i))]:
         primary = getattr(frame, "active_geometry_name", None)
         return unwrap(column(_chosen(geometries, names, primary, name)), name)
+    if "geometry" in names and _holds_bytes(column(names.index("geometry"))):
+        raise ValueError(
+            f"{name}: the column 'geometry' has plain bytes, which do not say what geometry or system they are. "
+            "Read the file with GeoPandas or pyarrow, convert them with GeoSeries.from_wkb, or select two other columns."
+        )
     return _by_name(names, column, labels, name)
 
 
 def _from_row(names: Sequence[Any], row: Sequence[Any], name: str) -> Source:
     """One point whose two numbers have names."""
-    x, y, system = _pair(names, name)
+    x, y, system = _pair(tuple(names), name)
     return Source((row[x], row[y]), system)
 
 
@@ -145,22 +193,34 @@ def _is_pair(value: Any) -> bool:
     return len(value) == 2 and all(isinstance(item, Number) for item in value)
 
 
-def _is_named_pair(value: Any) -> bool:
-    return hasattr(value, "_fields") and _is_pair(value)
+def _names_of_pair(value: Any) -> tuple[Any, ...] | None:
+    """Those of a named tuple or a pandas row, if it is two numbers."""
+    if isinstance(value, (float, int, list, np.ndarray)):
+        return None
+    names = value._fields if isinstance(value, tuple) and hasattr(value, "_fields") else labels_of(value)
+    return tuple(names) if names is not None and getattr(value, "ndim", 1) == 1 and _is_pair(value) else None
+
+
+def _from_sequence(rows: Sequence[Any], name: str) -> Source:
+    """A list or a tuple, whose rows may have names. A tuple of two series is columns."""
+    could_be_columns = isinstance(rows, tuple) and len(rows) == 2 and not isinstance(rows[0], tuple)
+    if not rows or could_be_columns or (names := _names_of_pair(rows[0])) is None:
+        return Source(rows)
+    x, _, system = _pair(names, name)
+    return Source(rows if x == 0 else [list(row)[::-1] for row in rows], system)
 
 
 def unwrap(value: Any, name: str) -> Source:
     """Anything that is no series, table or Arrow array is passed through."""
-    if type(value) is list and value and _is_named_pair(value[0]):
-        x, _, system = _pair(value[0]._fields, name)
-        return Source(value if x == 0 else [row[::-1] for row in value], system)
-    if type(value) in _PLAIN:
+    if type(value) in (list, tuple):
+        return _from_sequence(value, name)
+    if value is None:
         return Source(value)
     if isinstance(value, np.ndarray):
         fields = value.dtype.names
         return _by_name(fields, lambda i: value[fields[i]], None, name) if fields else Source(value)
-    if _is_named_pair(value):
-        return _from_row(value._fields, value, name)
+    if (names := _names_of_pair(value)) is not None:
+        return _from_row(names, list(value), name)
     labels = labels_of(value)
     if hasattr(type(value), "crs") and hasattr(value, "geometry"):
         value = value.geometry
@@ -172,8 +232,6 @@ def unwrap(value: Any, name: str) -> Source:
     if labels is None:
         is_objects = str(getattr(value, "dtype", "")) == "Object"
         return _from_arrow(value, name) if _arrow.is_arrow(value) and not is_objects else Source(value)
-    if _is_pair(value):
-        return _from_row(list(labels), list(value), name)
     if hasattr(value.dtype, "pyarrow_dtype"):
         return _from_arrow(inner.__arrow_array__(), name)._replace(labels=labels)
     return Source(value, None, labels)
