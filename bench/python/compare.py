@@ -4,6 +4,7 @@ import argparse
 import math
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -64,6 +65,9 @@ class Table:
     def row(self, name: str, count: int, first: Call, second: Call, tolerance: float = 0) -> None:
         times, answers = self.race(first, second)
         np.testing.assert_allclose(answers[0], answers[1], rtol=0, atol=tolerance, err_msg=name)
+        self.show(name, count, times)
+
+    def show(self, name: str, count: int, times: list[float]) -> None:
         ns = [1e9 * seconds / count for seconds in times]
         print(f"| {name} | {ns[0]:,.1f} | {ns[1]:,.1f} | {ns[1] / ns[0]:.2f}× |", flush=True)
 
@@ -207,11 +211,39 @@ def beside_polygons(table: Table, counties: Any, xy: Array) -> None:
     table.row("STRtree.query, then contains_xy on prepared counties", n, lambda: region.locate(xy).feature, located)
 
 
+def with_masks(table: Table, roads: Any, xy: Array, rng: np.random.Generator) -> None:
+    """Each row is checked against an index of the kept roads alone."""
+    index = segdist.Index(roads)
+    west = shapely.bounds(roads)[:, 0]
+    masks = {
+        f"A mask keeps {share:.1%}": rng.random(len(roads)) < share
+        for share in (1, 0.99, 0.9, 0.5, 0.1, 0.01, 0.001, 0)
+    }
+    for name, mask in (masks | {"A mask keeps the western half": west < np.median(west)}).items():
+        calls = partial(index.nearest, xy), partial(index.nearest, xy, accept=mask)
+        times, (_, found) = table.race(*calls)
+        expected = segdist.Index(np.where(mask, roads, None)).nearest(xy)
+        for field in ("feature", "segment", "distance"):
+            np.testing.assert_array_equal(getattr(found, field), getattr(expected, field), err_msg=name)
+        table.show(name, len(xy), times)
+
+
+def in_one_call(table: Table, roads: Any, xy: Array) -> None:
+    index = segdist.Index(roads)
+    times, (parts, whole) = table.race(
+        lambda: [index.nearest(part).feature for part in np.array_split(xy, 20)], lambda: index.nearest(xy).feature
+    )
+    np.testing.assert_array_equal(np.concatenate(parts), whole)
+    table.show("Index.nearest", len(xy), times)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("library", help="the C library, as a shared object")
     parser.add_argument("--points", type=int, default=2_000_000, help="a tenth go to Shapely and GeoPandas")
     parser.add_argument("--fixes", type=int, help="run only the row in degrees, with so many fixes")
+    parser.add_argument("--masks", action="store_true", help="run only the rows with a mask")
+    parser.add_argument("--one-call", type=int, help="run only the row of one call against twenty, with so many points")
     parser.add_argument("--features", type=int, default=3000, help="how many roads and counties to generate")
     parser.add_argument("--map", type=Path, help="roads instead: x y on each line, and a blank line between roads")
     parser.add_argument("--threads", type=int, default=1, help="beside the C library")
@@ -223,6 +255,14 @@ def main() -> None:
     if options.fixes:
         table = Table(options.repeats, time.process_time, f"{options.fixes:,} fixes", "segdist", "Theirs", "Speed-up")
         in_degrees(table, roads, rng, options.fixes)
+        return
+    if options.masks:
+        table = Table(options.repeats, time.process_time, "100,000 points", "No mask", "Mask", "Mask / none")
+        with_masks(table, roads, scattered(rng, roads, 100_000), rng)
+        return
+    if options.one_call:
+        table = Table(options.repeats, time.process_time, f"{options.one_call:,} points", "20 calls", "1", "1 / 20")
+        in_one_call(table, roads, scattered(rng, roads, options.one_call))
         return
     counties = generated_counties(rng, options.features)
     xy, places = scattered(rng, roads, options.points), scattered(rng, counties, options.points)

@@ -12,7 +12,7 @@ add_subdirectory(../.. libsegdist)
 nanobind_add_module(_core NOMINSIZE
   binding/areas.cpp binding/batch.cpp binding/edge_tree.cpp binding/ellipsoid.cpp binding/gate.cpp binding/globe.cpp
   binding/index_queries.cpp binding/map.cpp binding/module.cpp binding/numbering.cpp binding/polylines.cpp
-  binding/region_queries.cpp binding/solids.cpp binding/sweeps.cpp)
+  binding/region_queries.cpp binding/solids.cpp binding/sweeps.cpp binding/answers.cpp binding/subset.cpp)
 target_sources(_core PRIVATE binding/crossings.cpp binding/globe_join.cpp binding/join.cpp binding/join_queries.cpp
   binding/plane_join.cpp binding/separation.cpp)
 # Most of the time goes on the headers, so they are read once.

@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import segdist
 from geodesics import WGS_84, allowance, assert_metres, metres, to_edges
+from support import assert_same
 
 DEGREE = np.radians(6378137)  # of the equator
 # A centre, and how many degrees of longitude and latitude the edges and points spread from it.
@@ -65,6 +66,85 @@ def test_every_query_agrees_with_geodesics(rng, place):
     mask = np.arange(len(a)) % 3 == 0
     for accept in (mask, lambda _, feature, __: mask[feature]):
         assert_metres(index.nearest(points, accept=accept).distance, truth[:, mask].min(axis=1))
+
+
+@pytest.mark.parametrize("spread", [1e-3, 0.1, 20])
+def test_a_search_from_the_antipode_ranks_as_a_scan_does(rng, spread):
+    starts = np.add((5, 40), rng.uniform(-spread, spread, (300, 2)))
+    edges = np.stack([starts, starts + rng.normal(0, spread / 20, (300, 2))], axis=1)
+    index, points = segdist.Index(edges, crs=4326), rng.normal((-175, -40), spread, (10, 2))
+    scan = index.search(points, k=300)  # with room for every edge, nothing is pruned
+    assert (np.sort(scan.feature) == np.arange(300)).all()
+    nearest = index.nearest(points)
+    assert_metres(nearest.distance, metres(points[:, None], edges.reshape(-1, 2)).min(axis=1))
+    centre = geocentric(points)[:, None]
+    chords = np.linalg.norm(geocentric(scan.point) + centre, axis=-1)
+    assert_allclose(np.linalg.norm(geocentric(nearest.point) + centre[:, 0], axis=-1), chords.max(axis=1), 1e-4)
+
+
+def geocentric(points):
+    """Unit vectors from the centre of the Earth."""
+    x, y = np.radians(points[..., 0]), np.arctan((1 - WGS_84.es) * np.tan(np.radians(points[..., 1])))
+    return np.stack([np.cos(y) * np.cos(x), np.cos(y) * np.sin(x), np.sin(y)], axis=-1)
+
+
+def candidates(index, point):
+    """How many segments a search asks its filter about."""
+    asked = []
+    index.nearest(point, accept=lambda *name: not asked.append(name))
+    return len(asked)
+
+
+def test_a_town_is_not_scanned_from_its_antipode(rng):
+    index = segdist.Index.from_points(rng.uniform(0, 0.01, (20_000, 2)), crs=4326)
+    assert candidates(index, (180.02, 0)) < 100
+
+
+def test_repeated_points_are_not_scanned(rng):
+    places = np.array([(5.0, 5.0), (5, 6), (7, 5)])
+    which = rng.integers(0, 3, 9000)
+    index, here = segdist.Index.from_points(places[which], crs=4326), np.flatnonzero(which == 0)
+    assert candidates(index, (4, 4)) < 200
+    assert_array_equal(index.search((4, 4), k=50).feature, here[:50])
+    assert_array_equal(index.within((5, 5), 1), here)
+    index.remove(here[:9])
+    assert index.nearest((4, 4), accept=np.arange(9000) != here[9]).feature == here[10]
+
+
+def test_what_is_left_after_most_is_removed(rng):
+    edges = rng.uniform((-80, -80), (80, 80), (400, 2, 2))
+    edges[::4] = edges[0]
+    index, points = segdist.Index(edges, crs=4326), rng.uniform((-180, -90), (180, 90), (50, 2))
+    is_left = np.ones(400, bool)
+    for gone in np.split(rng.permutation(400), [200, 380, 399]):
+        is_left[gone] = False
+        index.remove(gone)
+        rebuilt = segdist.Index([edge if left else None for edge, left in zip(edges, is_left)], crs=4326)
+        assert_same(index.search(points, k=2), rebuilt.search(points, k=2))
+
+
+def test_a_tie_within_one_edge_does_not_depend_on_the_others(rng):
+    along_pole, points = [(-60, 90), (100, 90)], rng.uniform((-180, 89.5), (180, 90), (20, 2))
+    alone = segdist.Index([along_pole], crs=4326).nearest(points)
+    for count in (3, 10, 70):
+        others = rng.uniform((0, 0), (90, 80), (count, 2, 2))
+        assert_same(segdist.Index([along_pole, *others], crs=4326).nearest(points), alone)
+
+
+def test_a_query_that_passes_a_pole_by_a_rounding_is_at_it():
+    for sign in (1, -1):
+        cap, point = segdist.Region(shapely.box(-180, sign * 80, 180, sign * 90), crs=4326), (0, sign * (90 + 1e-10))
+        assert cap.locate(point).inside
+        assert_metres(-cap.distance(point).distance, metres((0, 90), (0, 80)))
+
+
+@pytest.mark.parametrize(
+    "ends", [((-170, -80), (5, 90)), ((0, 89), (179, 90)), ((-180, 60), (180, 60)), ((0, 0), (0, 29))]
+)
+def test_along_a_long_edge(ends):
+    way = np.linspace(*ends, 4001)
+    lengths = metres(way[:-1], way[1:]).cumsum()
+    assert_allclose(segdist.Index([list(ends)], crs=4326).nearest(way[999::1000]).along, lengths[998::1000], 1e-5)
 
 
 def test_far_and_antipodal_points(rng):

@@ -113,8 +113,41 @@ def test_every_result_can_be_indexed_and_tabled():
     assert region.distance([(2, 2)], 1).to_frame().iloc[0][["distance", "inside"]].tolist() == [-np.inf, True]
 
 
-def test_a_field_holds_only_its_own_memory():
-    points, index = np.ones((100_000, 2)), segdist.Index(RAILS)
+def test_one_answer_is_read_without_copying_the_rest():
+    hits = segdist.Index(RAILS).nearest(np.ones((20_000, 2)))
+    assert hits[0].distance == 1
+    tracemalloc.start()
+    assert hits[1].distance == 1
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20_000
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        segdist.Index(RAILS).nearest,
+        lambda p: segdist.Index(RAILS).search(p, 3, k=2, accept=[True, False, True]),
+        lambda p: segdist.Index(RAILS).cast((5, 1), p),
+        segdist.Index(shapely.Polygon(SQUARE), crs=4326).nearest,
+        segdist.Region(SQUARE).distance,
+        segdist.Path(SQUARE).project,
+        segdist.Frame(SQUARE).project,
+        lambda p: segdist.closest(p, (0, 0), (3, 4)),
+        lambda p: segdist.relate(p, (0, 0), (3, 4)),
+        lambda p: segdist.pair_closest(p, (1, 1), (0, 0), (3, 4)),
+    ],
+)
+def test_a_batch_of_many_chunks_answers_as_a_small_one(rng, monkeypatch, query):
+    monkeypatch.setattr(segdist._result, "_MANY_ANSWERS", 1000)
+    points, order = np.r_[rng.uniform(-2, 9, (99, 2)), [(np.nan, 0)]], rng.integers(0, 100, 66_001)
+    assert_same(query(points[order]), query(points)[order])
+
+
+@pytest.mark.parametrize("count", [30_000, 100_000])
+def test_a_field_holds_only_its_own_memory(monkeypatch, count):
+    monkeypatch.setattr(segdist._result, "_MANY_ANSWERS", 50_000)  # from so many, each field is filled directly
+    points, index = np.ones((count, 2)), segdist.Index(RAILS)
     tracemalloc.start()
     kept = index.nearest(points).feature
     gc.collect()

@@ -2,7 +2,8 @@
 
 Areas::Areas(const Features &rings, const Array<const int32_t> &polygons, uint32_t flags,
              const segdist_options &options, const Globe *globe, const Numbering &numbering)
-    : globe_(globe), numbering_(numbering) {
+    : polygon_offsets_(polygons.from(0), polygons.from(polygons.size())), flags_(flags), globe_(globe),
+      numbering_(numbering) {
     require(marks_out(polygons, rings.part_count()) && rings.count() == numbering.feature_count(),
             "the offsets do not match the rings");
     const int32_t *offsets = rings.feature_offsets();
@@ -17,14 +18,42 @@ Areas::Areas(const Features &rings, const Array<const int32_t> &polygons, uint32
     region_.reset(region);
 }
 
-size_t Areas::memory() const { return segdist_region_memory(region()) + features_.size() * sizeof(int32_t); }
+Areas::Areas(const Areas &whole, const Features &rings, const Search &mask, const segdist_options &options)
+    : polygon_offsets_{0}, flags_(whole.flags_), has_unions_(whole.has_unions_), globe_(whole.globe_),
+      numbering_(whole.numbering_) {
+    std::vector<segdist_point> vertices;
+    std::vector<int32_t> ring_offsets = {0};
+    for (size_t polygon = 0; polygon + 1 < whole.polygon_offsets_.size(); polygon++) {
+        const int32_t feature = whole.feature_of(static_cast<int32_t>(polygon));
+        if (!mask.keeps(feature) || numbering_.is_edited(feature))
+            continue;
+        const Range own = run_of(whole.polygon_offsets_.data(), polygon);
+        for (size_t ring = own.first; ring < end_of(own); ring++) {
+            const Range run = run_of(rings.part_offsets(), ring);
+            for (size_t vertex = run.first; vertex < end_of(run); vertex++)
+                vertices.push_back(rings.vertices()[vertex]);
+            ring_offsets.push_back(static_cast<int32_t>(vertices.size()));
+        }
+        polygon_offsets_.push_back(static_cast<int32_t>(ring_offsets.size() - 1));
+        features_.push_back(feature);
+    }
+    const segdist_points view = segdist_points_interleaved(vertices.data(), vertices.size());
+    segdist_region *region = nullptr;
+    check(segdist_region_create(&view, ring_offsets.data(), ring_offsets.size() - 1, polygon_offsets_.data(),
+                                polygon_offsets_.size() - 1, flags_, &options, &region));
+    region_.reset(region);
+}
+
+size_t Areas::memory() const {
+    return segdist_region_memory(region()) + (features_.size() + polygon_offsets_.size()) * sizeof(int32_t);
+}
 
 bool Areas::has(int32_t feature) const {
     return std::binary_search(features_.begin(), features_.end(), feature);
 }
 
 bool Areas::is_on_map_edge(segdist_point p) const {
-    return globe_ != nullptr && (std::fabs(wrapped(p).x) == 180 || std::fabs(p.y) == 90);
+    return globe_ != nullptr && (std::fabs(wrapped(p).x) == 180 || std::fabs(p.y) >= 90);
 }
 
 segdist_location Areas::locate_again(segdist_point p) const {

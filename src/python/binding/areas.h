@@ -13,6 +13,8 @@ class Areas {
     // rings are those that the package has drawn on the map from -180 to 180 degrees.
     Areas(const Features &rings, const Array<const int32_t> &polygons, uint32_t flags,
           const segdist_options &options, const Globe *globe, const Numbering &numbering);
+    // The polygons of `whole`, which was made of these rings, whose features the mask keeps.
+    Areas(const Areas &whole, const Features &rings, const Search &mask, const segdist_options &options);
 
     const segdist_region *region() const { return region_.get(); }
     size_t memory() const;
@@ -42,6 +44,8 @@ class Areas {
     std::unique_ptr<segdist_region, void (*)(segdist_region *)> region_{nullptr, segdist_region_destroy};
     // Each polygon's feature, after a -1 for no polygon. That spares a branch that could not be predicted.
     std::vector<int32_t> features_ = {-1};
+    std::vector<int32_t> polygon_offsets_;
+    uint32_t flags_;
     bool has_unions_ = false;
     const Globe *globe_;
     const Numbering &numbering_;

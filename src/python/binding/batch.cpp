@@ -61,10 +61,13 @@ void without_gil(const std::function<void()> &work) {
         std::rethrow_exception(error);
 }
 
+size_t largest_chunk(Workload workload) {
+    return std::max(POINTS_PER_VERTEX * workload.vertices,
+                    workload.threads > 1 ? workload.threads * CHUNK_PER_THREAD : CACHED_CHUNK);
+}
+
 void in_chunks(size_t count, Workload workload, const Task &answer) {
-    const size_t largest =
-        std::max(POINTS_PER_VERTEX * workload.vertices,
-                 workload.threads > 1 ? workload.threads * CHUNK_PER_THREAD : CACHED_CHUNK);
+    const size_t largest = largest_chunk(workload);
     const Seconds allowed = job != nullptr ? JOB_CHUNK_TIME : CHUNK_TIME;
     size_t done = 0, size = FIRST_CHUNK;
     const auto answer_one_chunk = [&] {
@@ -135,8 +138,7 @@ Search::Search(uint32_t flags, nb::handle accept, size_t feature_count, Namer na
 
 int32_t Search::ask_mask(void *context, size_t /*query*/, int32_t segment, int32_t line) {
     const Search &self = *static_cast<Search *>(context);
-    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): chosen only with a mask
-    return (*self.mask_)[static_cast<size_t>(self.name_(segment, line).feature)];
+    return self.keeps(self.name_(segment, line).feature) ? 1 : 0;
 }
 
 int32_t Search::ask_callable(void *context, size_t /*query*/, int32_t segment, int32_t line) {

@@ -29,6 +29,9 @@ inline segdist_options options_of(Workload workload) {
     return options;
 }
 
+// The size that the chunks of a long batch grow to.
+size_t largest_chunk(Workload workload);
+
 // Answers a batch in order, in chunks and without the GIL, and runs signal handlers between chunks. An empty
 // batch is one empty chunk, so that its other arguments are checked.
 void in_chunks(size_t count, Workload workload, const Task &answer);
@@ -79,6 +82,9 @@ class Search {
     Search(uint32_t flags, nb::handle accept, size_t feature_count, Namer name);
 
     const segdist_search *get() const { return &search_; }
+    bool has_mask() const { return mask_.has_value(); }
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): asked only with a mask
+    bool keeps(int32_t feature) const { return (*mask_)[static_cast<size_t>(feature)] != 0; }
 
     // As in_chunks. With a callable, each chunk is one element and keeps the GIL, so that the callable runs
     // on this thread alone. What it raises is thrown once the C library has returned.

@@ -6,6 +6,9 @@
 // its chord can stand in for it. A street needs no halving, and a long border is halved only near its closest
 // point.
 //
+// Near the antipode a chord hardly changes with the place, and floats cannot tell the boxes apart. There the
+// search looks for what is farthest from the antipode, which is the same thing.
+//
 // The C library's planar index could answer on several charts, but only by repeating each query, and with
 // every long edge divided finely beforehand. This tree needs one search, for filters and the k nearest too.
 #ifndef SEGDIST_PYTHON_EDGE_TREE_H
@@ -14,6 +17,7 @@
 #include "ellipsoid.h"
 
 #include <array>
+#include <functional>
 #include <vector>
 
 // A chord may stand in for a curve that is this near it on the unit sphere. On the Earth it is a millimetre.
@@ -50,6 +54,8 @@ class Collector {
     virtual bool accepts(const NumberedEdge &edge) const = 0;
     // An edge may be offered once for each of its pieces.
     virtual void add(Candidate candidate) = 0;
+    // Whether it has no room for this candidate, nor for one as near that has a higher number.
+    virtual bool is_closed_to(Candidate /*candidate*/) const { return false; }
 
   protected:
     void narrow(double reach) { reach_ = reach; }
@@ -64,6 +70,8 @@ class EdgeTree {
     // found.
     EdgeTree(const Ellipsoid &ellipsoid, std::vector<NumberedEdge> edges,
              const std::vector<Stretch> &stretches);
+    // The edges of another tree whose lines are kept.
+    EdgeTree(const EdgeTree &whole, const std::function<bool(int32_t line)> &keeps);
 
     const std::vector<NumberedEdge> &edges() const { return edges_; }
     size_t memory() const;
@@ -77,7 +85,8 @@ class EdgeTree {
     struct Piece {
         Vector start, end;
         double from, to, bend;
-        size_t edge;
+        uint32_t edge;
+        int32_t twin = -1; // the next piece that is the same curve; only the first has a place in a node
     };
     struct Box {
         Corner low, high;
@@ -92,16 +101,28 @@ class EdgeTree {
     };
     struct Query {
         Vector direction;
-        Corner corner;
-        double rounding; // how far `corner` may be from the point
+        bool is_far;
+        Corner corner;   // the point in the boxes' axes, or its antipode if it is far
+        double rounding; // how far `corner` may be from that
     };
 
+    using Keys = std::array<int32_t, WIDTH>;
+
     void cut(size_t edge, double from, double to);
+    void plant();
     Vector local(Vector direction) const;
     Box box_of(const Piece &piece) const;
     static void partition(Item *first, size_t count, size_t share);
     Item build(Item *first, size_t count);
+    bool are_twins(const Item *first, size_t count) const;
+    Item chain(Item *first, size_t count);
+    static Box bounds_of(const Node &node);
+    static void set_box(Node &node, size_t slot, const Box &box);
+    void prune(Node &node, const Box &removed);
+    static Keys keys_of(const Node &node, const Query &query);
+    static int32_t last_key(double reach, const Query &query);
     void walk(const Node &node, const Query &query, Collector &collector) const;
+    void offer(int32_t position, Vector direction, Collector &collector) const;
     static Candidate nearest_on_chord(const Piece &piece, Vector direction);
     void refine(const Piece &piece, Candidate on_chord, Vector direction, Candidate &best) const;
 
@@ -110,6 +131,7 @@ class EdgeTree {
     std::vector<NumberedEdge> edges_;
     std::vector<Piece> pieces_;
     std::vector<Node> nodes_; // the root is last
+    Box bounds_{};
 };
 
 #endif

@@ -5,8 +5,8 @@
 
 namespace {
 
-// The midpoint rule gives a length to 1e-5 with steps of so many degrees.
-constexpr double LENGTH_STEP = 0.5;
+// The midpoint rule, and Gauss's of three points, give a length to 1e-5 with steps of so many degrees.
+constexpr double MIDPOINT_STEP = 0.5, GAUSS_STEP = 30;
 
 // The longitude that equals x modulo 360 and is nearest to `near`.
 double longitude_near(double x, double near) { return x + 360 * std::round((near - x) / 360); }
@@ -71,17 +71,26 @@ double Ellipsoid::chord_for(double metres) const {
     return 2 * std::sin(std::min(metres / semi_minor_, PI) / 2);
 }
 
+// How fast the length grows with t as given, in metres.
+double Ellipsoid::speed(const Edge &edge, double t) const {
+    const double cosine = std::cos(edge.at(edge.as_given(t)).y * RADIANS_PER_DEGREE);
+    const double w_squared = 1 - eccentricity_squared_ * (1 - cosine * cosine);
+    const double east = edge.span().x * cosine;
+    const double north = edge.span().y * (1 - eccentricity_squared_) / w_squared;
+    return semi_major_ * RADIANS_PER_DEGREE * std::sqrt((east * east + north * north) / w_squared);
+}
+
 double Ellipsoid::length(const Edge &edge, double t) const {
-    const segdist_point span = edge.span();
-    const double degrees = t * std::max(std::fabs(span.x), std::fabs(span.y));
-    const int steps = 1 + static_cast<int>(degrees / LENGTH_STEP);
+    const double degrees = t * std::max(std::fabs(edge.span().x), std::fabs(edge.span().y));
+    if (degrees <= MIDPOINT_STEP)
+        return t * speed(edge, t / 2);
+    const int steps = 1 + static_cast<int>(degrees / GAUSS_STEP);
+    const double step = t / steps;
+    const double offset = step * std::sqrt(0.15);
     double sum = 0;
     for (int i = 0; i < steps; i++) {
-        const double cosine = std::cos(edge.at(edge.as_given(t * (i + 0.5) / steps)).y * RADIANS_PER_DEGREE);
-        const double w_squared = 1 - eccentricity_squared_ * (1 - cosine * cosine);
-        const double east = span.x * cosine;
-        const double north = span.y * (1 - eccentricity_squared_) / w_squared;
-        sum += std::sqrt((east * east + north * north) / w_squared);
+        const double middle = (i + 0.5) * step;
+        sum += 5 * speed(edge, middle - offset) + 8 * speed(edge, middle) + 5 * speed(edge, middle + offset);
     }
-    return semi_major_ * RADIANS_PER_DEGREE * sum * t / steps;
+    return sum * step / 18;
 }

@@ -8,6 +8,7 @@
 
 #include <segdist/segdist.h>
 
+#include <algorithm>
 #include <cmath>
 
 constexpr double PI = 3.14159265358979323846, RADIANS_PER_DEGREE = PI / 180;
@@ -21,9 +22,11 @@ inline Vector operator*(double s, Vector v) { return {s * v.x, s * v.y, s * v.z}
 inline double dot(Vector u, Vector v) { return u.x * v.x + u.y * v.y + u.z * v.z; }
 inline double norm(Vector v) { return std::sqrt(dot(v, v)); }
 
-// The same point with its longitude in [-180, 180]. Nothing is rounded.
+// The same point with its longitude in [-180, 180], which is exact. A latitude that has passed a pole by a
+// rounding is put on it.
 inline segdist_point wrapped(segdist_point p) {
-    return {std::fabs(p.x) > 180 && std::isfinite(p.x) ? std::remainder(p.x, 360) : p.x, p.y};
+    return {std::fabs(p.x) > 180 && std::isfinite(p.x) ? std::remainder(p.x, 360) : p.x,
+            std::clamp(p.y, -90.0, 90.0)};
 }
 
 // A point of the surface, as seen from the centre.
@@ -76,6 +79,8 @@ class Ellipsoid {
     double length(const Edge &edge, double t) const;
 
   private:
+    double speed(const Edge &edge, double t) const;
+
     double semi_major_, semi_minor_, eccentricity_squared_;
 };
 

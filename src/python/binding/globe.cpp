@@ -7,9 +7,10 @@ namespace {
 // A hit within so many metres is tested for lying exactly on its edge.
 constexpr double NEARLY_ON = 0.01;
 
-// Of equally near edges, the lowest number comes first.
+// Of equally near edges, the lowest number comes first. Two pieces of one edge can tie too, as along a pole,
+// and the shape of the tree must not choose between them.
 bool is_nearer(const Candidate &p, const Candidate &q) {
-    return std::tie(p.chord, p.edge->number) < std::tie(q.chord, q.edge->number);
+    return std::tie(p.chord, p.edge->number, p.t) < std::tie(q.chord, q.edge->number, q.t);
 }
 
 // Keeps the k nearest segments, or the nearest segment of each of the k nearest features.
@@ -40,6 +41,10 @@ class NearestEdges : public Collector {
             found_.resize(k_);
             narrow(found_.back().chord);
         }
+    }
+
+    bool is_closed_to(Candidate candidate) const override {
+        return found_.size() == k_ && !is_nearer(candidate, found_.back());
     }
 
   private:
@@ -88,6 +93,12 @@ Globe::Globe(const Ellipsoid &ellipsoid, const Features &features, const Array<c
         }
     }
     trees_.emplace_back(ellipsoid, std::move(edges), stretches);
+}
+
+Globe::Globe(const Globe &whole, const std::function<bool(int32_t line)> &keeps)
+    : ellipsoid_(whole.ellipsoid_) {
+    for (const EdgeTree &tree : whole.trees_)
+        trees_.emplace_back(tree, keeps);
 }
 
 size_t Globe::memory() const {

@@ -11,6 +11,8 @@ class Globe {
     // `steps` has the change of longitude from each vertex to the next.
     Globe(const Ellipsoid &ellipsoid, const Features &features, const Array<const double> &steps,
           const std::vector<Stretch> &stretches);
+    // The segments of another globe whose lines are kept. It is only for searching.
+    Globe(const Globe &whole, const std::function<bool(int32_t line)> &keeps);
 
     size_t memory() const;
     // As segdist_arc_lengths, with one more element.

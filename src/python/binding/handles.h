@@ -5,6 +5,7 @@
 #ifndef SEGDIST_PYTHON_HANDLES_H
 #define SEGDIST_PYTHON_HANDLES_H
 
+#include "answers.h"
 #include "areas.h"
 #include "gate.h"
 
@@ -72,6 +73,10 @@ class Map {
     const segdist_index *index() const {
         return index_ ? index_.get() : segdist_region_outline(areas_->region());
     }
+    // The geometry as it was before any edit. Its arrays are the package's, which keeps them for pickles too.
+    const Features &input() const { return input_; }
+    // What the areas were made of, if they are solids.
+    const Features &rings() const { return *rings_; }
     const Globe *globe() const { return globe_.get(); }
     const Areas *areas() const { return areas_.get(); }
     bool is_region() const { return is_region_; }
@@ -95,6 +100,8 @@ class Map {
     }
 
   private:
+    Features input_;
+    std::unique_ptr<Features> rings_;
     std::unique_ptr<segdist_index, void (*)(segdist_index *)> index_{nullptr, segdist_index_destroy};
     std::unique_ptr<Globe> globe_;
     std::unique_ptr<Numbering> numbering_;

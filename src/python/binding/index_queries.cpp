@@ -1,5 +1,6 @@
 // The queries of an index, which may be a region's outline.
 #include "solids.h"
+#include "subset.h"
 
 #include <algorithm>
 
@@ -16,11 +17,12 @@ namespace {
 constexpr size_t PREFETCH_AHEAD = 32;
 constexpr segdist_contact NO_CONTACT = {NOWHERE, NOWHERE, NOWHERE, UNREACHED, -1, -1, -1, 0};
 
+// `out` has the chunk's answers.
 template <typename Answer>
-void finish(const Map &map, Range chunk, const Array<Answer> &out, const Array<double> &along) {
+void finish(const Map &map, Range chunk, Answer *out, const Array<double> &along) {
     in_parallel(chunk, map.workload().threads, RENUMBERING_SHARE, [&](Range range) {
         const Numbering &numbering = map.numbering();
-        Answer *answers = out.from(range.first);
+        Answer *answers = out + (range.first - chunk.first);
         double *distances = along.from(range.first);
         for (size_t i = 0; i < range.count; i++) {
             numbering.prefetch(answers[std::min(i + PREFETCH_AHEAD, range.count - 1)].segment);
@@ -30,12 +32,22 @@ void finish(const Map &map, Range chunk, const Array<Answer> &out, const Array<d
     });
 }
 
+// Searches the subset if there is one, and otherwise the map's own index.
+void search_plane(const Map &map, const Subset *subset, const segdist_points &p, double max_distance,
+                  size_t k, const segdist_search &search, segdist_hit *hits) {
+    if (subset != nullptr)
+        subset->search_many(p, max_distance, k, search, hits);
+    else
+        check(segdist_index_search_many(map.index(), &p, max_distance, k, &search, hits));
+}
+
 // Turns rows of k distinct lines into rows of k distinct features. A row that loses a repeated feature is
 // searched again without the features that it has, and so gains at least one in each round.
 class DistinctFeatures {
   public:
-    DistinctFeatures(const Map &map, const segdist_search &search, size_t k, segdist_hit *hits)
-        : map_(map), search_(search), k_(k), hits_(hits) {}
+    DistinctFeatures(const Map &map, const Subset *subset, const segdist_search &search, size_t k,
+                     segdist_hit *hits)
+        : map_(map), subset_(subset), search_(search), k_(k), hits_(hits) {}
 
     void complete(const Points &points, Range chunk, double max_distance) {
         for (size_t i = 0; i < chunk.count; i++) {
@@ -50,7 +62,7 @@ class DistinctFeatures {
                 again[i] = points[chunk.first + rows_[i].position];
             const segdist_points p = segdist_points_interleaved(again.data(), again.size());
             std::vector<segdist_hit> found(rows_.size() * k_);
-            check(segdist_index_search_many(map_.index(), &p, max_distance, k_, &others, found.data()));
+            search_plane(map_, subset_, p, max_distance, k_, others, found.data());
             size_t open = 0;
             for (size_t i = 0; i < rows_.size(); i++)
                 if (merge(rows_[i], &found[i * k_]))
@@ -94,45 +106,58 @@ class DistinctFeatures {
     }
 
     const Map &map_;
+    const Subset *subset_;
     const segdist_search &search_;
     size_t k_;
     segdist_hit *hits_;
     std::vector<Row> rows_;
 };
 
-void search_globe(const Map &map, const Points &points, Range chunk, double metres, size_t k,
-                  const segdist_search &search, segdist_hit *hits) {
+void search_globe(const Map &map, const Subset *subset, const Points &points, Range chunk, double metres,
+                  size_t k, const segdist_search &search, segdist_hit *hits) {
+    const Globe &globe = subset != nullptr ? *subset->globe() : *map.globe();
     in_parallel({0, chunk.count}, map.workload().threads, QUERY_SHARE, [&](Range range) {
         for (size_t i = range.first; i < end_of(range); i++)
-            map.globe()->nearest(points[chunk.first + i], metres, k, search, i, map.numbering(),
-                                 hits + i * k);
+            globe.nearest(points[chunk.first + i], metres, k, search, i, map.numbering(), hits + i * k);
     });
 }
 
 void search(Map &map, nb::handle columns, double max_distance, size_t k, nb::handle how, nb::handle answers,
             nb::handle distances) {
-    const Array<segdist_hit> out(answers);
+    const Answers<segdist_hit> out(answers, k);
     const Array<double> along(distances, out.size());
-    require(k > 0, "k must be 1 or more");
     const Points points(columns, out.size() / k);
     const Gate::Query query(map.gate());
     Search search = search_of(map, how);
-    const bool may_repeat = k > 1 && (search.get()->flags & SEGDIST_SEARCH_DISTINCT_LINES) != 0 &&
-                            map.numbering().splits_features();
-    search.run(points.size(), map.workload(), [&](Range chunk) {
-        segdist_hit *hits = out.from(chunk.first * k);
+    std::unique_ptr<const Subset> subset;
+    std::unique_ptr<const Areas> solids;
+    if (search.has_mask())
+        without_gil([&] {
+            if (Subset::repays(map, search, points, max_distance, k))
+                subset = std::make_unique<Subset>(map, search);
+            if (map.has_solids() && k == 1 && kept_solids_repay(map, search, points))
+                solids =
+                    std::make_unique<Areas>(*map.areas(), map.rings(), search, options_of(map.workload()));
+        });
+    const segdist_search unmasked = {sizeof unmasked, search.get()->flags, nullptr, nullptr};
+    const segdist_search &of_segments = subset ? unmasked : *search.get();
+    // In a subset, a removal parts a line in two.
+    const bool is_split = map.numbering().splits_features() || (subset && map.numbering().edit_count() > 0);
+    const bool may_repeat = k > 1 && (unmasked.flags & SEGDIST_SEARCH_DISTINCT_LINES) != 0 && is_split;
+    const auto answer = [&](Range chunk, segdist_hit *hits) {
         if (map.globe() != nullptr) {
-            search_globe(map, points, chunk, max_distance, k, *search.get(), hits);
+            search_globe(map, subset.get(), points, chunk, max_distance, k, of_segments, hits);
         } else {
-            const segdist_points p = points.slice(chunk);
-            check(segdist_index_search_many(map.index(), &p, max_distance, k, search.get(), hits));
+            search_plane(map, subset.get(), points.slice(chunk), max_distance, k, of_segments, hits);
             if (may_repeat)
-                DistinctFeatures(map, *search.get(), k, hits).complete(points, chunk, max_distance);
+                DistinctFeatures(map, subset.get(), of_segments, k, hits)
+                    .complete(points, chunk, max_distance);
         }
         if (map.has_solids())
-            add_interiors(map, points, chunk, k, *search.get(), hits);
-        finish(map, {chunk.first * k, chunk.count * k}, out, along);
-    });
+            add_interiors(map, solids ? *solids : *map.areas(), points, chunk, k, *search.get(), hits);
+        finish(map, {chunk.first * k, chunk.count * k}, hits, along);
+    };
+    search.run(points.size(), map.workload(), out.filler(map.workload(), answer));
 }
 
 void nearest_to_segment(Map &map, nb::handle starts, nb::handle ends, double max_distance, nb::handle answers,
@@ -149,7 +174,7 @@ void nearest_to_segment(Map &map, nb::handle starts, nb::handle ends, double max
                     add_interior(map, a[i], out[i]);
             }
         });
-        finish(map, chunk, out, along);
+        finish(map, chunk, out.from(chunk.first), along);
     });
 }
 
@@ -190,16 +215,17 @@ nb::bytearray segments_within(Map &map, nb::handle columns, double max_distance)
 
 void cast(Map &map, nb::handle starts, nb::handle ends, double radius, nb::handle how, nb::handle answers,
           nb::handle distances) {
-    const Array<segdist_impact> out(answers);
+    const Answers<segdist_impact> out(answers);
     const Array<double> along(distances, out.size());
     const Points from(starts, out.size()), to(ends, out.size());
     const Gate::Query query(map.gate());
     Search search = search_of(map, how);
-    search.run(out.size(), map.workload(), [&](Range chunk) {
-        const segdist_points a = from.slice(chunk), b = to.slice(chunk);
-        check(segdist_index_cast_many(map.index(), &a, &b, radius, search.get(), out.from(chunk.first)));
-        finish(map, chunk, out, along);
-    });
+    search.run(out.size(), map.workload(),
+               out.filler(map.workload(), [&](Range chunk, segdist_impact *impacts) {
+                   const segdist_points a = from.slice(chunk), b = to.slice(chunk);
+                   check(segdist_index_cast_many(map.index(), &a, &b, radius, search.get(), impacts));
+                   finish(map, chunk, impacts, along);
+               }));
 }
 
 // The farthest over a feature's parts. A bad part makes it blank.

@@ -27,9 +27,9 @@ std::unique_ptr<Globe> make_globe(const Features &features, nb::handle earth) {
 } // namespace
 
 Map::Map(nb::handle given, nb::handle fill, nb::handle earth, bool is_region, uint32_t threads)
-    : is_region_(is_region) {
+    : input_(given), is_region_(is_region) {
     require(!is_region || !fill.is_none(), "a region needs rings");
-    const Features features(given);
+    const Features &features = input_;
     workload_ = {threads, features.vertices().size()};
     const segdist_options options = options_of(workload_);
     if (!earth.is_none())
@@ -46,16 +46,20 @@ Map::Map(nb::handle given, nb::handle fill, nb::handle earth, bool is_region, ui
     });
     if (fill.is_none())
         return;
-    const Features rings(fill[0]);
+    rings_ = std::make_unique<Features>(nb::object(fill[0]));
     const Array<const int32_t> polygons(fill[1]);
     const auto flags = nb::cast<uint32_t>(fill[2]);
     without_gil([&] {
-        areas_ = std::make_unique<Areas>(rings, polygons, flags, options, globe_.get(), *numbering_);
+        areas_ = std::make_unique<Areas>(*rings_, polygons, flags, options, globe_.get(), *numbering_);
     });
+    if (is_region)
+        rings_.reset();
 }
 
 size_t Map::memory() const {
-    return segdist_index_memory(index_.get()) + numbering_->memory() + (globe_ ? globe_->memory() : 0) +
+    const bool has_own_rings = rings_ && rings_->vertices().all()->x != input_.vertices().all()->x;
+    return (has_own_rings ? rings_->vertices().size() * sizeof(segdist_point) : 0) +
+           segdist_index_memory(index_.get()) + numbering_->memory() + (globe_ ? globe_->memory() : 0) +
            (areas_ ? areas_->memory() : 0);
 }
 
@@ -153,5 +157,6 @@ void define_map(nb::class_<Map> &map) {
         .def("edits", edits)
         .def("feature_count", feature_count)
         .def("segment_count", segment_count)
+        .def("largest_chunk", [](const Map &self) { return largest_chunk(self.workload()); })
         .def("memory", memory);
 }

@@ -8,11 +8,11 @@ namespace {
 // Calls `many(p, a, b, out)` on each chunk.
 template <typename Answer, typename Many>
 void for_triples(nb::handle points, nb::handle answers, Many many) {
-    const Array<Answer> out(answers);
+    const Answers<Answer> out(answers);
     const Points p(points[0], out.size()), a(points[1], out.size()), b(points[2], out.size());
-    in_chunks(out.size(), {}, [&](Range chunk) {
+    out.fill({}, [&](Range chunk, Answer *some) {
         const segdist_points views[] = {p.slice(chunk), a.slice(chunk), b.slice(chunk)};
-        many(&views[0], &views[1], &views[2], out.from(chunk.first));
+        many(&views[0], &views[1], &views[2], some);
     });
 }
 
@@ -29,23 +29,23 @@ void on_segment(nb::handle points, nb::handle answers, double tolerance) {
 }
 
 void relate(nb::handle points, nb::handle answers) {
-    const Array<segdist_line_relation> out(answers);
+    const Answers<segdist_line_relation> out(answers);
     const Points p(points[0], out.size()), a(points[1], out.size()), b(points[2], out.size());
-    in_chunks(out.size(), {}, [&](Range chunk) {
+    out.fill({}, [&](Range chunk, segdist_line_relation *next) {
         for (size_t i = chunk.first; i < end_of(chunk); i++)
-            segdist_relate(p[i], a[i], b[i], &out[i]);
+            segdist_relate(p[i], a[i], b[i], next++);
     });
 }
 
 // Calls `one(a, b, c, d, out)` on each element.
 template <typename Answer, typename One>
 void for_pairs(nb::handle points, nb::handle answers, One one) {
-    const Array<Answer> out(answers);
+    const Answers<Answer> out(answers);
     const size_t count = out.size();
     const Points a(points[0], count), b(points[1], count), c(points[2], count), d(points[3], count);
-    in_chunks(count, {}, [&](Range chunk) {
+    out.fill({}, [&](Range chunk, Answer *next) {
         for (size_t i = chunk.first; i < end_of(chunk); i++)
-            one(a[i], b[i], c[i], d[i], out.from(i));
+            one(a[i], b[i], c[i], d[i], next++);
     });
 }
 

@@ -84,7 +84,7 @@ void Numbering::put(Segments segments, const Change &change) {
     const int32_t number = record->second.number;
     try {
         put_segments_[number] = name.segment;
-        check(segdist_index_put(segments.index, number, part_count() + name.feature, change.a, change.b));
+        check(segdist_index_put(segments.index, number, edited_line(name.feature), change.a, change.b));
     } catch (...) {
         if (is_new) {
             records_.erase(record);
@@ -96,7 +96,7 @@ void Numbering::put(Segments segments, const Change &change) {
     next_number_ += number == next_number_ ? 1 : 0;
     mark_edited(name.feature);
     if (segments.globe != nullptr)
-        segments.globe->put(number, part_count() + name.feature, change.a, change.b);
+        segments.globe->put(number, edited_line(name.feature), change.a, change.b);
 }
 
 size_t Numbering::remove(Segments segments, Name name) {
@@ -133,13 +133,17 @@ size_t Numbering::remove_feature(Segments segments, int32_t feature) {
     return removed;
 }
 
-std::vector<Change> Numbering::changes() const {
+std::map<int32_t, Change> Numbering::changes_by_number() const {
     std::map<int32_t, Change> by_number;
     for (const auto &[key, record] : records_)
         by_number[record.number] = {{key.first, key.second}, record.a, record.b};
+    return by_number;
+}
+
+std::vector<Change> Numbering::changes() const {
     std::vector<Change> ordered;
-    ordered.reserve(by_number.size());
-    for (const auto &entry : by_number)
+    ordered.reserve(records_.size());
+    for (const auto &entry : changes_by_number())
         ordered.push_back(entry.second);
     return ordered;
 }

@@ -84,6 +84,10 @@ class Numbering {
         return line < part_count() ? part(line).feature : line - part_count();
     }
 
+    // The line of the segments that edits have put in a feature.
+    int32_t edited_line(int32_t feature) const { return part_count() + feature; }
+    size_t edit_count() const { return records_.size(); }
+
     // These three are for the features of the input.
     int32_t first_line(int32_t feature) const { return feature_offsets_[static_cast<size_t>(feature)]; }
     int32_t first_vertex(int32_t line) const { return part_offsets_[static_cast<size_t>(line)]; }
@@ -133,6 +137,7 @@ class Numbering {
 
     // In the order that gives the same ties when they are made again.
     std::vector<Change> changes() const;
+    std::map<int32_t, Change> changes_by_number() const;
     // The features of the input that have lost their `along`.
     std::vector<int32_t> edited_features() const;
     void mark_edited(int32_t feature);

@@ -32,12 +32,12 @@ segdist_filter filter_of(nb::handle fields) {
 
 template <typename Handle, typename Answer, auto project_many>
 void project(const Handle &handle, nb::handle columns, nb::handle fields, nb::handle answers) {
-    const Array<Answer> out(answers);
+    const Answers<Answer> out(answers);
     const Points points(columns, out.size());
     const segdist_filter filter = filter_of(fields);
-    in_chunks(out.size(), handle.workload(), [&](Range chunk) {
+    out.fill(handle.workload(), [&](Range chunk, Answer *some) {
         const segdist_points p = points.slice(chunk);
-        check(project_many(handle.get(), &p, &filter, out.from(chunk.first)));
+        check(project_many(handle.get(), &p, &filter, some));
     });
 }
 
@@ -133,7 +133,9 @@ segdist_status explain_smoothing(segdist_status status) {
 
 template <typename Handle>
 nb::class_<Handle> define(nb::module_ &module, const char *name) {
-    return nb::class_<Handle>(module, name).def(nb::init<nb::handle, uint32_t, uint32_t>());
+    return nb::class_<Handle>(module, name)
+        .def(nb::init<nb::handle, uint32_t, uint32_t>())
+        .def("largest_chunk", [](const Handle &handle) { return largest_chunk(handle.workload()); });
 }
 
 } // namespace

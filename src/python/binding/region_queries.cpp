@@ -71,18 +71,18 @@ void distances_on_globe(const Map &map, const Points &points, Range chunk, doubl
 // there.
 void signed_distance(Map &map, nb::handle columns, double max_distance, nb::handle answers) {
     const Areas &areas = areas_of(map);
-    const Array<segdist_signed_distance> out(answers);
+    const Answers<segdist_signed_distance> out(answers);
     const Points points(columns, out.size());
     const bool is_planar = map.globe() == nullptr;
-    in_chunks(out.size(), map.workload(), [&](Range chunk) {
+    out.fill(map.workload(), [&](Range chunk, segdist_signed_distance *some) {
         const segdist_points p = points.slice(chunk);
         if (is_planar)
-            check(segdist_region_distance_many(areas.region(), &p, max_distance, out.from(chunk.first)));
+            check(segdist_region_distance_many(areas.region(), &p, max_distance, some));
         else
-            distances_on_globe(map, points, chunk, max_distance, out.from(chunk.first));
+            distances_on_globe(map, points, chunk, max_distance, some);
         in_parallel(chunk, map.workload().threads, RENUMBERING_SHARE, [&](Range range) {
             for (size_t i = range.first; i < end_of(range); i++) {
-                segdist_signed_distance &answer = out[i];
+                segdist_signed_distance &answer = some[i - chunk.first];
                 if (is_planar) {
                     const segdist_location found =
                         areas.of_feature(points, i, {answer.polygon, answer.where});

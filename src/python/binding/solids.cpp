@@ -5,11 +5,12 @@ namespace {
 // Lists the hits of the interiors that hold a point.
 class Interiors {
   public:
-    Interiors(const Map &map, const segdist_search &search) : map_(map), search_(search) {}
+    Interiors(const Map &map, const Areas &areas, const segdist_search &search)
+        : map_(map), areas_(areas), search_(search) {}
 
     const std::vector<segdist_hit> &of(segdist_point p, size_t query) {
         hits_.clear();
-        map_.areas()->locate_all(p, locations_);
+        areas_.locate_all(p, locations_);
         for (const segdist_location location : locations_)
             add(p, query, location);
         return hits_;
@@ -34,6 +35,7 @@ class Interiors {
     }
 
     const Map &map_;
+    const Areas &areas_;
     const segdist_search &search_;
     std::vector<segdist_location> locations_;
     std::vector<segdist_hit> hits_;
@@ -74,13 +76,13 @@ void merge_row(const Map &map, const std::vector<segdist_hit> &interiors, bool d
 
 } // namespace
 
-void add_interiors(const Map &map, const Points &points, Range chunk, size_t k, const segdist_search &search,
-                   segdist_hit *hits) {
+void add_interiors(const Map &map, const Areas &areas, const Points &points, Range chunk, size_t k,
+                   const segdist_search &search, segdist_hit *hits) {
     std::vector<segdist_location> firsts(chunk.count);
-    map.areas()->locate(points, chunk, firsts.data());
+    areas.locate(points, chunk, firsts.data());
     const bool distinct = (search.flags & SEGDIST_SEARCH_DISTINCT_LINES) != 0;
     in_parallel({0, chunk.count}, map.workload().threads, RENUMBERING_SHARE, [&](Range range) {
-        Interiors interiors(map, search);
+        Interiors interiors(map, areas, search);
         for (size_t i = range.first; i < end_of(range); i++)
             merge_row(map, interiors.of(points[chunk.first + i], i, firsts[i], k), distinct, k, hits + i * k);
     });
@@ -90,7 +92,7 @@ void add_interior(const Map &map, segdist_point start, segdist_hit &hit) {
     if (std::isnan(hit.distance))
         return;
     const segdist_search all = SEGDIST_SEARCH_INIT;
-    Interiors interiors(map, all);
+    Interiors interiors(map, *map.areas(), all);
     const std::vector<segdist_hit> &found = interiors.of(start, 0);
     if (is_beaten(map, hit, found))
         hit = found[0];
@@ -109,7 +111,7 @@ void add_interiors(const Map &map, const Shape &shape, const Placements &placeme
         const segdist_points view = segdist_points_interleaved(corners.data(), corners.size());
         std::vector<segdist_location> firsts(range.count);
         check(segdist_region_locate_many(map.areas()->region(), &view, firsts.data()));
-        Interiors interiors(map, search);
+        Interiors interiors(map, *map.areas(), search);
         for (size_t i = 0; i < range.count; i++) {
             const segdist_point p = corners[i];
             segdist_contact &contact = contacts[range.first + i];

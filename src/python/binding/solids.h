@@ -8,8 +8,8 @@
 #include "handles.h"
 
 // There are k hits for each point of the chunk.
-void add_interiors(const Map &map, const Points &points, Range chunk, size_t k, const segdist_search &search,
-                   segdist_hit *hits);
+void add_interiors(const Map &map, const Areas &areas, const Points &points, Range chunk, size_t k,
+                   const segdist_search &search, segdist_hit *hits);
 
 // A segment or shape that meets no ring of a solid is inside it exactly if any one of its points is.
 void add_interior(const Map &map, segdist_point start, segdist_hit &hit);

@@ -15,7 +15,7 @@ from segdist._pickling import PIECE, State, from_bytes, to_bytes
 from segdist._placements import At
 from segdist._points import Columns, PointsLike, points_in, read_sl
 from segdist._polyline import Polyline
-from segdist._result import result, room_for
+from segdist._result import result, room_for, room_in_chunks
 from segdist._results import Extent, Station
 from segdist._shape import Shape, core_of, placements_in
 from segdist._systems import Use
@@ -102,7 +102,7 @@ class Frame(Polyline[_core.Frame]):
     ) -> Station:
         """The nearest point of the curve to each point. The filters are those of `Path.project`."""
         query = points_in(self._space, Use.MEASURES_IN_PLANE, points)
-        out = room_for(Station, query.shape)
+        out = room_in_chunks(Station, query.shape, self._core.largest_chunk)
         keep = path_filter(window, heading, max_heading_error, max_distance)
         batch(self._core.project, out.size)(query.columns, keep, out)
         return result(Station, out, query.labels)

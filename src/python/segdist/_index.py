@@ -16,7 +16,7 @@ from segdist._pickling import CHANGE, State, from_bytes, load_features, save_fea
 from segdist._placements import At
 from segdist._points import Points, PointsLike, common_shape, points_in, read_points, read_together
 from segdist._queries import Queries, read_geometries, read_limits, shape_of
-from segdist._result import result, room_for
+from segdist._result import result, room_for, room_in_chunks
 from segdist._results import JOINED_HIT, Collision, Contact, Crossings, Farthest, Hit, Impact, Pairs, SegmentHit
 from segdist._shape import Shape, core_of, inputs_of, placements_in
 from segdist._systems import Space, Use
@@ -101,7 +101,7 @@ class Index(Map):
 
     def _search(self, query: Points, max_distance: object, ranks: tuple[int, ...], how: Search) -> Hit:
         self._space.admit(Use.MEASURES, query)
-        out, along = room_for(Hit, query.shape + ranks), np.empty(query.shape + ranks)
+        out, along = room_in_chunks(Hit, query.shape + ranks, self._core.largest_chunk), np.empty(query.shape + ranks)
         batch(self._core.search, out.size, how)(
             query.columns, limit(max_distance, "max_distance"), math.prod(ranks), how, out, along
         )
@@ -204,7 +204,7 @@ class Index(Map):
         if (radius := limit(radius, "radius")) == 0 and sliding:
             raise ValueError("radius: expected more than 0 with sliding")
         ends = read_together(self._space, Use.MEASURES_IN_PLANE, start=start, end=end)
-        out, along = room_for(Impact, ends.shape), np.empty(ends.shape)
+        out, along = room_in_chunks(Impact, ends.shape, self._core.largest_chunk), np.empty(ends.shape)
         how = self._how(accept, any_match=any_match, sliding=sliding)
         starts, stops = ends.columns
         batch(self._core.cast, out.size, how)(starts, stops, radius, how, out, along)

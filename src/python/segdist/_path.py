@@ -12,7 +12,7 @@ from segdist._batch import batch
 from segdist._geometry import GeometryLike, read_polyline
 from segdist._points import Columns, PointsLike, points_in, read_sl
 from segdist._polyline import Polyline
-from segdist._result import result, room_for
+from segdist._result import result, room_for, room_in_chunks
 from segdist._results import Frenet, Pose
 from segdist._systems import Use
 
@@ -65,7 +65,7 @@ class Path(Polyline[_core.Path]):
         that point within `max_heading_error` of it, in radians.
         """
         query = points_in(self._space, Use.MEASURES_IN_PLANE, points)
-        out = room_for(Frenet, query.shape)
+        out = room_in_chunks(Frenet, query.shape, self._core.largest_chunk)
         keep = path_filter(window, heading, max_heading_error, max_distance)
         batch(self._core.project, out.size)(query.columns, keep, out)
         return result(Frenet, out, query.labels)

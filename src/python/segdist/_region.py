@@ -11,7 +11,7 @@ from segdist._map import Map
 from segdist._pickling import State, load_features, save_features
 from segdist._placements import At
 from segdist._points import PointsLike, points_in
-from segdist._result import result, room_for
+from segdist._result import result, room_for, room_in_chunks
 from segdist._results import Contact, Location, Pairs, SignedDistance, pairs
 from segdist._shape import Shape, core_of, placements_in
 from segdist._systems import Space, Use
@@ -67,7 +67,7 @@ class Region(Map):
     def distance(self, points: PointsLike, max_distance: float = math.inf) -> SignedDistance:
         """The distance from each point to the nearest ring, shared borders included. It is negative inside."""
         query = points_in(self._space, Use.MEASURES, points)
-        out = room_for(SignedDistance, query.shape)
+        out = room_in_chunks(SignedDistance, query.shape, self._core.largest_chunk)
         batch(self._core.signed_distance, out.size)(query.columns, limit(max_distance, "max_distance"), out)
         return result(SignedDistance, out, query.labels, self._input.labels)
 

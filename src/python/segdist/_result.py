@@ -1,13 +1,15 @@
 """What all results can do.
 
-The binding fills one array of the C library's structs, which a result's `_layout` describes. A field is copied out of
-it when first read. So a field that is kept holds only its own memory, and one that is never read costs nothing more.
+The C library answers in structs, which a result's `_layout` describes. A field that is kept must hold only its own
+memory, so each gets an array of its own. A batch of millions fills those arrays as it goes. Any other fills one
+array of structs, and a field is copied out of that when first read.
 """
 
 import dataclasses
 import math
+from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +21,9 @@ R = TypeVar("R", bound="Result")
 
 _FLAGS = "clear inside on_boundary before_start past_end at_window_edge folded".split()
 _NUMBERS = "segment query_segment".split()  # in which -1 is none
+# Filling every field as a batch goes is quicker than copying one later if the batch has so many answers, and is so many
+# times the size of its buffer. With fewer, the small pages at the ends of the arrays cost more than the copy.
+_MANY_ANSWERS, _MANY_CHUNKS = 1 << 22, 4
 
 
 def struct(points: str = "", doubles: str = "", integers: str = "") -> np.dtype[np.void]:
@@ -90,7 +95,8 @@ class Result:
         chosen = object.__new__(type(self))
         for name in self.__dataclass_fields__:
             values = self._field(name)
-            vars(chosen)[name] = values.reshape(-1, *values.shape[len(shape) :]).take(places, axis=0)[()]
+            # `take` would first copy the whole of a field that is still among the structs.
+            vars(chosen)[name] = values.reshape(-1, *values.shape[len(shape) :])[np.asarray(places)][()]
         origin = (shape, places) if self._origin is None else (self._origin[0], self._origin[1][key])
         vars(chosen).update(_origin=origin, _query_labels=self._query_labels, _feature_labels=self._feature_labels)
         return chosen
@@ -143,13 +149,37 @@ def room_for(kind: type[Result], shape: BatchShape) -> NDArray[np.void]:
     return np.empty(shape, kind._layout)
 
 
-def result(
-    kind: type[R], structs: NDArray[np.void], queries: Labels = None, features: Labels = None, **others: NDArray[Any]
-) -> R:
+class Fields(NamedTuple):
+    """Room for answers in an array for each field. The binding answers in `buffer`, and copies from there."""
+
+    size: int
+    buffer: NDArray[np.void]
+    arrays: list[tuple[int, NDArray[Any], str]]  # each with its offset in a struct, and its name
+
+
+Room: TypeAlias = NDArray[np.void] | Fields
+
+
+def room_in_chunks(kind: type[Result], shape: BatchShape, chunk: Callable[[], int]) -> Room:
+    """As `room_for`, where the binding takes `Answers`. It is fastest with `chunk()` queries at a time."""
+    layout, size = kind._layout, math.prod(shape)
+    if size < _MANY_ANSWERS or shape[0] < _MANY_CHUNKS * chunk():
+        return np.empty(shape, layout)
+    fields = [(name, field) for name, field in (layout.fields or {}).items() if name in kind.__dataclass_fields__]
+    arrays = [(field[1], np.empty(shape, field[0]), name) for name, field in fields]
+    return Fields(size, np.empty((chunk(), *shape[1:]), layout), arrays)
+
+
+def result(kind: type[R], room: Room, queries: Labels = None, features: Labels = None, **others: NDArray[Any]) -> R:
     """`queries` and `features` are their labels, and `others` the fields that the structs lack."""
     made = object.__new__(kind)
-    held = vars(made)
-    held.update(_structs=structs, _query_labels=queries, _feature_labels=features)
+    held = made.__dict__
+    held["_query_labels"] = queries
+    held["_feature_labels"] = features
+    if isinstance(room, Fields):
+        held.update({name: array for _, array, name in room.arrays})
+    else:
+        held["_structs"] = room
     for name, array in others.items():
         held[name] = array[()]
     return made

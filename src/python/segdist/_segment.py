@@ -10,9 +10,11 @@ from segdist import _core
 from segdist._arguments import limit
 from segdist._geometry import GeometryLike, OffsetsLike, read_features
 from segdist._points import PointsLike, Together, read_together
-from segdist._result import R, refuse_bad, result
+from segdist._result import R, refuse_bad, result, room_in_chunks
 from segdist._results import Booleans, ClosestPair, ClosestPoint, Floats, LineRelation
 from segdist._systems import Space, Use
+
+_CHUNK = 4096  # so many answers stay in cache
 
 
 def _read(use: Use, points: dict[str, PointsLike]) -> Together:
@@ -37,7 +39,7 @@ def _each(
 
 def _each_result(answer: Callable[..., None], kind: type[R], **points: PointsLike) -> R:
     query = _read(Use.MEASURES_IN_PLANE, points)
-    out = np.empty(query.shape, kind._layout)
+    out = room_in_chunks(kind, query.shape, lambda: _CHUNK)
     answer(query.columns, out)
     return result(kind, out, query.labels)
 
