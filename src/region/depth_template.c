@@ -210,8 +210,9 @@ INLINE bool settle(depth_search *s, const outline_sample *first, outline_sample 
     double peak = (low + high) / 2;
     if (high - low <= s->rounding || is_covered(s, first, last, &peak))
         return true;
-    const border_crossing crossing =
-        last->ends_uncrossed ? (border_crossing){0} : WIDE(cross_nearby)(s->near, &s->edge, low, high);
+    border_crossing crossing = {0};
+    if (!last->ends_uncrossed)
+        crossing = WIDE(cross_nearby)(s->near, &s->edge, low, high);
     if (crossing.count == 0 && (is_surely_right(s, first) || is_surely_right(s, last)))
         return true;
     const bool takes_crossing = crossing.count > 0 && !must_halve;

@@ -31,6 +31,9 @@
  * the lowest number wins. */
 #define TIME_GRAIN 0x1p-28
 
+/* Fitting a box to this many edges costs as much as a few rounds of advancement. */
+enum { LONGEST_FITTED = 512 };
+
 /* The `length` edges of an outline from `first`, as in its tree of boxes. */
 typedef struct outline_part {
     uint32_t first, length;
@@ -57,8 +60,9 @@ static upright_box box_of_part(const segdist_shape *shape, outline_part part) {
     return shape->runs[(shape->span + part.first) / part.length];
 }
 
-INLINE void make_box(const segdist_shape *shape, upright_box b, piece *out) {
-    const segdist_point x = shape->axis;
+/* Makes a box whose x axis is `x`. Its centre is measured along that axis, from the centre of the shape's own
+ * box. */
+INLINE void make_box(const segdist_shape *shape, segdist_point x, upright_box b, piece *out) {
     const segdist_point y = quarter_turn(x);
     const segdist_point centre = plus(shape->centre, turned_by(b.centre, x));
     const segdist_point rising = turned_by(b.half, x);
@@ -67,6 +71,21 @@ INLINE void make_box(const segdist_shape *shape, upright_box b, piece *out) {
                                               plus(centre, rising), minus(centre, falling)});
     set_lanes(out->normals, (segdist_point[]){times(y, -1), x, y, times(x, -1)});
     out->count = 4;
+}
+
+/* The tree's boxes are upright, so around a slanting stretch they are as thick as it is long. A box along its
+ * middle edge is far thinner, which lets two finely divided curves pass close to each other without trying
+ * every pair of edges. */
+static void make_fitted_box(const segdist_shape *shape, outline_part part, piece *out) {
+    const uint32_t last = fewer(part.first + part.length, shape->edge_count);
+    const segdist_point direction = shape->vertices[(part.first + last) / 2].direction;
+    const segdist_point back = {direction.x, -direction.y};
+    const segdist_point end = turned_by(shape->vertices[last].own, back);
+    box b = {end, end};
+    for (uint32_t i = part.first; i < last; i++)
+        b = box_with(b, turned_by(shape->vertices[i].own, back));
+    make_box(shape, turned_by(direction, shape->axis),
+             (upright_box){box_centre(b), times(minus(b.high, b.low), 0.5)}, out);
 }
 
 /* Makes the piece through `count` consecutive vertices. */
@@ -90,10 +109,12 @@ static void make_piece(outline_search *s, unsigned body, outline_part part) {
     piece *out = &s->pieces[body];
     if (!shape)
         return;
-    if (part.length > 1)
-        make_box(shape, box_of_part(shape, part), out);
+    if (part.length > fewer(shape->span / 2, LONGEST_FITTED))
+        make_box(shape, shape->axis, box_of_part(shape, part), out);
+    else if (part.length > 1)
+        make_fitted_box(shape, part, out);
     else if (shape->is_rectangle)
-        make_box(shape, (upright_box){{0, 0}, shape->half}, out);
+        make_box(shape, shape->axis, (upright_box){{0, 0}, shape->half}, out);
     else
         make_polygon(shape, part.first, is_one_piece(shape) ? shape->count : 2, out);
     for (unsigned v = 0; v < PIECE_VECTORS; v++)

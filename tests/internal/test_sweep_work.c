@@ -116,6 +116,26 @@ TEST(discs_of_256_vertices_try_few_pairs) {
     shape_model_destroy(disc);
 }
 
+/* Its edges are as long as the gap is wide. Upright boxes would leave millions of pairs. */
+TEST(a_disc_of_65536_vertices_spins_just_clear_of_another) {
+    static segdist_point vertices[65536];
+    const size_t count = COUNT_OF(vertices);
+    for (size_t i = 0; i < count; i++)
+        vertices[i] = xy(cos(2 * PI * (double)i / (double)count), sin(2 * PI * (double)i / (double)count));
+    const segdist_points view = segdist_points_interleaved(vertices, count);
+    segdist_shape *made = NULL;
+    assert_int_equal(segdist_shape_create(&view, 0, NULL, &made), SEGDIST_OK);
+    const segdist_shape *disc = made;
+    const pose poses[] = {UNMOVED, {{0, 0}, {0, 1}}, {{2.1001, 0}, {1, 0}}};
+    const segdist_trajectories along = trajectory_of(poses, 2), parked = trajectory_of(poses + 2, 1);
+    segdist_collision found;
+    segdist__work = (work_counters){0};
+    assert_int_equal(segdist_shape_sweep(disc, &along, &disc, &parked, 0.1, NULL, &found), SEGDIST_OK);
+    assert_true(found.time == INFINITY);
+    assert_in_range(segdist__work.pairs, 1, 20000);
+    segdist_shape_destroy(made);
+}
+
 TEST(a_car_that_lies_along_a_kerb_takes_a_few_stretches_for_each_segment) {
     pose kerb[POSES], poses[POSES];
     drive(kerb, POSES, 0, 0);
@@ -149,6 +169,7 @@ int main(void) {
         cmocka_unit_test(a_turn_on_the_spot_beside_a_wall_or_round_a_post_takes_few_rounds),
         cmocka_unit_test(a_step_of_a_kilometre_looks_only_along_its_path),
         cmocka_unit_test(discs_of_256_vertices_try_few_pairs),
+        cmocka_unit_test(a_disc_of_65536_vertices_spins_just_clear_of_another),
         cmocka_unit_test(a_car_that_lies_along_a_kerb_takes_a_few_stretches_for_each_segment),
     };
     return RUN_TESTS(tests);

@@ -76,6 +76,15 @@ static double draw_turn(source *from) {
     return draw_one_in(from, 4) ? most : draw_real(from, -most, most);
 }
 
+static segdist_point draw_next_origin(source *from, const stage *s, segdist_point at, double heading,
+                                      bool is_long) {
+    if (s->is_hard || (!is_long && draw_one_in(from, 3)))
+        return draw_near(from, s, at, draw_one_in(from, 8) ? 1000 : 6);
+    if (draw_one_in(from, 5))
+        return at;
+    return moved_on(s, at, heading, is_long ? 0.5 : draw_length(from, s, 6), 0);
+}
+
 /* Drives, skids, turns on the spot and now and then leaps. */
 static size_t draw_poses(source *from, const stage *s, bool turns, int spread, pose *poses) {
     static const double stretches[] = {1, 1, 1, 1, 1 + 49e-8, 1 - 49e-8, 1.004};
@@ -89,10 +98,7 @@ static size_t draw_poses(source *from, const stage *s, bool turns, int spread, p
         if (turns && i > 0 && draw_one_in(from, 30))
             poses[i].axis = xy(-poses[i - 1].axis.x, -poses[i - 1].axis.y);
         heading += turns ? draw_turn(from) * (is_long ? 0.1 : 1) : 0;
-        if (s->is_hard || (!is_long && draw_one_in(from, 3)))
-            at = draw_near(from, s, at, draw_one_in(from, 8) ? 1000 : 6);
-        else if (!draw_one_in(from, 5))
-            at = moved_on(s, at, heading, is_long ? 0.5 : draw_length(from, s, 6), 0);
+        at = draw_next_origin(from, s, at, heading, is_long);
     }
     return count;
 }
