@@ -5,6 +5,9 @@
 #include <stdint.h>
 
 #include "platform/requirements.h"
+#if defined(_WIN32)
+#include "platform/inline_math.h"
+#endif
 
 /* Inlining is not forced at -O0 or with -fno-inline, where each inlined copy would keep its own stack
  * slots. */

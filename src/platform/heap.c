@@ -1,6 +1,6 @@
 /* The default allocator: the system's aligned allocation, with mappings of their own for some blocks on
  * Linux. */
-#define _DEFAULT_SOURCE /* This declares madvise and MAP_ANONYMOUS. */
+#define _GNU_SOURCE 1 /* This declares madvise and MAP_ANONYMOUS, even in an old glibc. */
 #include "platform/heap.h"
 
 #include <stdlib.h>
@@ -15,6 +15,18 @@ enum { LARGE_BLOCK = 4 << 20 };
  * large pool could take milliseconds. Pages of this size or more, which all whole ones are, get their own
  * mappings. */
 enum { MAPPED_PAGE = 28 << 10 };
+
+#if defined(__ANDROID__) || defined(__APPLE__)
+/* aligned_alloc came only with Android's API 28 and macOS 10.15. posix_memalign refuses an alignment that is
+ * less than a pointer's size. */
+static void *aligned_block(size_t size, size_t alignment) {
+    void *block;
+    return posix_memalign(&block, alignment < sizeof block ? sizeof block : alignment, size) == 0 ? block
+                                                                                                  : NULL;
+}
+#elif !defined(_WIN32)
+static void *aligned_block(size_t size, size_t alignment) { return aligned_alloc(alignment, size); }
+#endif
 
 #if defined(_WIN32)
 #include <malloc.h>
@@ -34,7 +46,7 @@ static void release(void *block, size_t size, size_t least_mapped) {
 
 static void *allocate(size_t size, size_t alignment, size_t least_mapped) {
     if (size < least_mapped)
-        return aligned_alloc(alignment, size);
+        return aligned_block(size, alignment);
     void *block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (block == MAP_FAILED) // NOLINT(performance-no-int-to-ptr)
         return NULL;
@@ -57,7 +69,7 @@ void segdist__page_advise_huge(void *block, size_t size) {
 #else
 static void *allocate(size_t size, size_t alignment, size_t least_mapped) {
     (void)least_mapped;
-    return aligned_alloc(alignment, size);
+    return aligned_block(size, alignment);
 }
 
 static void release(void *block, size_t size, size_t least_mapped) {
