@@ -10,6 +10,13 @@ option(SEGDIST_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark, G
 if(NOT SEGDIST_BUILD_SHARED AND NOT SEGDIST_BUILD_STATIC)
   message(FATAL_ERROR "Turn on SEGDIST_BUILD_SHARED, SEGDIST_BUILD_STATIC or both.")
 endif()
+# Where there are no shared libraries, CMake would make a second libsegdist.a in place of one. WebAssembly's
+# side modules are no substitute, since a program must be built specially to load them.
+get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+if(NOT has_shared_libraries OR CMAKE_SYSTEM_NAME MATCHES "^(Emscripten|WASI)$")
+  set(SEGDIST_BUILD_SHARED OFF)
+  set(SEGDIST_BUILD_STATIC ON)
+endif()
 if((SEGDIST_BUILD_TESTS OR SEGDIST_BUILD_BENCHMARKS) AND NOT (SEGDIST_BUILD_SHARED AND SEGDIST_BUILD_STATIC))
   message(FATAL_ERROR "The tests and benchmarks need both SEGDIST_BUILD_SHARED and SEGDIST_BUILD_STATIC.")
 endif()
@@ -22,6 +29,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 include(cmake/CompileOptions.cmake)
+include(cmake/SystemLibraries.cmake)
 add_subdirectory(src)
 if(SEGDIST_BUILD_SHARED)
   segdist_link_options(segdist)

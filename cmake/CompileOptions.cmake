@@ -2,11 +2,27 @@
 # them. src/platform/requirements.h refuses those that are not overridden.
 include(CheckLinkerFlag)
 
-if(MSVC OR CMAKE_C_SIMULATE_ID STREQUAL "MSVC")
-  message(FATAL_ERROR "libsegdist cannot be built by MSVC, clang-cl or Clang for the MSVC runtime, as it needs "
-                      "POSIX threads and GCC's options. Build the DLL with MinGW-w64, and link to it through "
-                      "the installed segdist.def.")
+if(MSVC AND NOT CMAKE_C_COMPILER_ID MATCHES "Clang")
+  message(FATAL_ERROR
+    "libsegdist cannot be built by cl.exe. Use clang-cl: add \"C++ Clang tools for Windows\" in the Visual Studio "
+    "Installer, and configure a new build directory with -T ClangCL, or for Ninja with -DCMAKE_C_COMPILER=clang-cl. "
+    "A project that stays with cl.exe can link the installed result, through find_package(segdist).")
 endif()
+
+# Sets `result` to GCC's options as this compiler takes them. Unless they follow /clang:, clang-cl drops some with
+# only a warning, -ffp-contract=off among them, and reads -Wall as -Weverything.
+function(segdist_spell_options result)
+  set(options ${ARGN})
+  if(MSVC)
+    list(TRANSFORM options PREPEND /clang: REGEX "^-[fmW]")
+  endif()
+  set(${result} ${options} PARENT_SCOPE)
+endfunction()
+
+function(segdist_add_options target)
+  segdist_spell_options(options ${ARGN})
+  target_compile_options(${target} PRIVATE ${options})
+endfunction()
 
 # Call it once the target has all its sources.
 function(segdist_compile_options target)
@@ -23,14 +39,20 @@ function(segdist_compile_options target)
     # Clang goes on assuming that subnormals are flushed after -Ofast -fno-fast-math.
     list(APPEND arithmetic -fdenormal-fp-math=ieee)
   endif()
+  segdist_spell_options(arithmetic ${arithmetic})
   # A source's options come last. A target's would precede those that it gets from link_libraries().
   get_target_property(sources ${target} SOURCES)
   set_property(SOURCE ${sources} PROPERTY COMPILE_OPTIONS ${arithmetic})
 
-  target_compile_options(${target} PRIVATE
+  segdist_add_options(${target}
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wcast-qual -Wundef -Wvla
     -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wimplicit-fallthrough)
-  if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  if(CMAKE_C_SIMULATE_ID STREQUAL "MSVC")
+    # Microsoft's headers call getenv deprecated.
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+    # In this ABI every enum is signed.
+    segdist_add_options(${target} -Wno-sign-conversion)
+  elseif(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
     target_compile_options(${target} PRIVATE
       # GCC spills AVX registers with aligned moves, to a stack that Windows aligns to only 16 bytes.
       -Wa,-muse-unaligned-vector-move
@@ -40,6 +62,10 @@ function(segdist_compile_options target)
 endfunction()
 
 function(segdist_link_options target)
+  # Microsoft's linker takes none of these flags, and needs none.
+  if(CMAKE_C_SIMULATE_ID STREQUAL "MSVC")
+    return()
+  endif()
   # Linking with -ffast-math, -Ofast or -mdaz-ftz adds start-up code that flushes subnormals to zero in every
   # process that loads the result. Only a later -O level cancels -Ofast. These go among the libraries, since
   # Makefiles put link options before CMAKE_SHARED_LINKER_FLAGS, and in one string, so that none is dropped
@@ -51,7 +77,7 @@ function(segdist_link_options target)
   endif()
   target_link_libraries(${target} PRIVATE ${keep_subnormals})
   if(MINGW)
-    # Takes in MinGW's thread library, so that there is one DLL to ship.
+    # Takes in GCC's support library, so that there is one DLL to ship.
     target_link_options(${target} PRIVATE -static)
   endif()
 endfunction()

@@ -2,7 +2,7 @@
 set(version_script ${PROJECT_SOURCE_DIR}/src/segdist.map)
 
 if(WIN32)
-  # MSVC users make an import library from this file, so it is installed too.
+  # MSVC users of a MinGW build make an import library from this file, so it is installed too.
   file(STRINGS ${version_script} functions REGEX "^ +segdist_[a-z0-9_]+;$")
   string(REGEX MATCHALL "segdist_[a-z0-9_]+" functions "${functions}")
   list(JOIN functions "\n" functions)

@@ -1,8 +1,3 @@
-set(system_libraries m)
-if(NOT CMAKE_SYSTEM_NAME STREQUAL "WASI")
-  find_package(Threads REQUIRED)
-  list(PREPEND system_libraries Threads::Threads)
-endif()
 include(sources.cmake)
 
 # SEGDIST_INTERNAL_CHECKS is private to tests/run: such a library counts its work, and aborts if an assertion fails.
@@ -19,7 +14,7 @@ function(segdist_objects name)
   add_library(${target} OBJECT ${arg_SOURCES})
   target_include_directories(${target} PRIVATE . ../include)
   segdist_compile_options(${target})
-  target_compile_options(${target} PRIVATE ${arg_OPTIONS})
+  segdist_add_options(${target} ${arg_OPTIONS})
   set(objects ${objects} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
 endfunction()
 
@@ -29,13 +24,16 @@ set(no_pairing -fno-tree-slp-vectorize)
 # A universal macOS build lists several, and so gets only the portable kernels.
 if(APPLE AND CMAKE_OSX_ARCHITECTURES)
   set(processor "${CMAKE_OSX_ARCHITECTURES}")
+elseif(CMAKE_C_SIMULATE_ID STREQUAL "MSVC")
+  # Visual Studio leaves CMAKE_SYSTEM_PROCESSOR as the host's, whatever it builds for.
+  set(processor "${CMAKE_C_COMPILER_ARCHITECTURE_ID}")
 else()
   set(processor "${CMAKE_SYSTEM_PROCESSOR}")
 endif()
 
 # The kernels, once for each vocabulary in simd/. Only they get instruction-set flags.
 segdist_objects(portable SOURCES ${single_kernels} ${wide_kernels} OPTIONS ${no_pairing})
-if(processor MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+if(processor MATCHES "^(x86_64|AMD64|amd64|x64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   set(available_kernels -DSEGDIST_HAS_AVX2_KERNELS)
   # Given FMA by a parent's -march, GCC 12's vectoriser fuses a rotation in spite of -ffp-contract=off.
   set(unfused -mno-fma -mno-fma4 -mno-avx512f)
@@ -48,7 +46,7 @@ if(processor MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
       OPTIONS -DSEGDIST_SIMD_AVX512 -mavx512f -mavx512dq -mavx512vl -mfma ${no_pairing})
     # In these releases 512-bit vectors are a feature of their own, which `zig cc` leaves off.
     if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION MATCHES "^(18|19|20)\\.")
-      target_compile_options(segdist_avx512_objects PRIVATE -mevex512)
+      segdist_add_options(segdist_avx512_objects -mevex512)
     endif()
   endif()
 elseif(processor MATCHES "^(aarch64|arm64|ARM64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
@@ -58,7 +56,7 @@ endif()
 
 segdist_objects(api
   SOURCES ${api_sources}
-  OPTIONS ${available_kernels} ${no_pairing} $<$<NOT:$<PLATFORM_ID:Darwin,WASI>>:-fno-semantic-interposition>)
+  OPTIONS ${available_kernels} ${no_pairing} $<$<NOT:$<PLATFORM_ID:Darwin,Emscripten,WASI,Windows>>:-fno-semantic-interposition>)
 list(APPEND common_sources
   platform/heap.c platform/integer_fma.c platform/options.c platform/processor.c platform/software_fma.c
   platform/threads.c)
@@ -66,6 +64,7 @@ if(SEGDIST_INTERNAL_CHECKS)
   list(APPEND common_sources platform/checks.c tree/validate.c)
 endif()
 segdist_objects(common SOURCES ${common_sources} OPTIONS ${unfused})
+segdist_spell_options(no_pairing ${no_pairing})
 set_property(SOURCE segment/direction.c shape/outline.c APPEND PROPERTY COMPILE_OPTIONS ${no_pairing})
 
 function(segdist_library name type)
@@ -87,4 +86,15 @@ else()
   add_library(segdist INTERFACE)
   add_library(segdist::segdist ALIAS segdist)
   target_link_libraries(segdist INTERFACE segdist_static)
+endif()
+
+# Microsoft's tools would call both the archive and the import library segdist.lib. The DLL keeps the name that
+# MinGW gives it, so that either build serves a program which loads it by name.
+if(CMAKE_C_SIMULATE_ID STREQUAL "MSVC")
+  if(SEGDIST_BUILD_STATIC)
+    set_target_properties(segdist_static PROPERTIES OUTPUT_NAME segdist_static)
+  endif()
+  if(SEGDIST_BUILD_SHARED)
+    set_target_properties(segdist PROPERTIES PREFIX lib)
+  endif()
 endif()

@@ -15,7 +15,7 @@ segdist_add_example(lattice_planner
   lattice_planner/drawing.c lattice_planner/lattice.c lattice_planner/main.c lattice_planner/planner.c
   lattice_planner/track.c lattice_planner/world.c)
 # The first lets its loops vectorise, and the second makes it drive the same lap on every processor.
-target_compile_options(segdist_lattice_planner PRIVATE -fno-math-errno -ffp-contract=off)
+segdist_add_options(segdist_lattice_planner -fno-math-errno -ffp-contract=off)
 
 add_library(segdist_svg OBJECT figures/svg.c)
 target_link_libraries(segdist_svg PRIVATE segdist::segdist)

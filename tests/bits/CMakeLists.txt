@@ -18,10 +18,14 @@ target_sources(hash_objects PRIVATE sweep_queries.c)
 target_include_directories(hash_objects PRIVATE ../../include)
 segdist_compile_options(hash_objects)
 
+if(NOT MSVC)
+  set(math_library m)
+endif()
+
 # If subnormals are flushed in this program, the shared library did it.
 add_executable(hash)
-target_link_libraries(hash PRIVATE hash_objects segdist::segdist m)
+target_link_libraries(hash PRIVATE hash_objects segdist::segdist ${math_library})
 segdist_link_options(hash)
 
 add_executable(hash_static)
-target_link_libraries(hash_static PRIVATE hash_objects segdist::segdist_static m)
+target_link_libraries(hash_static PRIVATE hash_objects segdist::segdist_static ${math_library})
