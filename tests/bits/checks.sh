@@ -5,6 +5,9 @@ reference=$build/bits/gcc-O3
 # shellcheck disable=SC2034 # for the stages
 arm_build=(--toolchain "$root/cmake/toolchains/aarch64-linux-gnu.cmake" -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS=-Werror)
 
+# The overrides keep Wine from offering to download its .NET and browser engines.
+export WINEPREFIX=$build/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+
 # build_hash NAME [CMAKE_ARGUMENT...] builds in build/bits/NAME.
 build_hash() { build_project "bits/$1" tests/bits "${@:2}"; }
 

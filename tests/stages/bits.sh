@@ -1,5 +1,5 @@
 # The same answers from each compiler, with and without optimisation, each x86 instruction set and thread count,
-# on older processors, and inside a parent project whose flags would change them.
+# on older processors, with other systems' heaps and threads, and inside a parent project whose flags would change them.
 needs clang qemu-user
 . tests/bits/checks.sh
 
@@ -40,12 +40,34 @@ harmful_flags_are_refused() {
     done
 }
 
-clang_cl_is_refused() {
-    rm -rf "$build/bits/clang-cl"
-    mkdir -p "$build/bits/clang-cl"
-    ln -s "$(command -v clang)" "$build/bits/clang-cl/clang-cl"
-    is_refused 'cannot be built by MSVC' configure bits/clang-cl . -DCMAKE_SYSTEM_NAME=Windows \
-        -DCMAKE_C_COMPILER="$build/bits/clang-cl/clang-cl" -DCMAKE_C_COMPILER_WORKS=ON -DCMAKE_C_ABI_COMPILED=ON
+cl_exe_is_refused() {
+    is_refused '-T ClangCL' cmake -DMSVC=ON -DCMAKE_C_COMPILER_ID=MSVC -P cmake/CompileOptions.cmake
+}
+
+# with_platform NAME FLAG... links the reference's hash, with its heap and threads compiled again under those flags.
+with_platform() {
+    gcc -std=c11 -Wall -Wextra -Werror -Isrc "${@:2}" src/platform/{heap,threads}.c -o "$reference/$1" \
+        "$reference"/CMakeFiles/hash_objects.dir/*.o "$reference/segdist/src/libsegdist.a" -lm -pthread
+    same_bits portable 3 "$reference/$1"
+}
+
+# lacks_symbols PATTERN FILE
+lacks_symbols() { diff /dev/null <(nm --undefined-only "$2" | grep -E "$1"); }
+
+as_on_android() {
+    with_platform android -D__ANDROID__
+    lacks_symbols 'aligned_alloc|pthread_setcancelstate' "$reference/android"
+    nm "$reference/android" | grep pthread_create
+}
+
+as_without_threads() {
+    with_platform no-threads -D__EMSCRIPTEN__
+    lacks_symbols pthread_ "$reference/no-threads"
+}
+
+as_on_macos() {
+    gcc -std=c11 -Wall -Wextra -Werror -Isrc -D__APPLE__ -Itests/bits/macos tests/bits/macos/avx512.c -o "$reference/macos"
+    "$reference/macos"
 }
 
 prerequisite "the reference: gcc-O3, portable, one thread" make_reference
@@ -57,9 +79,12 @@ done
 check "an emulated processor without AVX" on_processor Nehalem portable
 check "an emulated Hygon processor, with AVX2 and without AVX-512" on_processor Dhyana avx2
 check "AVX2 is chosen only with all that it needs" needs_every_feature
+check "Android's heap and threads, on glibc" as_on_android
+check "a system without threads" as_without_threads
+check "AVX-512 on macOS, by a mock of its kernel" as_on_macos
 
 compare_build gcc-O0 -DCMAKE_BUILD_TYPE=Debug
 
 compare_reckless_build clang ''
 check "flags that cannot be overridden are refused by name" harmful_flags_are_refused
-check "clang-cl is refused by name" clang_cl_is_refused
+check "cl.exe is told to use clang-cl" cl_exe_is_refused

@@ -70,6 +70,15 @@ with_plain_flags() {
     consumers_run "$work/plain"
 }
 
+# The README's line for a prefix of one's own.
+with_rpath() {
+    mkdir "$work/rpath"
+    cp tests/package/consumer.c "$work/rpath/app.c"
+    cd "$work/rpath" || return
+    prefix=$prefix bash -ec "$(grep '^cc .*-rpath' "$root/README.md")"
+    prints_the_distance env -u LD_LIBRARY_PATH ./a.out
+}
+
 with_pkg_config() {
     mkdir "$work/make"
     make -j "$jobs" -C "$work/make" -f "$root/tests/package/Makefile"
@@ -132,6 +141,7 @@ prerequisite "the library installs, and names no path" install_and_move
 check "the SONAME is right, and only libc, libm and pthreads are needed" library_is_self_contained
 check "each C header compiles alone as C99 and C++11, and segdist.hpp as C++17" headers_stand_alone
 check "plain -lsegdist" with_plain_flags
+check "the README's rpath" with_rpath
 check "a Makefile with pkg-config" with_pkg_config
 check "CMake with find_package" with_cmake user find_package -DCMAKE_PREFIX_PATH="$prefix"
 check "CMake with FetchContent" with_cmake parent FetchContent

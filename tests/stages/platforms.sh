@@ -1,24 +1,29 @@
 # The hash on more processors, C libraries, compilers and optimisation levels; the unit tests on Arm; the link for
-# macOS; an old CMake.
+# macOS; clang-cl; an old CMake; the Python package from Git, from an sdist and as a manylinux wheel.
 # It is slow and takes tools from conda-forge, so `tests/run all` leaves it out. It needs micromamba.
 needs gcc-arm-linux-gnueabihf libc6-dev-armhf-cross gcc-riscv64-linux-gnu libc6-dev-riscv64-cross \
     gcc-i686-linux-gnu libc6-dev-i386-cross musl-tools qemu-user nodejs llvm make clang \
-    gcc-aarch64-linux-gnu libc6-dev-arm64-cross "${test_libraries[@]/%/:arm64}"
+    gcc-aarch64-linux-gnu libc6-dev-arm64-cross emscripten gcc-arm-none-eabi libnewlib-arm-none-eabi \
+    clang-tools-14 lld-14 libwine-dev wine wine64 g++ git python3-dev python3-venv "${test_libraries[@]/%/:arm64}"
 . tests/abi/checks.sh
 . tests/bits/checks.sh
 . tests/package/checks.sh
+. tests/bits/clang-cl.sh
+. tests/python/installs.sh
 
-tools=$build/tools
+environments=$build/tools
 
 # conda_environment NAME PACKAGE...
 conda_environment() {
-    test -d "$tools/$1/bin" || micromamba create --yes --prefix "$tools/$1" --override-channels -c conda-forge "${@:2}"
+    test -d "$environments/$1/bin" || micromamba create --yes --prefix "$environments/$1" --override-channels -c conda-forge "${@:2}"
 }
 
 install_tools() {
     conda_environment zig zig=0.15
     conda_environment cmake cmake=3.22
     conda_environment newest gcc_linux-64 clang
+    conda_environment python python=3.13
+    install_python_tools
 }
 
 # on_linux TRIPLE EMULATOR FLAGS
@@ -36,15 +41,42 @@ riscv_uses_its_fma() {
 
 # with_zig TARGET SYSTEM PROCESSOR [CMAKE_ARGUMENT...]
 with_zig() {
-    local -x CC="$tools/zig/bin/zig cc -target $1" ZIG_GLOBAL_CACHE_DIR=$tools/zig-cache
+    local -x CC="$environments/zig/bin/zig cc -target $1" ZIG_GLOBAL_CACHE_DIR=$environments/zig-cache
     build_hash "$1" -DCMAKE_SYSTEM_NAME="$2" -DCMAKE_SYSTEM_PROCESSOR="$3" \
         -DCMAKE_AR="$(command -v llvm-ar)" -DCMAKE_RANLIB="$(command -v llvm-ranlib)" "${@:4}"
 }
 
 # WASI starts no threads, so the caller does all the work.
 on_webassembly() {
-    with_zig wasm32-wasi WASI wasm32 -DCMAKE_C_FLAGS=-O2 -DSEGDIST_BUILD_SHARED=OFF
+    with_zig wasm32-wasi WASI wasm32 -DCMAKE_C_FLAGS=-O2
     same_bits portable 3 node --experimental-wasi-unstable-preview1 tests/bits/run_wasi.mjs "$build/bits/wasm32-wasi/hash"
+}
+
+# Debian's Emscripten needs Debian's modules, which a Node.js from elsewhere does not look for.
+export NODE_PATH=/usr/share/nodejs
+
+# That Emscripten would load a program by fetch, which cannot read a file.
+run_in_node() { node --no-experimental-fetch "$@"; }
+
+with_emscripten() {
+    emcmake cmake -G Ninja -S tests/bits -B "$build/bits/emscripten" \
+        -DCMAKE_EXE_LINKER_FLAGS='-sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME'
+    compile bits/emscripten hash
+    same_bits portable 3 run_in_node "$build/bits/emscripten/hash.js"
+}
+
+emscripten_threads_run_together() {
+    emcc -std=c11 -pthread -sPROXY_TO_PTHREAD -sEXIT_RUNTIME -Isrc tests/bits/rendezvous.c src/platform/threads.c \
+        -o "$build/bits/emscripten/rendezvous.js"
+    run_in_node "$build/bits/emscripten/rendezvous.js"
+}
+
+# This has neither shared libraries nor threads. Its C library, newlib 3.3, builds aligned_alloc on a posix_memalign that it
+# lacks, so the archive is not linked.
+builds_for_bare_metal() {
+    build_project bare-metal . -DCMAKE_SYSTEM_NAME=Generic -DCMAKE_SYSTEM_PROCESSOR=arm -DCMAKE_BUILD_TYPE=None \
+        -DCMAKE_C_COMPILER=arm-none-eabi-gcc -DCMAKE_C_FLAGS=-mcpu=cortex-m7 -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY
+    diff /dev/null <(llvm-nm --undefined-only "$build/bare-metal/src/libsegdist.a" | grep pthread)
 }
 
 # links_for_macos TARGET PROCESSOR. Zig's linker adds two symbols of its own to every library.
@@ -62,7 +94,7 @@ with_old_cmake() {
     mkdir "$copy"
     cp -r CMakeLists.txt CMakePresets.json README.md cmake docs include pkgconfig src "$copy"
     cd "$copy" || return
-    local -x PATH=$tools/cmake/bin:$PATH CMAKE_BUILD_TYPE=Debug
+    local -x PATH=$environments/cmake/bin:$PATH CMAKE_BUILD_TYPE=Debug
     readme_demo_runs
     cmake --install build/release --prefix "$copy/installed"
 }
@@ -70,6 +102,9 @@ with_old_cmake() {
 prerequisite "the tools install" install_tools
 prerequisite "the x86-64 reference" make_reference
 check "WebAssembly" on_webassembly
+check "Emscripten" with_emscripten
+check "Emscripten's threads run together" emscripten_threads_run_together
+check "bare metal builds, without threads" builds_for_bare_metal
 check "macOS on Arm links, with the same exports" links_for_macos aarch64-macos arm64
 check "macOS on x86-64 links, with the same exports" links_for_macos x86_64-macos x86_64
 check "32-bit Arm" on_linux arm-linux-gnueabihf qemu-arm ''
@@ -77,11 +112,16 @@ check "64-bit RISC-V" on_linux riscv64-linux-gnu qemu-riscv64 ''
 check "RISC-V uses its fma instruction" riscv_uses_its_fma
 check "i686 with SSE2" on_linux i686-linux-gnu qemu-i386 '-msse2 -mfpmath=sse'
 check "the README's commands with CMake 3.22" with_old_cmake
+check_clang_cl
+
+check "Python: an installation from Git" from_git
+check "Python: an installation from an sdist" from_sdist
+check "Python: a manylinux wheel, under a later Python" from_manylinux "$environments/python/bin/python"
 
 compare_build musl-Os -DCMAKE_C_COMPILER=musl-gcc -DCMAKE_C_FLAGS=-Os
 compare_build gcc-Og -DCMAKE_C_COMPILER=gcc -DCMAKE_C_FLAGS=-Og
-compare_build newest-gcc -DCMAKE_C_COMPILER="$tools/newest/bin/x86_64-conda-linux-gnu-gcc" -DCMAKE_C_FLAGS=-O3
-compare_build newest-clang -DCMAKE_C_COMPILER="$tools/newest/bin/clang" -DCMAKE_C_FLAGS=-O3
+compare_build newest-gcc -DCMAKE_C_COMPILER="$environments/newest/bin/x86_64-conda-linux-gnu-gcc" -DCMAKE_C_FLAGS=-O3
+compare_build newest-clang -DCMAKE_C_COMPILER="$environments/newest/bin/clang" -DCMAKE_C_FLAGS=-O3
 compare_build gcc-O1 -DCMAKE_C_COMPILER=gcc -DCMAKE_C_FLAGS=-O1
 compare_build clang-O0 -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS=-O0
 # Makefiles and Ninja order the linker's flags differently.

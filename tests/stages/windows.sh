@@ -8,8 +8,6 @@ needs gcc-mingw-w64-x86-64-win32 wine wine64
 target=x86_64-w64-mingw32
 programs=$build/bits/windows
 dll=$programs/libsegdist.dll
-# The overrides keep Wine from offering to download its .NET and browser engines.
-export WINEPREFIX=$build/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
 
 dll_exports() {
     "$target-objdump" -p "$dll" | sed -n '/^\[Ordinal\/Name Pointer\] Table/,/^$/ s/^\t\[ *[0-9]*\] //p' |
@@ -31,6 +29,17 @@ links_by_the_installed_def() {
     prints_the_distance wine "$prefix/bin/consumer.exe"
 }
 
+libraries_keep_their_names() { ls "$programs"/installed/{bin/libsegdist.dll,lib/libsegdist.dll.a,lib/libsegdist.a}; }
+
+# That one rounds twice, and the hash's input might miss the difference in some file.
+avoids_mingw_sqrt() { diff /dev/null <("$target-nm" -A --undefined-only "$programs/segdist/src/libsegdist.a" | grep -E ' sqrtf?$'); }
+
+# The caller would do the work of threads that never started, so the hash cannot tell.
+threads_run_together() {
+    "$target-gcc" -std=c11 -Isrc tests/bits/rendezvous.c src/platform/threads.c -o "$programs/rendezvous.exe"
+    wine "$programs/rendezvous.exe"
+}
+
 csharp_names_the_dll() { test -f "$programs/$(sed -n 's/.*const string Library = "\(.*\)";/\1/p' docs/examples/HitTest.cs).dll"; }
 
 check "struct layouts and constants" layout_holds "$target-gcc"
@@ -41,6 +50,9 @@ prerequisite "the DLL and the hash build" build_hash windows -DCMAKE_BUILD_TYPE=
 check "the exports are exactly the headers' functions" dll_exports
 check "the DLL needs only what Windows has" dll_imports
 check "a program links by the installed .def file" links_by_the_installed_def
+check "the libraries keep their names" libraries_keep_their_names
+check "no file calls MinGW's square root" avoids_mingw_sqrt
+check "the threads run together" threads_run_together
 check "the C# example names the DLL" csharp_names_the_dll
 prerequisite "the Linux reference" make_reference
 check_x86_isas "the same bits" wine "$programs/hash.exe"
