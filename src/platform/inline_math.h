@@ -17,6 +17,7 @@
 #undef isgreaterequal
 #undef isless
 #undef islessequal
+#undef signbit
 
 #define isfinite(x) __builtin_isfinite(x)
 #define isinf(x) __builtin_isinf(x)
@@ -25,5 +26,6 @@
 #define isgreaterequal(x, y) __builtin_isgreaterequal(x, y)
 #define isless(x, y) __builtin_isless(x, y)
 #define islessequal(x, y) __builtin_islessequal(x, y)
+#define signbit(x) __builtin_signbit(x)
 
 #endif

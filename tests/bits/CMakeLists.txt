@@ -6,7 +6,7 @@ project(segdist_bits LANGUAGES C)
 if(INHERITED_OPTIONS)
   add_library(parent_options INTERFACE IMPORTED)
   target_compile_options(parent_options INTERFACE "SHELL:${INHERITED_OPTIONS}")
-  link_libraries(parent_options)
+  link_libraries($<BUILD_INTERFACE:parent_options>)
 endif()
 
 add_subdirectory(../.. segdist)

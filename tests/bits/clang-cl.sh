@@ -14,8 +14,11 @@ clang_cl_exports() {
     llvm-readobj --coff-exports "$clang_cl/libsegdist.dll" | sed -n 's/^ *Name: \(.\)/\1/p' | exports_are_the_declared_functions
 }
 
+# Beside the cost of big numbers, a call does not matter.
 clang_cl_inlines_its_tests() {
-    diff /dev/null <(llvm-nm --undefined-only "$clang_cl/segdist/src/segdist_static.lib" | grep -E '_f?d(class|pcomp|sign)$')
+    local symbols
+    symbols=$(llvm-nm -A --undefined-only "$clang_cl/segdist/src/segdist_static.lib")
+    diff /dev/null <(grep -E '_f?d(class|pcomp|sign)$' <<<"$symbols" | grep -vF big.c.obj)
 }
 
 clang_cl_installs() {

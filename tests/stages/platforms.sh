@@ -66,8 +66,8 @@ with_emscripten() {
 }
 
 emscripten_threads_run_together() {
-    emcc -std=c11 -pthread -sPROXY_TO_PTHREAD -sEXIT_RUNTIME -Isrc tests/bits/rendezvous.c src/platform/threads.c \
-        -o "$build/bits/emscripten/rendezvous.js"
+    emcc -std=c11 -pthread -sPROXY_TO_PTHREAD -sINITIAL_MEMORY=64MB -sEXIT_RUNTIME -Isrc \
+        tests/bits/rendezvous.c src/platform/threads.c -o "$build/bits/emscripten/rendezvous.js"
     run_in_node "$build/bits/emscripten/rendezvous.js"
 }
 
