@@ -28,6 +28,8 @@ target_sources(_core PRIVATE binding/crossings.cpp binding/globe_join.cpp bindin
 # Most of the time goes on the headers, so they are read once.
 set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(_core PRIVATE segdist::segdist)
+# The binding uses an internal header, which is not at the same relative path in an sdist.
+target_include_directories(_core PRIVATE ${library_dir}/src)
 segdist_add_options(_core -Wall -Wextra -fno-fast-math -fno-math-errno -ffp-contract=off)
 segdist_link_options(_core)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -12,11 +12,12 @@ from_wheel() {
     run_in wheel "$root/tests/python/smoke.py"
 }
 
-# The stage platforms builds from it.
+# The stage platforms builds from it. An include that climbs out of the binding would work only in a checkout.
 sdist_has_the_library() {
     make_sdist
     tar -xf "$outside"/segdist-*.tar.gz -C "$outside" --strip-components=1 --one-top-level=unpacked
     diff -r --exclude=python src "$outside/unpacked/libsegdist/src"
+    diff /dev/null <(grep -rF '#include "../' "$outside/unpacked/binding")
     configure python/sdist "$outside/unpacked" --fresh -DPython_EXECUTABLE="$tools/python" \
         -Dnanobind_DIR="$("$tools/python" -m nanobind --cmake_dir)"
 }
@@ -52,7 +53,7 @@ tidy_binding() {
     nanobind=$("$tools/python" -m nanobind --include_dir)
     python=$("$tools/python" -c 'import sysconfig; print(sysconfig.get_path("include"))')
     printf '#include "%s" // NOLINT(bugprone-suspicious-include)\n' "$root"/src/python/binding/*.cpp >"$unit"
-    clang-tidy --quiet --header-filter=binding/ "$unit" -- -std=c++17 -Iinclude -isystem "$nanobind" -isystem "$python" \
+    clang-tidy --quiet --header-filter=binding/ "$unit" -- -std=c++17 -Iinclude -Isrc -isystem "$nanobind" -isystem "$python" \
         -Xclang -analyzer-config -Xclang max-nodes=10000
 }
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 extern "C" {
-#include "../../api/frame_stored.h"
+#include "api/frame_stored.h"
 }
 
 Shape::Shape(nb::handle columns, uint32_t flags, uint32_t threads) : Polyline(columns, flags, threads) {
