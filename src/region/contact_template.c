@@ -49,6 +49,22 @@ OUT_OF_LINE void find_depths(const segdist_region *region, int32_t side, const c
     }
 }
 
+/* A placement that has a depth needs no contact from the outline. This answers the run's placements from
+ * `first` by their depths alone, and returns the first that has none. */
+OUT_OF_LINE size_t answer_while_deep(const segdist_region *region, int32_t side, const contact_batch *job,
+                                     const query_run *run, size_t first, size_t offset) {
+    nearby_borders near;
+    start_nearby(&near, &region->outline->trees[PRIMARY]);
+    for (; first < run->end; first++) {
+        const size_t position = offset + position_in(run, first);
+        const placement at = placement_at(&job->at, position);
+        if (placement_status(job->shape, at) != SEGDIST_OK ||
+            !WIDE(find_depth)(region, side, job->shape, at, &near, &job->out[position]))
+            break;
+    }
+    return first;
+}
+
 void WIDE(region_contacts)(const segdist_region *region, int32_t side, const contact_batch *job,
                            const query_run *run, size_t offset) {
     for (query_run block = *run; block.first < run->end; block.first = block.end) {
@@ -57,5 +73,8 @@ void WIDE(region_contacts)(const segdist_region *region, int32_t side, const con
         const uint64_t unclear = find_unclear(region, side, job, &block, offset);
         if (unclear != 0)
             find_depths(region, side, job, &block, offset, unclear);
+        /* After a whole block that was not clear, the next placement is most likely not clear either. */
+        if (unclear == UINT64_MAX && region->outline->count > 0)
+            block.end = answer_while_deep(region, side, job, run, block.end, offset);
     }
 }

@@ -302,7 +302,7 @@ static segdist_point way_out(const depth_search *s, segdist_point p) {
     return plus(times(left, rate > 0 ? 1 : -1), (segdist_point){0, 0});
 }
 
-void WIDE(find_depth)(const segdist_region *region, int32_t side, const segdist_shape *shape, placement at,
+bool WIDE(find_depth)(const segdist_region *region, int32_t side, const segdist_shape *shape, placement at,
                       nearby_borders *near, segdist_contact *out) {
     WIDE(list_nearby)(near, shape, at);
     depth_search s = {.region = region,
@@ -312,7 +312,7 @@ void WIDE(find_depth)(const segdist_region *region, int32_t side, const segdist_
                       .rounding = ROUNDING_SHARE * (largest_coordinate(at.origin) + shape->size) + 0x1p-1060};
     search_outline(&s, shape, at);
     if (s.deepest.distance == 0)
-        return;
+        return false;
     const segdist_point p = point_on(&s.deepest_edge, s.deepest.x);
     const segment_ends border = tree_segment(near->tree, s.deepest.slot);
     segdist_closest_point closest;
@@ -325,4 +325,5 @@ void WIDE(find_depth)(const segdist_region *region, int32_t side, const segdist_
                              tree_line_number(near->tree, s.deepest.slot),
                              shape->vertices[s.deepest_vertex].number,
                              0};
+    return true;
 }

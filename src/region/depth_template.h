@@ -5,9 +5,9 @@
 #include "region/nearby_template.h"
 #include "shape/placement.h"
 
-/* Writes the contact of the deepest point to *out, or leaves that alone if no point of the outline is on the
+/* Writes the contact of the deepest point to *out, or returns false if no point of the outline is on the
  * wrong side. `near` is what the last call left, or has been started for this region's outline. */
-void WIDE(find_depth)(const segdist_region *region, int32_t side, const segdist_shape *shape, placement at,
+bool WIDE(find_depth)(const segdist_region *region, int32_t side, const segdist_shape *shape, placement at,
                       nearby_borders *near, segdist_contact *out);
 
 #endif

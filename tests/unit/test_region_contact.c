@@ -163,6 +163,22 @@ TEST(a_large_scattered_batch_over_a_fine_border_gives_the_single_answers) {
     polygons_destroy(&set);
 }
 
+/* A long run of overlaps is broken by a bad pose and by a touch. The second region has no border. */
+TEST(a_batch_that_stays_over_a_border_gives_the_single_answers) {
+    pose poses[400];
+    for (size_t i = 0; i < COUNT_OF(poses); i++)
+        poses[i] = (pose){{i == 90 ? NAN : 0.5, i == 240 ? -0.5 : 0.001 * (double)i}, {1, 0}};
+    shape_model *box = box_between(xy(0, 0), xy(1, 0.5));
+    for (size_t count = 0; count <= COUNT_OF(tiles); count += COUNT_OF(tiles)) {
+        polygons set = polygon_of(tiles, COUNT_OF(tiles) - count);
+        const region_model map = region_model_of(&set, 0, NULL);
+        check_region_contact_batch(&map, SEGDIST_INSIDE, box, poses, COUNT_OF(poses), 1);
+        segdist_region_destroy(map.region);
+        polygons_destroy(&set);
+    }
+    shape_model_destroy(box);
+}
+
 TEST(bad_arguments_are_refused_and_nothing_is_written) {
     polygons set = polygon_of(tiles, COUNT_OF(tiles));
     segdist_region *region = region_model_of(&set, 0, NULL).region;
@@ -206,6 +222,7 @@ int main(void) {
         cmocka_unit_test(across_a_thin_wall_the_normal_points_to_the_border),
         cmocka_unit_test(normals_agree_with_finite_differences),
         cmocka_unit_test(a_large_scattered_batch_over_a_fine_border_gives_the_single_answers),
+        cmocka_unit_test(a_batch_that_stays_over_a_border_gives_the_single_answers),
         cmocka_unit_test(bad_arguments_are_refused_and_nothing_is_written),
     };
     return RUN_TESTS(tests);
