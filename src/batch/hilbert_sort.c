@@ -1,3 +1,5 @@
+/* Draws the Hilbert curve through a small grid, gives each point a key by looking that table up at two
+ * scales, and sorts the keys. hilbert_sort.h says what the order is for. */
 #include "batch/hilbert_sort.h"
 
 #include "search/tuning.h"
@@ -5,16 +7,21 @@
 
 enum {
     SIDE = 1 << SIDE_BITS,
-    MAX_DEPTH =
-        4, /* Clusters within clusters get grids of their own this many times, which bounds the work. */
-    LEAST_DIGIT_BITS = 4 /* Two such digits tell apart more cells than the smallest cluster has points. */
+    /* A point is sorted at most this many times: once with all the others, and then on a finer grid each time
+     * that its cell is crowded. That bounds the work. */
+    MAX_DEPTH = 4,
+    /* Each of the radix sort's two passes reads at least this many bits of a key. Together they then tell 256
+     * cells apart, and the smallest cell that is sorted again has about half as many points. */
+    LEAST_DIGIT_BITS = 4
 };
 
 /* Sets curve[y * SIDE + x] to the place of cell (x, y) on the curve. It starts from one cell, and doubles
  * the side by adding three turned copies of the curve so far. */
 void segdist__draw_curve(uint16_t curve[CELLS]) {
     curve[0] = 0;
-    bool upright = true; /* It says that the curve so far ends on the x axis. Each doubling changes that. */
+    /* The curve so far runs from cell (0, 0) to the far end of one side: the x axis if it is upright, and
+     * otherwise the y axis. `along` steps along that side, and each doubling ends on the other. */
+    bool upright = true;
     for (unsigned side = 1; side < SIDE; side *= 2, upright = !upright) {
         const unsigned along = upright ? 1 : SIDE, across = upright ? SIDE : 1;
         const unsigned quarter = side * side, last = side - 1;
@@ -101,7 +108,8 @@ static void sort_cells(const sorter *s, uint32_t first, uint32_t end, int depth)
     sort_entry *entries = s->entries;
     sort_by_keys(entries + first, s->spare + first, end - first, bits);
     const unsigned unsorted = KEY_BITS - 2 * bits;
-    /* Comparing entries that are CROWDED apart finds every cell that has twice that many. */
+    /* A cell's entries are now consecutive. Comparing every CROWDED-th entry with the one before it finds
+     * each cell that has twice that many, and some that have fewer. */
     for (uint32_t next = first + CROWDED; next < end && depth < MAX_DEPTH; next += CROWDED) {
         uint32_t start = next - CROWDED;
         const uint32_t cell = entries[start].key >> unsorted;

@@ -8,7 +8,8 @@ PATH_KERNELS(DECLARE_WIDE)
 /* The shorter turn from one angle to another, which is negative if it is clockwise. */
 INLINE int32_t turn_between(uint32_t from, uint32_t to) { return (int32_t)(to - from); }
 
-/* These are spans of diamond distance, in which a full turn is 4.
+/* These are spans of diamond distance, which measures a heading by how far round the diamond |x| + |y| = 1 it
+ * points. Each side counts 1, so a full turn is 4.
  *
  * A leaf whose headings span less than NARROW_SPAN, an eighth of a turn, takes every sector in that span,
  * which skips a scalar pass over its segments. A larger value builds faster, and gives a zigzag looser
@@ -78,8 +79,9 @@ static heading_set headings_of_node(const node_headings *n, uint32_t children) {
 }
 
 void WIDE(bound_headings)(const tree *t, node_headings *nodes) {
-    uint32_t children = leaves_for(t->count); /* of all the nodes at this level */
-    uint32_t below = t->count;                /* the children of those children */
+    /* The nodes of the current level have `children` children in all, and those have `below`. */
+    uint32_t children = leaves_for(t->count);
+    uint32_t below = t->count;
     for (unsigned level = 0; level < t->height; level++) {
         ASSERT(node_position(t, level, parents_for(children)) <= most_nodes_for(t->count));
         for (uint32_t child = 0; child < parents_for(children) * FANOUT; child++) {

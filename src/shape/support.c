@@ -3,7 +3,10 @@
  * A convex outline starts at its leftmost vertex and runs anticlockwise, so its edges' directions rise
  * steadily through one turn. The farthest vertex in a direction starts the first edge that has turned a
  * quarter past that direction, and a binary search finds it. Rounding can only confuse edges that are
- * parallel within a rounding, and their vertices are then equally far within a rounding too. */
+ * parallel within a rounding, and their vertices are then equally far within a rounding too.
+ *
+ * The other two searches find the vertex that reaches farthest across another shape's edge, which a depth
+ * needs, and an edge near a point, which lets a search for the nearest edge start with a short reach. */
 #include "shape/support.h"
 
 /* Each round of segdist__edge_near takes about this many samples. They cost little beside measuring one edge.
@@ -35,6 +38,7 @@ uint32_t segdist__support_vertex(const segdist_shape *shape, segdist_point direc
     return low < shape->count ? low : 0;
 }
 
+/* A shape whose own frame has this origin and axis in the coordinates of an edge, which lies along x. */
 typedef struct seen_outline {
     const segdist_shape *shape;
     segdist_point origin, axis;
@@ -50,12 +54,13 @@ static uint32_t seen_support(const seen_outline *seen, segdist_point direction) 
                                    turned_by(direction, (segdist_point){seen->axis.x, -seen->axis.y}));
 }
 
+/* A vertex's fit is its height above the edge, less how far it is beyond the edge's nearer end. */
 static double fit_of(segdist_point v, double half_length) {
     return v.y - greater(fabs(v.x) - half_length, 0);
 }
 
-/* If the highest vertex is beyond an end of the edge, the fit improves along the outline towards the edge,
- * until the outline slopes at 45 degrees or comes level with that end. */
+/* The highest vertex fits best, unless it is beyond an end of the edge. Then the fit improves along the
+ * outline towards the edge, until the outline slopes at 45 degrees or its x reaches that of the end. */
 uint32_t segdist__fitting_vertex(const segdist_shape *shape, segdist_point origin, segdist_point axis,
                                  double half_length) {
     const seen_outline seen = {shape, origin, axis};
@@ -85,7 +90,8 @@ uint32_t segdist__fitting_vertex(const segdist_shape *shape, segdist_point origi
                : inner;
 }
 
-/* Each round after the first samples the stretch on either side of the best sample so far. */
+/* The first round samples the whole outline for the vertex nearest to the point. Each later one samples the
+ * stretch on either side of the best sample so far. */
 uint32_t segdist__edge_near(const segdist_shape *shape, segdist_point own) {
     uint32_t nearest = 0;
     double least = UNBOUNDED;

@@ -1,6 +1,7 @@
-/* Grows and shrinks a pool. One step adds, resizes or frees the last page. The directory must change its
- * length too, and copying it at once would take time in proportion to the pool. So its replacement is
- * allocated early, and each step copies a few entries to it. */
+/* Grows and shrinks a pool, which is an array of records in pages that a directory lists. One step adds,
+ * resizes or frees the last page. The directory must change its length too, and copying it at once would take
+ * time in proportion to the pool. So its replacement is allocated early, and each step copies a few entries
+ * to it. */
 #include "tree/pool.h"
 
 #include <string.h>
@@ -27,7 +28,8 @@ static uint32_t page_count(const pool *p) { return (p->capacity + page_records(p
 
 static uint32_t rounded_up(uint32_t count, uint32_t unit) { return (count + unit - 1) / unit * unit; }
 
-/* Returns the capacity for `wanted` records and one more in every `divisor`. It fills whole cache lines. */
+/* Returns the capacity for `wanted` records, one more in every `divisor`, and the slack. It is rounded up to
+ * whole pages in a large pool, and to whole cache lines in a small one. */
 static uint32_t capacity_for(const pool *p, uint32_t wanted, uint32_t divisor, uint32_t slack_bytes) {
     const uint32_t records = wanted + wanted / divisor + slack_bytes / p->record_size;
     const bool is_large = records >= MANY_PAGES * page_records(p);

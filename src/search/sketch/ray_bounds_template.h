@@ -25,10 +25,10 @@ typedef struct crossing_bounds {
     ints lower, upper;
 } crossing_bounds;
 
-/* w leads from the ray's start to the segment's, and e along the segment. The segment's ends are d x w and d
- * x w
- * + d x e to the left of the ray, so `gap` is twice the amount by which the nearer one misses its line, and
- * is negative if they lie on both sides. The ray meets the segment's line at the key (w x e) / (d x e).
+/* w leads from the ray's start to the segment's, and e along the segment. The segment's start is d x w to
+ * the left of the ray, and its end is d x e farther. So `gap` is twice the amount by which the nearer end
+ * misses the ray's line, and is negative if they lie on both sides. The ray meets the segment's line at the
+ * key (w x e) / (d x e).
  *
  * The range R must be at least the size of w, and the span S at least that of e and at most R. w must be
  * within 8u R and e within 2u S. That puts d x w within 11u R, d x e within 5u S, `gap` within 40u R, and w x
