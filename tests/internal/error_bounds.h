@@ -24,4 +24,10 @@ void check_group_bounds(segdist_point p, segdist_point centre, segdist_point a, 
  * serve p. */
 bool check_sketch_bounds(segdist_point p, segdist_point a, segdist_point b, segdist_point other);
 
+/* The bounds of a sketch on the ray through the first two points, against the segment between the next two,
+ * in the same two leaves. Returns the set of what they showed, which is empty if it does not serve the ray.
+ */
+enum { SURELY_MISSED = 1, SURELY_CROSSED = 2, IN_DOUBT = 4 };
+unsigned check_ray_bounds(const segdist_point points[5], bool is_turned);
+
 #endif

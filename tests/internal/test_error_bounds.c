@@ -82,6 +82,46 @@ TEST(a_sketch_is_within_its_bounds) {
     assert_true(served > count / 4);
 }
 
+/* Hard scenes are degenerate to a double's precision. These are so to about a float's: the ray passes close
+ * to the segment's end, starts close to the segment, or runs nearly along it. */
+static void draw_near_miss(source *from, segdist_point points[5]) {
+    const double length = ldexp(1, draw_integer(from, -16, 0));
+    for (size_t i = 0; i < 5; i++) {
+        const double spread = i == 2 || i == 3 ? length : 1;
+        points[i].x = draw_real(from, -spread, spread);
+        points[i].y = draw_real(from, -spread, spread);
+    }
+    const size_t moved = 1 + draw_below(from, 3);
+    for (size_t i = 0; i < 2; i++) {
+        const double t = draw_one_in(from, 2) ? draw_integer(from, 0, 1) : draw_real(from, -2, 3);
+        const double miss = ldexp(1, draw_integer(from, -30, -14));
+        if (moved >> i & 1) {
+            points[i].x = points[2].x + t * (points[3].x - points[2].x) + draw_real(from, -miss, miss);
+            points[i].y = points[2].y + t * (points[3].y - points[2].y) + draw_real(from, -miss, miss);
+        }
+    }
+}
+
+TEST(a_ray_meets_a_sketch_within_its_bounds) {
+    source from = source_seeded(6);
+    const size_t count = scaled(20000) + 1000;
+    size_t missed = 0, crossed = 0, in_doubt = 0;
+    for (size_t i = 0; i < count; i++) {
+        segdist_point points[5];
+        if (draw_one_in(&from, 3)) {
+            draw_scene(&from, COORDINATE_LIMIT, points, 5);
+            shuffle_points(&from, points, 5);
+        } else {
+            draw_near_miss(&from, points);
+        }
+        const unsigned outcomes = check_ray_bounds(points, draw_one_in(&from, 4));
+        missed += (outcomes & SURELY_MISSED) != 0;
+        crossed += (outcomes & SURELY_CROSSED) != 0;
+        in_doubt += (outcomes & IN_DOUBT) != 0;
+    }
+    assert_true(missed > count / 50 && crossed > count / 50 && in_doubt > count / 50);
+}
+
 TEST(a_joined_segment_too_short_for_its_square) {
     check_group_bounds(xy(-1, -1), xy(-2, -2), xy(0, 0), xy(-0x1p-424, -0x1p-424));
     for (int exponent = -1070; exponent < 0; exponent += 10) {
@@ -97,6 +137,7 @@ int main(void) {
         cmocka_unit_test(distances_compare_exactly),
         cmocka_unit_test(estimates_enclose_the_true_squared_distance),
         cmocka_unit_test(a_sketch_is_within_its_bounds),
+        cmocka_unit_test(a_ray_meets_a_sketch_within_its_bounds),
         cmocka_unit_test(a_joined_segment_too_short_for_its_square),
     };
     return RUN_TESTS(tests);
