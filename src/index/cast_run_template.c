@@ -1,13 +1,14 @@
 /* Answers a batch of casts, in packets of 32. Consecutive rays from one point are narrowed together, as a
  * fan, and the others by a walk of the sketch each. That nearly always leaves a ray one segment or none, and
- * the impacts are then computed a vector at a time. The rest, and discs, are cast singly.
+ * the impacts are then computed a vector at a time. The other rays go to the exact stage with their
+ * shortlists, so that none is narrowed twice. Discs are cast singly.
  *
- * The narrowing ignores `accept`. The first of all segments is also the first of those that count, unless it
- * is refused, and then the ray is cast singly too. */
+ * A fan ignores `accept`. The first of all segments is also the first of those that count, unless it is
+ * refused. That ray is cast singly, as is any with an `accept` that no fan has settled. */
 #include "index/accept_filter_template.h"
+#include "index/cast_template.h"
 #include "index/hit_template.h"
 #include "search/packet/fan_template.h"
-#include "search/sketch/ray_template.h"
 #include "search/tuning.h"
 #include "search/walk/walk_template.h"
 #include "segment/load_template.h"
@@ -78,14 +79,26 @@ INLINE uint32_t narrow_fans(const tree *t, ray_packet *q) {
     return settled;
 }
 
-/* Narrows each of the `waiting` rays by itself. Returns those that are settled. */
-INLINE uint32_t narrow_singly(const tree *t, ray_set *rays, uint32_t waiting) {
+INLINE void decide_ray(const segdist_index *index, const ray_packet *q, unsigned i, const cast_batch *job,
+                       const uint32_t *slots, unsigned listed) {
+    WIDE(cast_closely)
+    (index, ray_in(&q->rays, i), 0, &(element_search){&job->search, q->positions[i]}, slots, listed,
+     &job->out[q->positions[i]]);
+}
+
+/* Narrows each of the `waiting` rays by itself. Returns those that are settled, and answers the others. */
+INLINE uint32_t narrow_singly(const segdist_index *index, ray_packet *q, const cast_batch *job,
+                              uint32_t waiting) {
+    const bool takes_any = job->search.flags & SEGDIST_SEARCH_ANY;
     uint32_t settled = 0;
     FOR_EACH_BIT (i, waiting) {
-        const segment_ends ray = ray_in(rays, i);
+        const segment_ends ray = ray_in(&q->rays, i);
         uint32_t slots[MAX_CROSSED] = {NO_SLOT};
-        settled |= (uint32_t)(WIDE(shortlist_crossed)(t, &ray, NULL, slots) <= 1) << i;
-        rays->slots[i] = slots[0];
+        const unsigned listed = WIDE(shortlist_crossed)(&index->trees[PRIMARY], &ray, NULL, takes_any, slots);
+        q->rays.slots[i] = slots[0];
+        settled |= (uint32_t)(listed <= 1) << i;
+        if (UNLIKELY(listed > 1))
+            decide_ray(index, q, i, job, slots, listed);
     }
     return settled;
 }
@@ -128,9 +141,11 @@ INLINE uint32_t answer_some(const tree *t, const ray_packet *q, uint32_t *waitin
 }
 
 /* Returns the rays that it has answered. The others' impacts may hold anything. */
-INLINE uint32_t answer_rays(const tree *t, ray_packet *q, const cast_batch *job) {
+INLINE uint32_t answer_rays(const segdist_index *index, ray_packet *q, const cast_batch *job) {
+    const tree *t = &index->trees[PRIMARY];
     uint32_t settled = narrow_fans(t, q);
-    settled |= narrow_singly(t, &q->rays, q->good & ~settled);
+    if (!job->search.accept)
+        settled |= narrow_singly(index, q, job, q->good & ~settled);
     uint32_t missed = 0, hit = 0;
     for (unsigned i = PACKET_RAYS; i-- > 0;) /* Doubling shifts the earlier bits up. */
         missed = 2 * missed + (q->rays.slots[i] == NO_SLOT);
@@ -139,7 +154,12 @@ INLINE uint32_t answer_rays(const tree *t, ray_packet *q, const cast_batch *job)
         no_impact(SEGDIST_NO_MATCH, &job->out[q->positions[i]]);
     for (uint32_t waiting = settled & ~missed; waiting != 0;)
         hit |= answer_some(t, q, &waiting, job->out);
-    FOR_EACH_BIT (i, job->search.accept ? hit : 0) {
+    if (!job->search.accept) {
+        FOR_EACH_BIT (i, settled & ~missed & ~hit)
+            decide_ray(index, q, i, job, q->rays.slots + i, 1);
+        return q->good;
+    }
+    FOR_EACH_BIT (i, hit) {
         const segdist_impact *impact = &job->out[q->positions[i]];
         if (!is_accepted(&(element_search){&job->search, q->positions[i]}, impact->segment, impact->line))
             hit &= ~(1U << i);
@@ -151,7 +171,7 @@ void WIDE(cast_run)(const segdist_index *index, const cast_batch *job, const que
     ray_packet q;
     for (size_t first = run->first; first < run->end; first += PACKET_RAYS) {
         load_rays(&q, job, run, first, offset);
-        const uint32_t answered = job->radius == 0 ? answer_rays(&index->trees[PRIMARY], &q, job) : 0;
+        const uint32_t answered = job->radius == 0 ? answer_rays(index, &q, job) : 0;
         FOR_EACH_BIT (i, q.good & ~answered) {
             const segment_ends move = ray_in(&q.rays, i);
             WIDE(cast)

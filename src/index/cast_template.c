@@ -2,9 +2,10 @@
  * is nearly always one segment that the ray clearly crosses. Otherwise the walk in doubles enters boxes in
  * the order that the move reaches them. Its collector tests a leaf's segments exactly, in the order of their
  * bounds, and each touch shortens the reach. */
+#include "index/cast_template.h"
+
 #include "index/accept_filter_template.h"
 #include "index/hit_template.h"
-#include "search/sketch/ray_template.h"
 #include "search/walk/cast_target_template.h"
 #include "search/walk/tie_break_template.h"
 #include "segment/direction.h"
@@ -64,11 +65,19 @@ INLINE void walk_for_cast(const tree *trees, unsigned count, cast_kind kind, con
            (collector){found, take_first_contact, NEAREST_FIRST, false, NULL});
 }
 
-/* Decides any cast. The primary tree is walked only if `listed`, the count of its shortlist, is
- * TOO_MANY_CROSSED. */
-OUT_OF_LINE segdist_status cast_closely(const segdist_index *index, segment_ends ends, double radius,
-                                        const element_search *asked, const uint32_t *slots, unsigned listed,
-                                        segdist_impact *out) {
+/* Tests a shortlist exactly. Returns the first of the index's trees that must still be walked. */
+INLINE unsigned offer_shortlist(first_contact *found, const tree *t, const uint32_t *slots, unsigned listed) {
+    if (listed == TOO_MANY_CROSSED)
+        return PRIMARY;
+    for (unsigned i = 0; i < listed; i++)
+        if (offer_touch(found, tree_leaf(t, slots[i] / LEAF_SIZE), slots[i] % LEAF_SIZE) && found->takes_any)
+            return INDEX_TREES;
+    return found->takes_any && listed > 0 ? PRIMARY : DUPLICATES;
+}
+
+segdist_status WIDE(cast_closely)(const segdist_index *index, segment_ends ends, double radius,
+                                  const element_search *asked, const uint32_t *slots, unsigned listed,
+                                  segdist_impact *out) {
     const uint32_t flags = asked->search->flags;
     const segdist_point axis =
         same_point(ends.a, ends.b) ? (segdist_point){1, 0} : segdist__direction(ends.a, ends.b);
@@ -80,17 +89,15 @@ OUT_OF_LINE segdist_status cast_closely(const segdist_index *index, segment_ends
     found.segment = -1;
     found.line = -1;
 
-    const unsigned first = listed == TOO_MANY_CROSSED ? PRIMARY : DUPLICATES;
-    for (unsigned i = 0; i < listed && first == DUPLICATES; i++)
-        offer_touch(&found, tree_leaf(&index->trees[PRIMARY], slots[i] / LEAF_SIZE), slots[i] % LEAF_SIZE);
+    const unsigned first = offer_shortlist(&found, &index->trees[PRIMARY], slots, listed);
     /* A duplicate is touched no sooner than the segment that covers it, unless that one is ignored. */
-    const unsigned count = (asked->search->accept || move.slides ? INDEX_TREES : DUPLICATES) - first;
+    const unsigned end = asked->search->accept || move.slides ? INDEX_TREES : DUPLICATES;
     if (move.slides)
-        walk_for_cast(index->trees + first, count, SLIDING_DISC, asked, &found);
+        walk_for_cast(index->trees + first, end - first, SLIDING_DISC, asked, &found);
     else if (radius > 0)
-        walk_for_cast(index->trees + first, count, PLAIN_DISC, asked, &found);
-    else if (count > 0)
-        walk_for_cast(index->trees + first, count, PLAIN_RAY, asked, &found);
+        walk_for_cast(index->trees + first, end - first, PLAIN_DISC, asked, &found);
+    else if (first < end)
+        walk_for_cast(index->trees + first, end - first, PLAIN_RAY, asked, &found);
     if (found.segment < 0)
         return no_impact(SEGDIST_NO_MATCH, out);
     SINGLE(describe_touch)(&move, &found.best, out);
@@ -122,9 +129,11 @@ segdist_status WIDE(cast)(const segdist_index *index, const segment_ends *move, 
                           const element_search *asked, segdist_impact *out) {
     const tree *t = &index->trees[PRIMARY];
     const filter keep = accept_filter(asked);
+    const bool takes_any = asked->search->flags & SEGDIST_SEARCH_ANY;
     uint32_t slots[MAX_CROSSED];
     const unsigned listed =
-        radius > 0 ? TOO_MANY_CROSSED : WIDE(shortlist_crossed)(t, move, keep.accepts ? &keep : NULL, slots);
+        radius > 0 ? TOO_MANY_CROSSED
+                   : WIDE(shortlist_crossed)(t, move, keep.accepts ? &keep : NULL, takes_any, slots);
     if (LIKELY(listed <= 1 && !(keep.accepts && index->trees[DUPLICATES].count > 0))) {
         if (listed == 0)
             return no_impact(SEGDIST_NO_MATCH, out);
@@ -135,5 +144,5 @@ segdist_status WIDE(cast)(const segdist_index *index, const segment_ends *move, 
         if (LIKELY(sides_across_lanes(wall, *move, sides) && SINGLE(clear_impact)(sides, &wall, out)))
             return SEGDIST_OK;
     }
-    return cast_closely(index, *move, radius, asked, slots, listed, out);
+    return WIDE(cast_closely)(index, *move, radius, asked, slots, listed, out);
 }

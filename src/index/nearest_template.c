@@ -3,6 +3,7 @@
 #include "index/accept_filter_template.h"
 #include "index/hit_template.h"
 #include "search/packet/packet_template.h"
+#include "segment/view.h"
 
 segdist_status WIDE(nearest)(const segdist_index *index, segdist_point p, double max_distance,
                              segdist_hit *out) {
@@ -32,18 +33,37 @@ INLINE void answer_vector(packet *q, unsigned first, const tree *t, double max_d
         no_hit(why_unanswered(q, first + lane), &out[q->positions[first + lane]]);
 }
 
+/* A packet costs about an eighth of its points' single searches, and more among ties. So if `accept` keeps no
+ * more than one answer in FEW_KEPT, the packet did not pay, and the next SKIPPED_PACKETS are not tried. */
+enum { FEW_KEPT = 8, SKIPPED_PACKETS = 7 };
+
+INLINE void search_with_filter(const segdist_index *index, segdist_point p, double max_distance,
+                               const element_search *asked, segdist_hit *out) {
+    if (!is_within_range(p))
+        no_hit(SEGDIST_ERROR_NOT_FINITE, out);
+    else if (WIDE(k_nearest)(index, p, max_distance, 1, asked, out) == 0)
+        no_hit(SEGDIST_NO_MATCH, out);
+}
+
 /* The nearest of all segments is also the nearest of those that count, unless `accept` refuses it. So a batch
  * is answered without the filter, and only the points whose answers are refused are searched again. */
-OUT_OF_LINE void redo_refused(const segdist_index *index, const packet *q, double max_distance,
-                              const element_search *first, segdist_hit *out) {
+OUT_OF_LINE void redo_refused(const segdist_index *index, packet *q, const query_run *run,
+                              double max_distance, const element_search *first, segdist_hit *out) {
+    unsigned kept = q->points.count;
     for (unsigned i = 0; i < q->points.count; i++) {
         segdist_hit *hit = &out[q->positions[i]];
         const element_search asked = {first->search, first->position + q->positions[i]};
         if (hit->segment < 0 || is_accepted(&asked, hit->segment, hit->line))
             continue;
-        const segdist_point p = {q->points.x[i], q->points.y[i]};
-        if (WIDE(k_nearest)(index, p, max_distance, 1, &asked, hit) == 0)
-            no_hit(SEGDIST_NO_MATCH, hit);
+        kept--;
+        search_with_filter(index, (segdist_point){q->points.x[i], q->points.y[i]}, max_distance, &asked, hit);
+    }
+    if (kept > PACKET_SIZE / FEW_KEPT)
+        return;
+    for (unsigned i = 0; i < SKIPPED_PACKETS * PACKET_SIZE && q->end < run->end; i++) {
+        const size_t position = position_in(run, q->end++);
+        search_with_filter(index, view_point(run->points, position), max_distance,
+                           &(element_search){first->search, first->position + position}, &out[position]);
     }
 }
 
@@ -60,6 +80,6 @@ void WIDE(nearest_run)(const segdist_index *index, const query_run *run, double 
             answer_vector(&q, first, &t, max_distance, out);
         }
         if (first_search->search->accept)
-            redo_refused(index, &q, max_distance, first_search, out);
+            redo_refused(index, &q, run, max_distance, first_search, out);
     }
 }

@@ -157,12 +157,125 @@ TEST(a_disc_does_not_test_every_segment_of_a_fine_wall) {
     segdist_index_destroy(index);
 }
 
+static segdist_index *index_of(const segdist_point *a, const segdist_point *b, size_t count) {
+    const segdist_points starts = segdist_points_interleaved(a, count);
+    const segdist_points ends = segdist_points_interleaved(b, count);
+    segdist_index *index = NULL;
+    assert_int_equal(segdist_index_create(&starts, &ends, NULL, &index), SEGDIST_OK);
+    return index;
+}
+
+static double steps_for_casts(const segdist_index *index, const segdist_point *from, const segdist_point *to,
+                              double radius, const segdist_search *search) {
+    segdist__work = (work_counters){0};
+    for (size_t i = 0; i < QUERIES; i++) {
+        segdist_impact impact;
+        assert_int_equal(segdist_index_cast(index, from[i], to[i], radius, search, &impact), SEGDIST_OK);
+    }
+    return steps_a_query();
+}
+
+static double steps_for_batch(const segdist_index *index, const segdist_point *from, const segdist_point *to,
+                              const segdist_search *search) {
+    static segdist_impact impacts[QUERIES];
+    const segdist_points starts = segdist_points_interleaved(from, QUERIES);
+    const segdist_points ends = segdist_points_interleaved(to, QUERIES);
+    segdist__work = (work_counters){0};
+    assert_int_equal(segdist_index_cast_many(index, &starts, &ends, 0, search, impacts), SEGDIST_OK);
+    return steps_a_query();
+}
+
+/* Among long segments that cross, a ray starts in dozens of leaves' boxes, and nearly any of those has a
+ * segment that it meets. The way down to one takes three steps. */
+TEST(a_ray_that_takes_any_segment_stops_at_the_first_that_it_finds) {
+    enum { LONG = 2000 };
+    static segdist_point ends[2 * LONG];
+    source from = source_seeded(52);
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        ends[i].x = draw_real(&from, 0, 100);
+        ends[i].y = draw_real(&from, 0, 100);
+    }
+    segdist_index *index = index_of(ends, ends + LONG, LONG);
+    const segdist_search any = {sizeof any, SEGDIST_SEARCH_ANY, NULL, NULL};
+    assert_true(steps_for_casts(index, ends, ends + QUERIES, 0, &any) < 6);
+    assert_true(steps_for_batch(index, ends, ends + QUERIES, &any) < 6);
+    segdist_index_destroy(index);
+}
+
+/* A thin disc walks in doubles at once. A ray may first go down the sketch, past three nodes and a leaf or
+ * two. */
+TEST(a_ray_along_a_wall_soon_leaves_the_floats_and_a_batch_does_not_narrow_it_twice) {
+    enum { SIDE = 70, EDGES = 2 * SIDE * SIDE };
+    static segdist_point a[EDGES], b[EDGES], from[QUERIES], to[QUERIES];
+    for (int i = 0; i < EDGES; i++) {
+        const int column = i / 2 / SIDE;
+        a[i] = xy(column, i / 2 % SIDE);
+        b[i] = xy(a[i].x + i % 2, a[i].y + 1 - i % 2);
+    }
+    segdist_index *index = index_of(a, b, EDGES);
+    for (int i = 0; i < QUERIES; i++) {
+        from[i] = xy(i % 61 + 0.5, i % 67);
+        to[i] = xy(SIDE, from[i].y);
+    }
+    const double singly = steps_for_casts(index, from, to, 0, NULL);
+    assert_true(segdist__work.touches < 2 * (uint64_t)QUERIES);
+    assert_true(singly <= steps_for_casts(index, from, to, 1e-9, NULL) + 5);
+    assert_true(steps_for_batch(index, from, to, NULL) <= singly);
+    segdist_index_destroy(index);
+}
+
+/* From 4,000 of its segments away, floats cannot tell the nearest dozen apart, but doubles can. */
+TEST(a_filter_far_from_a_fine_wall_compares_few_segments_exactly) {
+    static segdist_point wall[VERTICES + 1];
+    for (int i = 0; i <= VERTICES; i++) {
+        wall[i] = xy(0.005 * i, 0);
+    }
+    segdist_index *index = index_of(wall, wall + 1, VERTICES);
+    size_t calls = 0;
+    const segdist_search search = {sizeof search, 0, count_and_accept, &calls};
+    segdist__work = (work_counters){0};
+    for (int i = 0; i < QUERIES; i++) {
+        segdist_hit hit;
+        assert_int_equal(segdist_index_search(index, xy(0.0973 * i, 20), INFINITY, 1, &search, &hit),
+                         SEGDIST_OK);
+    }
+    assert_true(segdist__work.comparisons < 2 * (uint64_t)QUERIES);
+    segdist_index_destroy(index);
+}
+
+static int32_t count_and_refuse(void *calls, size_t query, int32_t segment, int32_t line) {
+    return !count_and_accept(calls, query, segment, line);
+}
+
+/* Each answer that is found without the filter costs one call more than a single search makes. */
+TEST(a_batch_stops_searching_without_a_filter_that_refuses_its_answers) {
+    static segdist_hit hits[QUERIES];
+    const road r = draw_road();
+    segdist_index *index = lanes(r.route, 1);
+    size_t calls = 0;
+    const segdist_search search = {sizeof search, 0, count_and_refuse, &calls};
+    for (size_t i = 0; i < QUERIES; i++) {
+        assert_int_equal(segdist_index_search(index, r.route[i], 1, 1, &search, hits), SEGDIST_NO_MATCH);
+    }
+    const size_t singly = calls;
+    calls = 0;
+    const segdist_points view = segdist_points_interleaved(r.route, QUERIES);
+    assert_int_equal(segdist_index_search_many(index, &view, 1, 1, &search, hits), SEGDIST_OK);
+    assert_in_range(calls, singly, singly + QUERIES / 4);
+    segdist_index_destroy(index);
+    free_road(r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_line_that_is_absent_or_far_off_is_not_searched_for_among_the_others),
         cmocka_unit_test(a_filter_that_keeps_everything_is_asked_about_once_a_point),
         cmocka_unit_test(a_ray_tests_one_segment_exactly_and_a_pose_forms_no_group),
         cmocka_unit_test(a_disc_does_not_test_every_segment_of_a_fine_wall),
+        cmocka_unit_test(a_ray_that_takes_any_segment_stops_at_the_first_that_it_finds),
+        cmocka_unit_test(a_ray_along_a_wall_soon_leaves_the_floats_and_a_batch_does_not_narrow_it_twice),
+        cmocka_unit_test(a_filter_far_from_a_fine_wall_compares_few_segments_exactly),
+        cmocka_unit_test(a_batch_stops_searching_without_a_filter_that_refuses_its_answers),
     };
     return RUN_TESTS(tests);
 }

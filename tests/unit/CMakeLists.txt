@@ -26,7 +26,7 @@ foreach(topic IN ITEMS
     index_shapes joins known_faults known_index_faults options pair path passing_over path_arguments path_rules point region
     region_arguments region_known_faults replay same_bits search shape shape_arguments shape_cases shape_large shape_slips
     region_contact sweep sweep_arguments
-    stack thread_failure threads)
+    stack thread_failure threads giving_way)
   add_test_program(${topic})
   foreach(isa IN LISTS instruction_sets)
     add_test(NAME ${topic}.${isa} COMMAND test_${topic})

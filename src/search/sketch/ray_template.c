@@ -8,6 +8,11 @@
 #include "search/sketch/ray_bounds_template.h"
 #include "search/walk/walk_template.h"
 
+/* Floats cannot place a segment along a ray that starts on it or lies on its line, so no reach removes it
+ * from the shortlist. Each counts for this many doubts. That allows the two which meet at a vertex, and sends
+ * a ray along a wall to the walk in doubles from its first leaf. */
+enum { UNPLACED_DOUBTS = 3 };
+
 typedef struct crossed_leaf {
     row lower;
     uint32_t number;
@@ -16,9 +21,10 @@ typedef struct crossed_leaf {
 typedef struct ray_search {
     sketch_ray ray;
     const filter *keep;
+    bool takes_any;
     crossed_leaf *log;
     unsigned count;  /* How many leaves are in the log. */
-    unsigned doubts; /* Those, and the leaves that were too small for floats to place. */
+    unsigned doubts; /* Those, and the leaves and segments that floats could not place. */
     int32_t reach;   /* The least key that no longer matters. */
 } ray_search;
 
@@ -27,8 +33,10 @@ INLINE void take_crossings(ray_search *s, const tree *t, sketch_visit at) {
     const leaf *l = tree_leaf(t, at.number);
     fetch_leaf(l); /* If the first segment is here, its impact needs the leaf's doubles. */
     unsigned slots = keys_below(bounds.lower, ints_splat(s->reach));
+    if (s->keep || s->takes_any)
+        slots &= tree_flags(t, at.number).held;
     if (s->keep) {
-        slots = s->keep->accepts(s->keep->self, l, slots & tree_flags(t, at.number).held);
+        slots = s->keep->accepts(s->keep->self, l, slots);
         bounds = (leaf_crossings){only_keys(bounds.lower, slots), only_keys(bounds.upper, slots)};
     }
     /* The reach stays above the tags of boxes at the upper bound. Adding last keeps INT32_MAX from
@@ -37,6 +45,7 @@ INLINE void take_crossings(ray_search *s, const tree *t, sketch_visit at) {
     s->log[s->count] = (crossed_leaf){bounds.lower, at.number};
     s->count += slots != 0;
     s->doubts += (slots != 0) | (girth_of(at) < blur_at(s->ray.start.x[0], s->ray.start.y[0]));
+    s->doubts += UNPLACED_DOUBTS * bit_count(keys_below(bounds.lower, ints_splat(1)));
 }
 
 /* `waiting` has the keys of the current node's children that have not been entered, and `next` the least of
@@ -69,6 +78,8 @@ INLINE bool walk_along_ray(ray_search *s, const tree *t) {
             take_crossings(s, t, (sketch_visit){sketched_node(t, 0, number), child, below});
             if (UNLIKELY(s->doubts > MAX_CROSSED))
                 return false;
+            if (s->takes_any && s->count > 0)
+                return true;
             continue;
         }
         rows[level] = waiting;
@@ -80,13 +91,14 @@ INLINE bool walk_along_ray(ray_search *s, const tree *t) {
     }
 }
 
-INLINE unsigned shortlist_kept(const tree *t, const segment_ends *ray, const filter *keep,
+INLINE unsigned shortlist_kept(const tree *t, const segment_ends *ray, const filter *keep, bool takes_any,
                                uint32_t slots[MAX_CROSSED]) {
     crossed_leaf log[TOO_MANY_CROSSED];
     ray_search s;
     if (!set_sketch_ray(&s.ray, t, *ray))
         return TOO_MANY_CROSSED;
     s.keep = keep;
+    s.takes_any = takes_any;
     s.log = log;
     s.count = 0;
     s.doubts = 0;
@@ -104,13 +116,14 @@ INLINE unsigned shortlist_kept(const tree *t, const segment_ends *ray, const fil
     return count;
 }
 
-OUT_OF_LINE unsigned shortlist_filtered(const tree *t, const segment_ends *ray, const filter *keep,
-                                        uint32_t slots[MAX_CROSSED]) {
-    return shortlist_kept(t, ray, keep, slots);
+OUT_OF_LINE unsigned shortlist_with_options(const tree *t, const segment_ends *ray, const filter *keep,
+                                            bool takes_any, uint32_t slots[MAX_CROSSED]) {
+    return shortlist_kept(t, ray, keep, takes_any, slots);
 }
 
 /* The usual case gets a copy of the walk to itself, in which no call spills the ray's vectors. */
-unsigned WIDE(shortlist_crossed)(const tree *t, const segment_ends *ray, const filter *keep,
+unsigned WIDE(shortlist_crossed)(const tree *t, const segment_ends *ray, const filter *keep, bool takes_any,
                                  uint32_t slots[MAX_CROSSED]) {
-    return UNLIKELY(keep) ? shortlist_filtered(t, ray, keep, slots) : shortlist_kept(t, ray, NULL, slots);
+    return UNLIKELY(keep || takes_any) ? shortlist_with_options(t, ray, keep, takes_any, slots)
+                                       : shortlist_kept(t, ray, NULL, false, slots);
 }

@@ -10,8 +10,11 @@ enum { MAX_CROSSED = 8, TOO_MANY_CROSSED = MAX_CROSSED + 1 };
 
 /* Writes the slots of the segments that may be the first which the ray meets, of those that the filter's
  * `accepts` keeps, and returns their count. That is TOO_MANY_CROSSED if the sketch does not serve the ray, or
- * leaves too many in doubt. `keep` may be NULL. */
-unsigned WIDE(shortlist_crossed)(const tree *t, const segment_ends *ray, const filter *keep,
+ * leaves too many in doubt. `keep` may be NULL.
+ *
+ * If `takes_any`, the list comes from the first leaf that has a candidate. An empty one still means a miss,
+ * but a ray that meets none of a longer one may meet another segment. */
+unsigned WIDE(shortlist_crossed)(const tree *t, const segment_ends *ray, const filter *keep, bool takes_any,
                                  uint32_t slots[MAX_CROSSED]);
 
 #endif

@@ -88,7 +88,11 @@ OUT_OF_LINE void sift_leaf(sieve *s, const tree *t, const sketch_visit *at, unsi
             continue;
         }
         const unsigned rivals = keys_below(lower, ints_splat(key_in(&upper, i)));
-        s->doubts_left -= (slots & rivals) != 0;
+        /* Ranking n segments that floats cannot tell apart takes up to n^2 exact comparisons. */
+        const int tied = (int)bit_count(slots & rivals);
+        s->doubts_left -= tied * tied;
+        if (UNLIKELY(s->doubts_left < 0))
+            break;
         if (s->found->one_for_each_line)
             slots &= rivals | ~places_of_line(l->line, l->line[i]);
         /* If it stays in the list, its hit will need these. */
