@@ -74,7 +74,7 @@ OUT_OF_LINE void sift_leaf(sieve *s, const tree *t, const sketch_visit *at, unsi
         order.keys[v] = tagged_keys(keys.keys[v], v * FLOAT_LANES);
     }
     slots &= keys_below(lower, ints_splat(s->float_reach));
-    if (s->found->one_for_each_line)
+    if (s->found->one_for_each_line && slots != 0)
         slots = unless_line_is_nearer(s, l, slots, lower);
     const target from = point_target(&s->lanes, s->max_distance);
     while (slots != 0) {
@@ -115,7 +115,8 @@ INLINE int32_t take_for_sieve(void *self, const tree *t, sketch_visit at, int32_
     sieve *s = self;
     const leaf *l = tree_leaf(t, at.number);
     unsigned slots = tree_flags(t, at.number).held;
-    if (s->found->one_for_each_line) {
+    /* No entry is nearer than a box that holds the point, whose key is only its tag. */
+    if (s->found->one_for_each_line && key >= FANOUT) {
         /* Without its tag, the box's key exceeds its true squared distance by less than 2^-20 of that. */
         const double nearest = key_in_list(s, key & -FANOUT);
         for (size_t i = 0; i < s->found->count; i++) {
