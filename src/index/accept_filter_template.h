@@ -14,14 +14,14 @@ INLINE bool is_accepted(const element_search *asked, int32_t segment, int32_t li
  * end is never mispredicted. */
 OUT_OF_LINE unsigned accepted_slots(const void *self, const leaf *l, unsigned slots) {
     const element_search *given = self;
-    const segdist_search search = *given->search;
-    const element_search asked = {&search, given->position};
+    const segdist_search copy = *given->search;
+    const element_search asked = {&copy, given->position};
     unsigned accepted = 0;
     if (slots == UINT16_MAX) {
         int32_t answers[LEAF_SIZE], any = 0;
         UNROLLED
         for (unsigned i = 0; i < LEAF_SIZE; i++) {
-            answers[i] = search.accept(search.context, asked.position, l->segment[i], l->line[i]);
+            answers[i] = copy.accept(copy.context, asked.position, l->segment[i], l->line[i]);
             any |= answers[i];
         }
         for (unsigned i = 0; i < LEAF_SIZE && any != 0; i++)

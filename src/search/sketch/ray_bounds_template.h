@@ -93,7 +93,8 @@ INLINE bool set_sketch_ray(sketch_ray *r, const tree *t, segment_ends ray) {
 /* The keys at which a ray reaches a vector of sides, which starts at child `first`. */
 INLINE floats keys_at_sides(const sketch_node *n, size_t offset, unsigned first, floats start,
                             floats inverse) {
-    return (floats_load((const float *)((const char *)n + offset) + first) - start) * inverse;
+    const float *sides = (const void *)((const char *)n + offset);
+    return (floats_load(sides + first) - start) * inverse;
 }
 
 /* The slab test. The ray is between a box's left and right sides for one interval, and between its bottom and

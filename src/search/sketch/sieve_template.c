@@ -138,20 +138,18 @@ INLINE int32_t take_for_sieve(void *self, const tree *t, sketch_visit at, int32_
 bool WIDE(sieve_nearest)(const tree *t, segdist_point p, double max_distance, const filter *keep, bool folds,
                          k_best *found) {
     const double scale = t->sketch.frame.scale;
-    sieve s;
-    s.p = sketch_point_of(t, p);
-    s.lanes = point_splat(p);
-    s.max_distance = max_distance;
-    s.keep = keep;
-    s.found = found;
-    s.unit = 1 / (scale * scale);
-    s.inverse_unit = scale * scale;
-    s.reach = reach_of_k_best(found, square_bound(max_distance));
+    sieve s = {.p = sketch_point_of(t, p),
+               .lanes = point_splat(p),
+               .max_distance = max_distance,
+               .keep = keep,
+               .found = found,
+               .unit = 1 / (scale * scale),
+               .inverse_unit = scale * scale,
+               .reach = reach_of_k_best(found, square_bound(max_distance)),
+               .folds = folds};
     s.float_reach = key_in_sketch(&s, s.reach);
     /* Each entry of the list may tie with a neighbour at their shared vertex, which is no sign of trouble. */
     s.doubts_left = MAX_DOUBTS + (int)lesser((double)found->capacity, INT16_MAX);
-    s.folds = folds;
-    s.asks_first = false;
     walk_best_first(t, &s.p,
                     (frontier_search){&s, take_for_sieve, found->one_for_each_line ? reach_in_node : NULL},
                     s.float_reach);
