@@ -123,8 +123,10 @@ static int sliding_rule(figure_pair *pair, size_t step, double margin) {
     pair->is_scaled = was_scaled;
     if (least <= r - 1e-12L * sizes.magnitude)
         return 1;
-    return least >= r - 1e-13L * sizes.magnitude && least > 1e-13L * sizes.magnitude + LEAST_ALLOWANCE ? -1
-                                                                                                       : 0;
+    return least >= r - 1e-13L * sizes.magnitude + LEAST_ALLOWANCE &&
+                   least > 1e-13L * sizes.magnitude + LEAST_ALLOWANCE
+               ? -1
+               : 0;
 }
 
 static void require_clear_before(figure_pair *pair, double time, double margin, bool slides) {
