@@ -18,7 +18,7 @@ const char *segdist_status_message(segdist_status status) {
     case SEGDIST_ERROR_NOT_FINITE:
         return "a coordinate is NaN or infinite";
     case SEGDIST_ERROR_TOO_LARGE:
-        return "a coordinate or count is too large";
+        return "a coordinate or count is too large, or a line is too large for its tolerance";
     case SEGDIST_ERROR_NO_MEMORY:
         return "out of memory";
     case SEGDIST_ERROR_DEGENERATE:
