@@ -5,12 +5,14 @@
  * too far. It may change only gradually from span to span, and the knots are about one smoothing length
  * apart. So a tight turn gets short spans, a straight gets long ones, and the turn's ripples die out before
  * they get far along the straight. A vertex that is only just too far away also gets a pull of its own, which
- * moves a long stretch of the curve a little, where less smoothing would make a kink.
+ * moves a long stretch of the curve a little, where less smoothing would make a kink. A curve that nearly
+ * stops, at the tip of a spike, is steered sideways round it.
  *
  * The rounds end when a bound on the distance, which covers every point and not just samples, is within the
  * tolerance (smooth_match.c). Each round but the last shortens some span's smoothing length by a fixed
  * share at least, and the line is refused if one gets too short, so they do end. Spans are only ever split,
  * so no round needs more memory than the result. Lengths are in tolerances throughout. */
+#include <float.h>
 #include <stdalign.h>
 #include <string.h>
 
@@ -40,6 +42,11 @@
 #define MOST_PULLED 2.0
 #define PULLED_ERROR 0.85
 
+/* A span with less smoothing than PATIENT_SMOOTHING is at a corner. If it is pulled by jitter, it keeps this
+ * share of its smoothing, so that the pulls have time to settle. Otherwise it would end with a kink. */
+#define PATIENT_SMOOTHING 6.0
+#define PATIENT_SHORTENING 0.95
+
 /* The penalty prefers a parabola to a circle, and would spend the whole tolerance on making a long bend into
  * one. So the smoothing length is kept to this share of the radius. That rule stops at CORNER_SMOOTHING,
  * because at a corner less smoothing only makes the radius smaller. On noisy arcs, 0.13 bends a short one
@@ -51,7 +58,14 @@
 
 /* A span also fails if its speed by t may be under this, as it is then close to a cusp. In a corner that
  * turns by 150 degrees the speed falls to 0.26. */
-#define LEAST_SPAN_SPEED 0.05
+#define LEAST_SPAN_SPEED 0.07
+
+/* Such a span is steered sideways by about the speed of that corner, and keeps most of its smoothing.
+ * The samples find where to do so, to
+ * within a tenth of a smoothing length. */
+#define STEERED_SPEED 0.3
+#define STEERED_SHORTENING 0.8
+enum { CUSP_SAMPLES = 8 };
 
 /* A span that fails with less smoothing than the first of these is stuck, and under the second it is
  * hopeless. A corner of 150 degrees needs about 1.5, and down to 0.3 if the line jitters there. */
@@ -202,10 +216,27 @@ static double shortening_for(double error) {
 }
 
 /* A weight W at one point moves the curve by W / (W + 3 L) of its distance from that point, and other pulls
- * nearby resist as the 3 L does. */
-static void pull_worst_waypoint(const smoother *fit, const span *s) {
-    if (s->worst_error > MOST_ERROR && s->error < MOST_PULLED)
-        fit->waypoints[s->worst].pull += (3 + s->pull) * (s->worst_error / PULLED_ERROR - 1);
+ * nearby resist as the 3 L does. Returns whether it pulled. */
+static bool pull_worst_waypoint(const smoother *fit, const span *s) {
+    if (s->worst_error <= MOST_ERROR || s->error >= MOST_PULLED)
+        return false;
+    fit->waypoints[s->worst].pull += (3 + s->pull) * (s->worst_error / PULLED_ERROR - 1);
+    return true;
+}
+
+/* Where the line turns straight back, the curve would stop and reverse however little it was smoothed. So it
+ * is steered sideways at its slowest sample, towards the side to which it already leans. */
+static void steer_round_cusp(const smoother *fit, const span *s) {
+    double slowest = s->t;
+    for (unsigned i = 1; i <= CUSP_SAMPLES; i++) {
+        const double t = s->t + width_of(s) * i / CUSP_SAMPLES;
+        slowest = norm(span_velocity(s, t)) < norm(span_velocity(s, slowest)) ? t : slowest;
+    }
+    const segdist_point back = span_acceleration(s, slowest);
+    const segdist_point side = {-back.y, back.x};
+    const double speed = dot(side, span_velocity(s, slowest)) < 0 ? -STEERED_SPEED : STEERED_SPEED;
+    waypoint *tip = segdist__waypoint_near(fit, slowest);
+    tip->steer = moved(tip->steer, speed / greater(norm(side), DBL_EPSILON), side);
 }
 
 /* The longest smoothing length that the radius at a span's middle allows, if that is under `most`. */
@@ -222,14 +253,16 @@ typedef enum verdict { FINISHED, TIGHTENED, STUCK, HOPELESS } verdict;
 
 /* Judges a span, and shortens its smoothing length if it fails. */
 static verdict tighten_span(const smoother *fit, span *s) {
-    s->is_stuck = false;
+    s->is_stuck = s->smoothing < STUCK_SMOOTHING;
     if (s->nearby_error > MOST_ERROR) {
         if (s->error <= greater(MOST_ERROR, RIPPLE_SHARE * s->nearby_error))
             return TIGHTENED;
-        pull_worst_waypoint(fit, s);
-        s->smoothing *= shortening_for(s->error);
+        const bool is_patient = pull_worst_waypoint(fit, s) && s->smoothing < PATIENT_SMOOTHING &&
+                                segdist__is_jitter(fit, s->worst);
+        s->smoothing *= is_patient ? PATIENT_SHORTENING : shortening_for(s->error);
     } else if (!segdist__keeps_moving(span_cubic(s), LEAST_SPAN_SPEED)) {
-        s->smoothing /= 2;
+        steer_round_cusp(fit, s);
+        s->smoothing *= STEERED_SHORTENING;
     } else {
         const double allowed = smoothing_for_radius(s, s->smoothing);
         if (allowed > NEAR_ENOUGH * s->smoothing)
@@ -255,8 +288,9 @@ static verdict tighten_spans(const smoother *fit) {
     return worst;
 }
 
-/* A span gets stuck where the polyline has real detail that its t passes over as if it were jitter. That part
- * is then given its true length, with which the fit approaches the polyline as the smoothing length falls. */
+/* A span gets stuck where the polyline has real detail that its t passes over as if it were jitter. That
+ * part, which may be in a span nearby, is then given its true length, with which the fit approaches the
+ * polyline as the smoothing length falls. */
 static segdist_status run_rounds(smoother *fit, const segdist_options *options) {
     for (;;) {
         segdist__fit_spans(fit);

@@ -99,6 +99,16 @@ static void add_pulls(const smoother *fit, const span *s, const waypoint **next,
     *next = w;
 }
 
+/* A couple of forces with the moment 6 L^3 v adds v to the curve's velocity where it acts. It moves the curve
+ * by less than L |v|, so it never stops a fit from approaching the polyline as L falls. */
+INLINE void add_steer(moments *sums, const span *s, double u, segdist_point steer) {
+    double moment = 6 * s->smoothing * s->smoothing * s->smoothing / width_of(s);
+    for (unsigned k = 1; k < 4; k++) {
+        sums->points[k] = moved(sums->points[k], k * moment, steer);
+        moment *= u;
+    }
+}
+
 /* Sums a span's moments. *next is the first waypoint that no earlier span has taken, and is advanced past
  * those of this span. */
 static moments moments_of(const smoother *fit, const span *s, const waypoint **next) {
@@ -112,6 +122,8 @@ static moments moments_of(const smoother *fit, const span *s, const waypoint **n
     for (; w < end && w->t <= s[1].t; w++) {
         const double b = (w->t - s->t) * per_width;
         add_part(&sums, (b - a) * width, a, b, from, w->point);
+        if (UNLIKELY(!same_point(w->steer, (segdist_point){0, 0})))
+            add_steer(&sums, s, b, w->steer);
         from = w->point;
         a = b;
     }

@@ -71,6 +71,15 @@ segdist_status segdist__read_waypoints(smoother *fit, const segdist_points *vert
     return time_waypoints(fit) ? SEGDIST_OK : SEGDIST_ERROR_DEGENERATE;
 }
 
+static bool is_passed_over(const waypoint *w) {
+    return 2 * (w[1].t - w->t) < norm(minus(w[1].point, w->point));
+}
+
+bool segdist__is_jitter(const smoother *fit, uint32_t number) {
+    const waypoint *w = &fit->waypoints[number];
+    return (number > 0 && is_passed_over(w - 1)) || (number < fit->segment_count && is_passed_over(w));
+}
+
 /* Each knot keeps its place on its segment. The knots are moved as they are passed, so `s` is the span that
  * the segment starts in, and the knots after it still have their old t. */
 void segdist__stretch_waypoints(smoother *fit) {
@@ -93,10 +102,21 @@ void segdist__stretch_waypoints(smoother *fit) {
     fit->spans[fit->span_count].t = fit->waypoints[fit->segment_count].t;
 }
 
-static segdist_point polyline_at(const smoother *fit, double t) {
-    const waypoint *w = fit->waypoints;
+/* The start of the last segment that starts at or before t. */
+static waypoint *segment_at(const smoother *fit, double t) {
+    waypoint *w = fit->waypoints;
     for (uint32_t left = fit->segment_count; left > 1; left -= left / 2)
         w += w[left / 2].t <= t ? left / 2 : 0;
+    return w;
+}
+
+waypoint *segdist__waypoint_near(const smoother *fit, double t) {
+    waypoint *w = segment_at(fit, t);
+    return t - w->t <= w[1].t - t ? w : w + 1;
+}
+
+static segdist_point polyline_at(const smoother *fit, double t) {
+    const waypoint *w = segment_at(fit, t);
     return w[1].t > t ? polyline_point(w, t) : w[1].point;
 }
 
@@ -126,35 +146,72 @@ bool segdist__has_detail(const smoother *fit, const span *s) {
     return false;
 }
 
-/* The line doubles back at a waypoint if its two legs are within LEG_GAP of each other at each of LEG_SAMPLES
- * distances from it, LEG_STEP apart. The last is well under the ten tolerances of frame.h, because t can cut
- * across the tip. At a corner of 150 degrees the legs are 1 apart at the first. */
-#define LEG_GAP 0.3
-#define LEG_STEP 2.2
-enum { LEG_SAMPLES = 3 };
+/* The line doubles back at a waypoint if its two legs keep together for LEG_STEPS steps. A step is longer
+ * than jitter is wide. Together they are a little under the ten tolerances of frame.h, because they are
+ * chords of legs that may bend. */
+#define LEG_STEP 1.9
+enum { LEG_STEPS = 5 };
+
+/* The most that the legs may be apart after any step, and on average. Those of a corner of 150 degrees are
+ * 0.98 apart after the first. Noise that the tolerance covers parts them by about 0.2 on average. */
+#define MOST_LEG_GAP 0.8
+#define MEAN_LEG_GAP 0.35
+
+/* A leg is sampled at this spacing in t, so that the many fixes of a stop cost no more than a few. */
+#define LEG_SPACING 0.25
+enum { MOST_LEG_SAMPLES = 32 };
 
 /* A turn back needs a smoothing length of about 1.5, so spans with more than this are not examined. */
 #define TIP_SMOOTHING 8.0
 
-/* The vector from a waypoint to the polyline's point at a distance in t from it. It is 0 past an open end. */
-static segdist_point leg_from(const smoother *fit, const waypoint *tip, double distance) {
+/* A place on the polyline that moves away from a tip, forwards or backwards. */
+typedef struct leg {
+    double t, spacing;
+    segdist_point point;
+} leg;
+
+/* The polyline's point at any t. A closed line wraps round, and an open one stays at its end. */
+static segdist_point leg_point(const smoother *fit, double t) {
     const double end = fit->waypoints[fit->segment_count].t;
-    double t = tip->t + distance;
-    if (fit->closed)
-        t -= end * floor(t / end);
-    return t >= 0 && t <= end ? minus(polyline_at(fit, t), tip->point) : (segdist_point){0, 0};
+    return polyline_at(fit, clamped(fit->closed ? t - end * floor(t / end) : t, 0, end));
+}
+
+/* Moves a leg on to where it gets LEG_STEP from a point that is nearer than that. Returns false if it does
+ * not soon get so far. */
+static bool step_leg(const smoother *fit, leg *own, segdist_point centre) {
+    for (unsigned i = 0; i < MOST_LEG_SAMPLES; i++) {
+        const segdist_point next = leg_point(fit, own->t + own->spacing);
+        const double distance = norm(minus(next, centre));
+        if (distance > LEG_STEP) {
+            const double before = norm(minus(own->point, centre));
+            own->point =
+                moved(own->point, (LEG_STEP - before) / (distance - before), minus(next, own->point));
+            return true;
+        }
+        own->t += own->spacing;
+        own->point = next;
+    }
+    return false;
 }
 
 static bool doubles_back_at(const smoother *fit, const waypoint *tip) {
-    for (unsigned i = 1; i <= LEG_SAMPLES; i++) {
-        const double distance = i * LEG_STEP;
-        const segdist_point before = leg_from(fit, tip, -distance);
-        const segdist_point after = leg_from(fit, tip, distance);
-        if (dot(before, after) < distance * distance / 2 ||
-            fabs(cross(before, after)) > LEG_GAP * greater(norm(before), norm(after)))
+    /* Most waypoints are ruled out at once, since their legs set off in opposite directions. */
+    if (dot(minus(leg_point(fit, tip->t - LEG_STEP), tip->point),
+            minus(leg_point(fit, tip->t + LEG_STEP), tip->point)) <= 0)
+        return false;
+    leg before = {tip->t, -LEG_SPACING, tip->point};
+    leg after = {tip->t, LEG_SPACING, tip->point};
+    double gaps = 0;
+    for (unsigned i = 0; i < LEG_STEPS; i++) {
+        const segdist_point centre = times(moved(before.point, 1, after.point), 0.5);
+        if (!step_leg(fit, &before, centre) || !step_leg(fit, &after, centre))
             return false;
+        const double gap = norm(minus(after.point, before.point));
+        if (gap > MOST_LEG_GAP)
+            return false;
+        gaps += gap;
     }
-    return true;
+    return gaps <= LEG_STEPS * MEAN_LEG_GAP;
 }
 
 bool segdist__doubles_back(const smoother *fit) {

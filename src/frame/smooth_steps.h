@@ -10,10 +10,11 @@
 /* A vertex of the polyline. A closed line repeats its first at the end. */
 typedef struct waypoint {
     segdist_point point;
-    double t;     /* never less than that of the waypoint before; p is linear in t between them */
-    double match; /* where on the present curve its distance is measured; it too never decreases */
-    double pull;  /* its own weight in the fit, at its match, in units of the local smoothing length */
-    double peak;  /* while matches are put in order, the greatest of its own and those before */
+    double t;            /* never less than that of the waypoint before; p is linear in t between them */
+    double match;        /* where on the present curve its distance is measured; it too never decreases */
+    double pull;         /* its own weight in the fit, at its match, in units of the local smoothing length */
+    segdist_point steer; /* a velocity that the fit adds at its t, to open a cusp into a turn */
+    double peak;         /* while matches are put in order, the greatest of its own and those before */
 } waypoint;
 
 /* A cubic B-spline couples each control point to the next three. Folding a closed one doubles that. */
@@ -36,7 +37,7 @@ typedef struct span {
     double pull;            /* the sum of its waypoints' pulls */
     double worst_error;     /* the greatest |r - p| at any of its waypoints, or 0 */
     uint32_t worst;         /* that waypoint */
-    bool is_stuck;          /* whether it still fails with hardly any smoothing */
+    bool is_stuck;          /* whether it has hardly any smoothing left */
     double basis[4][4];     /* entry [k][j] is control point j's share of the term in u^k, for u in [0, 1] */
     equation row;           /* unrelated to this span, but there are about as many rows as spans */
 } span;
@@ -81,6 +82,12 @@ void segdist__stretch_waypoints(smoother *fit);
 
 /* Whether a few samples of the polyline show that a span is too wide to follow it. */
 bool segdist__has_detail(const smoother *fit, const span *s);
+
+/* Whether t passes over most of the movement to or from that waypoint. */
+bool segdist__is_jitter(const smoother *fit, uint32_t number);
+
+/* The waypoint whose t is nearest to the given one. */
+waypoint *segdist__waypoint_near(const smoother *fit, double t);
 
 /* Replaces the matches by the nearest sequence that runs from 0 to `end` and never decreases. */
 void segdist__order_matches(const smoother *fit, double end);

@@ -183,6 +183,53 @@ TEST(noise_larger_than_the_tolerance_is_followed) {
     }
 }
 
+/* The noise is along the line too, so the fixes often turn straight back. */
+TEST(noise_that_reverses_the_line_is_followed) {
+    source from = source_seeded(295);
+    for (int round = 0; round < 6; round++) {
+        count = 0;
+        for (int i = 0; i < 50; i++) {
+            add_noisy(&from, i * 0.3, 0, 0.5 + 0.2 * round);
+        }
+        fit(1, false);
+    }
+}
+
+/* A spur that is driven exactly out and back makes a cusp, which the curve must turn round. */
+TEST(a_spur_of_under_ten_tolerances_is_followed) {
+    for (int round = 0; round < 8; round++) {
+        const double length = 3 + round / 2 * 2;
+        const double spacing = round % 2 ? 0.4 : 50;
+        start_at(-15, 0);
+        add_leg(0, 15, spacing);
+        add_leg(90, length, spacing);
+        add_leg(-90, length, spacing);
+        add_leg(0, 15, spacing);
+        fit(1, false);
+    }
+}
+
+/* The curve must pass within a quarter of a tolerance of the corner, and not a whole one, so it bends more.
+ */
+TEST(jitter_at_a_corner_makes_no_cusp) {
+    source from = source_seeded(296);
+    for (int degrees = 90; degrees <= 150; degrees += 30) {
+        double clean = NAN;
+        for (int round = 0; round < 12; round++) {
+            start_at(-20, 0);
+            for (int k = 0; k < (round > 0 ? 40 : 0); k++) {
+                const double angle = draw_real(&from, -PI, PI);
+                add(0.75 * cos(angle), 0.75 * sin(angle));
+            }
+            add(0, 0);
+            add_leg(degrees, 20, 20);
+            const double curvature = fit(1, false);
+            clean = round == 0 ? curvature : clean;
+            assert_true(curvature < 8 * clean);
+        }
+    }
+}
+
 /* The stop is at the start, in the middle or at the end, and is on the line or beside it. Its fixes are all
  * on the rim of the documented disc. A kink would have a radius of a few tolerances. */
 TEST(jitter_makes_no_kink) {
@@ -268,6 +315,20 @@ TEST(a_line_that_doubles_back_is_refused) {
     assert_int_equal(try_fit(1, true), SEGDIST_ERROR_DEGENERATE);
 }
 
+/* The spur is an arc with a radius of three tolerances, and the noise is a sixth of one. */
+TEST(a_noisy_line_that_doubles_back_round_a_bend_is_refused) {
+    source from = source_seeded(297);
+    for (int round = 0; round < 20; round++) {
+        start_at(-30, 0);
+        for (int i = -12; i <= 12; i++) {
+            const double angle = (12 - abs(i)) / 3.0;
+            add_noisy(&from, 3 - 3 * cos(angle), 3 * sin(angle), 1.0 / 6);
+        }
+        add(30, -5);
+        assert_int_equal(try_fit(1, false), SEGDIST_ERROR_DEGENERATE);
+    }
+}
+
 TEST(a_line_that_never_leaves_one_place_is_refused) {
     for (int closed = 0; closed < 2; closed++) {
         start_at(5.75, 5);
@@ -292,10 +353,14 @@ int main(void) {
         cmocka_unit_test(hairpins_turn_round),
         cmocka_unit_test(a_figure_of_eight_goes_straight_over_its_crossing),
         cmocka_unit_test(noise_larger_than_the_tolerance_is_followed),
+        cmocka_unit_test(noise_that_reverses_the_line_is_followed),
+        cmocka_unit_test(a_spur_of_under_ten_tolerances_is_followed),
+        cmocka_unit_test(jitter_at_a_corner_makes_no_cusp),
         cmocka_unit_test(jitter_makes_no_kink),
         cmocka_unit_test(repeated_vertices_change_nothing),
         cmocka_unit_test(scribbles_of_about_the_tolerance_are_followed),
         cmocka_unit_test(a_line_that_doubles_back_is_refused),
+        cmocka_unit_test(a_noisy_line_that_doubles_back_round_a_bend_is_refused),
         cmocka_unit_test(a_line_that_never_leaves_one_place_is_refused),
     };
     const int failures = RUN_TESTS(tests);

@@ -112,7 +112,7 @@ class Frame : public detail::Owner<segdist_frame> {
                                 "coordinate or count is too large");
         if (status == SEGDIST_ERROR_DEGENERATE)
             throw Error(status,
-                        "the line doubles back by more than the tolerance, or never leaves one place");
+                        "the line doubles back for ten tolerances, or never leaves one place");
         detail::checked_vertices(status, vertices,
                                  "there are no vertices, or the tolerance is not positive and finite");
     }

@@ -127,7 +127,7 @@ segdist_status explain_smoothing(segdist_status status) {
             "the tolerance is under 1e-7 of the line's length or 1e-12 of its "
             "coordinates, or a coordinate is too large");
     require(status != SEGDIST_ERROR_DEGENERATE,
-            "the vertices double back by more than the tolerance, or never leave one place");
+            "the vertices double back for ten tolerances, or never leave one place");
     return status;
 }
 
