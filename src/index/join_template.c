@@ -3,9 +3,11 @@
  * Each chain of the polyline walks the tree once, in stored order. A segment that is within reach of the
  * chain's box is set against a vector of edges at a time. Bounds on the distances from the four ends settle
  * nearly every pair, exact signs find those that cross, and the rest are decided one by one. Where lines are
- * to be distinct, a segment whose line has already matched is passed over without being measured. */
+ * to be distinct, a segment whose line has already matched is passed over without being measured, and so is
+ * a node that has only such lines. */
 #include "index/chain_template.h"
 #include "search/walk/point_target_template.h"
+#include "tree/line_lists.h"
 
 typedef struct line_join {
     const query_lines *lines;
@@ -139,11 +141,45 @@ INLINE walk_step take_for_point(void *self, target from, const measured_leaf *m,
     return take_matches(self, from, m, reach, find_for_point);
 }
 
+/* A tree that is being searched for a join. */
+typedef struct joined_tree {
+    const line_join *join;
+    const tree *tree;
+} joined_tree;
+
+/* Keeps all of a node's children, or none if every line below it has already matched. MANY_LINES and NO_LINES
+ * are never in the set. */
+INLINE unsigned children_unless_matched(const void *self, unsigned level, uint32_t number) {
+    const joined_tree *in = self;
+    const line_join *q = in->join;
+    if (!q->seen || !has_line_lists(in->tree))
+        return UINT16_MAX;
+    const int32_t *lines = lines_below(in->tree, level, number)->lines;
+    for (unsigned i = 0; i < FANOUT; i++)
+        if ((i == 0 || lines[i] != lines[0]) && entry_for(q->seen, q->line, lines[i])->query != q->line)
+            return UINT16_MAX;
+    return 0;
+}
+
+/* The trees are searched one by one, since the filter must know whose nodes it is asked about. */
+INLINE void search_unmatched(const line_join *q, target from, collector into) {
+    const tree *trees = q->lines->index->trees;
+    for (const tree *t = trees; t < trees + INDEX_TREES && !q->has_overflowed; t++) {
+        const joined_tree in = {q, t};
+        search(t, 1, from, (filter){.self = &in, .children = children_unless_matched}, into);
+    }
+}
+
 OUT_OF_LINE void join_point(line_join *q, size_t vertex) {
     q->chain.first = vertex;
-    search_from_point(q->lines->index->trees, INDEX_TREES, view_point(&q->lines->vertices, vertex),
-                      q->lines->max_distance, NO_FILTER,
-                      (collector){q, take_for_point, TREE_ORDER, false, NULL});
+    const tree *trees = q->lines->index->trees;
+    const segdist_point p = view_point(&q->lines->vertices, vertex);
+    const wide_point lanes = point_splat(p);
+    const collector into = {q, take_for_point, TREE_ORDER, false, NULL};
+    if (LIKELY(is_plain_query(trees, p)))
+        search_unmatched(q, point_target(&lanes, q->lines->max_distance), into);
+    else
+        WIDE(search_from_any_point)(trees, INDEX_TREES, p, q->lines->max_distance, NO_FILTER, into);
 }
 
 OUT_OF_LINE void join_edges(line_join *q, size_t first, size_t last) {
@@ -152,8 +188,8 @@ OUT_OF_LINE void join_edges(line_join *q, size_t first, size_t last) {
     for (; first < last && !q->has_overflowed; first += q->chain.edges) {
         segdist__load_chain(&q->chain, q->lines, first, last, max_distance);
         box_target_state from;
-        search(trees, INDEX_TREES, chain_target(&from, trees, &q->chain, reach_for(max_distance)), NO_FILTER,
-               (collector){q, take_for_chain, TREE_ORDER, false, NULL});
+        search_unmatched(q, chain_target(&from, trees, &q->chain, reach_for(max_distance)),
+                         (collector){q, take_for_chain, TREE_ORDER, false, NULL});
     }
 }
 

@@ -81,11 +81,27 @@ TEST(distinct_lines_measure_few_pairs_of_segments) {
     free(route);
 }
 
+/* Each of the two lines has about 190 leaves, and all of both are within the limit. */
+TEST(distinct_lines_skip_the_nodes_of_lines_that_have_matched) {
+    for (size_t i = 0; i < VERTICES; i++) {
+        line[i] = xy((double)i, (double)(i % 2));
+    }
+    const segdist_points view = segdist_points_interleaved(line, VERTICES);
+    segdist_index *index;
+    assert_int_equal(segdist_index_create_lines(&view, (const int32_t[]){0, 3000, VERTICES}, 2, NULL, &index),
+                     SEGDIST_OK);
+    for (int32_t count = 1; count <= 2; count++) {
+        assert_in_range(work_of_join(index, count, 1e4, SEGDIST_SEARCH_DISTINCT_LINES).leaves, 2, 40);
+    }
+    segdist_index_destroy(index);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_line_that_approaches_the_map_enters_few_leaves),
         cmocka_unit_test(long_edges_enter_only_the_leaves_along_them),
         cmocka_unit_test(distinct_lines_measure_few_pairs_of_segments),
+        cmocka_unit_test(distinct_lines_skip_the_nodes_of_lines_that_have_matched),
     };
     return RUN_TESTS(tests);
 }
