@@ -85,6 +85,24 @@ def test_ties_and_k_are_exact(rng):
         assert joined["d"].tolist() == pytest.approx([squares[i][j] ** 0.5 for i, j in rows_of(joined)])
 
 
+@pytest.mark.parametrize("exclusive", [False, True])
+def test_a_few_queries_of_polygons_with_many_vertices(rng, exclusive):
+    """These are joined without a region. Dividing the edges of the boxes keeps them on the lattice."""
+    left, right = on_lattice(rng, 27), on_lattice(rng, 18)
+    right = np.array([*right, shapely.box(-60, 3, 4, 67), shapely.box(4, 3, 68, 67), *left[:9]], object)
+    squares = np.array(exact_squares(left, right), object)
+    if exclusive:
+        for i, j in zip(*np.nonzero(squares == 0)):
+            squares[i, j] = np.inf if shapely.equals(left[i], right[j]) else 0
+    right[18:20] = shapely.segmentize(right[18:20], 1 / 16)
+    for limits in (np.full(len(left), np.inf), np.arange(len(left)) % 3):
+        joined = segdist.sjoin_nearest(
+            frame(left), frame(right), "inner", limits, distance_col="d", exclusive=exclusive
+        )
+        assert rows_of(joined) == nearest_rows(np.where(squares <= limits[:, None] ** 2, squares, np.inf).tolist())
+        assert joined["d"].tolist() == pytest.approx([squares[i, j] ** 0.5 for i, j in rows_of(joined)])
+
+
 @pytest.mark.parametrize("scale", [1, 2.0**-1070, 2.0**300])
 def test_many_points_tie_on_a_grid(scale):
     """There are more points than vertices, and most are as near to two or four of the roads."""

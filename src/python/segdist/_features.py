@@ -77,9 +77,8 @@ class Features:
 
     def checked(self) -> "Features":
         """Names the place of a bad coordinate, which the C library's status would not."""
-        good = np.abs(self.vertices) <= _MAX_COORDINATE
-        if not good.all():
-            vertex = int(np.argmin(good)) // 2
+        if not -_MAX_COORDINATE <= self.vertices.min(initial=0) <= self.vertices.max(initial=0) <= _MAX_COORDINATE:
+            vertex = int(np.argmin(np.abs(self.vertices) <= _MAX_COORDINATE)) // 2
             place = f"vertex {vertex}" if self.is_single else f"feature {self.feature_of_vertex(vertex)}"
             found = tuple(self.vertices[vertex].tolist())
             raise ValueError(f"{self.name}: expected finite coordinates up to 1e100, got {found} in {place}")

@@ -172,7 +172,7 @@ def _neighbours_in_degrees(index: Map, given: Features, queries: Queries, k: int
 
 
 def neighbours(index: Map, queries: Queries, k: int) -> Neighbours:
-    """Each query's k nearest features, and all that tie with the kth. The index must be solid and unedited."""
+    """Each query's k nearest features, and all that tie with the kth. The index must be unedited."""
     k, given = min(k, max(len(index._input), 1)), queries.geometries
     if index._space.semi_axes is not None:
         return (

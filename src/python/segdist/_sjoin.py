@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ from segdist._systems import Space, Use
 from segdist._tables import shapely
 
 _Positions = NDArray[np.int64]
+# A region costs more than a join the other way round if its rings have over so many vertices for each of the queries'.
+_RING_VERTICES_A_QUERY = 4
 
 
 def _check_frames(left: Any, right: Any, how: str) -> None:
@@ -44,9 +47,9 @@ def _space_of(queries: Queries, right: Geometries, planar: bool) -> Space:
     return space
 
 
-def _indexed(given: Geometries, space: Space, threads: int) -> Map:
+def _indexed(given: Geometries, space: Space, threads: int, *, solid: bool = True) -> Map:
     index = Map()
-    index._build(features_of(given) if isinstance(given, Points) else given, space, threads, solid=True)
+    index._build(features_of(given) if isinstance(given, Points) else given, space, threads, solid=solid)
     return index
 
 
@@ -63,9 +66,30 @@ def _pairs_within(queries: Queries, right: Geometries, space: Space, threads: in
     if not is_symmetric or _cost_to_index(right) <= _cost_to_index(left):
         query, feature = _joins.within(_indexed(right, space, threads), True, queries).T
         return query, feature
-    feature, query = _joins.within(_indexed(left, space, threads), True, Queries(right, queries.limits)).T
+    swapped = Queries(right, queries.limits, queries.kinds[::-1])
+    feature, query = _joins.within(_indexed(left, space, threads), True, swapped).T
     keys = np.sort(query << 32 | feature)
     return keys >> 32, keys & 0xFFFFFFFF
+
+
+def _neighbours(queries: Queries, right: Geometries, space: Space, threads: int, k: int) -> _joins.Neighbours:
+    """A few queries do not repay a region of large polygons.
+
+    A join the other way round then finds what each query meets, and one that meets nothing is nearest to an outline.
+    """
+    ring_vertices = 0 if isinstance(right, Points) else int(np.diff(right.parts) @ right.has_role(RING))
+    is_few = _cost_to_index(queries.geometries) * _RING_VERTICES_A_QUERY < ring_vertices
+    if k > 1 or space.semi_axes is not None or not is_few:
+        return _joins.neighbours(_indexed(right, space, threads), queries, k)
+    query, feature = _pairs_within(replace(queries, limits=np.zeros(1)), right, space, threads)
+    others = queries.only(np.bincount(query, minlength=len(queries)) == 0)
+    apart = _joins.neighbours(_indexed(right, space, threads, solid=False), others, 1)
+    places = np.searchsorted(apart.query, query)
+    return _joins.Neighbours(
+        np.insert(apart.query, places, query),
+        np.insert(apart.feature, places, feature),
+        np.insert(apart.distance, places, 0),
+    )
 
 
 def _kinds(left: Any, right: Any) -> tuple[Kinds, Kinds]:
@@ -195,10 +219,10 @@ def sjoin_nearest(
     k = positive_integer(k, "k")
     given, targets = _read(left, "left"), _read(right, "right")
     queries = Queries(given, read_limits(math.inf if max_distance is None else max_distance, given, "max_distance"))
-    index = _indexed(targets, _space_of(queries, targets, planar), threads)
+    space = _space_of(queries, targets, planar)
     if exclusive:
         queries = Queries(queries.geometries, queries.limits, _kinds(left, right))
-    query, feature, distance = _joins.neighbours(index, queries, k)
+    query, feature, distance = _neighbours(queries, targets, space, threads, k)
     if how == "left":
         query, feature, distance = _with_unmatched(len(left), query, (feature, -1), (distance, math.nan))
     joined = _joined(left, right, query, feature, lsuffix, rsuffix)
