@@ -214,7 +214,25 @@ static bool doubles_back_at(const smoother *fit, const waypoint *tip) {
     return gaps <= LEG_STEPS * MEAN_LEG_GAP;
 }
 
+/* A closed line that keeps this near to one straight line goes out and comes back, however short it is. One
+ * whose corners turn by at most 150 degrees is at least 0.4 wide. */
+#define FLAT_WIDTH 0.1
+
+static bool is_flat(const smoother *fit) {
+    const waypoint *const end = fit->waypoints + fit->segment_count;
+    segdist_point farthest = {0, 0};
+    for (const waypoint *w = fit->waypoints; w < end; w++)
+        farthest = dot(w->point, w->point) > dot(farthest, farthest) ? w->point : farthest;
+    const double most = FLAT_WIDTH * norm(farthest);
+    for (const waypoint *w = fit->waypoints; w < end; w++)
+        if (fabs(cross(farthest, w->point)) > most)
+            return false;
+    return true;
+}
+
 bool segdist__doubles_back(const smoother *fit) {
+    if (fit->closed && is_flat(fit))
+        return true;
     const span *s = fit->spans;
     for (const waypoint *w = fit->waypoints; w < fit->waypoints + fit->segment_count; w++) {
         while (w->t > s[1].t)

@@ -310,9 +310,11 @@ TEST(a_line_that_doubles_back_is_refused) {
         add(0, -40);
         assert_int_equal(try_fit(1, round >= 12), SEGDIST_ERROR_DEGENERATE);
     }
-    start_at(0, 0);
-    add(30, 0);
-    assert_int_equal(try_fit(1, true), SEGDIST_ERROR_DEGENERATE);
+    for (int length = 3; length <= 30; length *= 10) {
+        start_at(0, 0);
+        add(length, 0);
+        assert_int_equal(try_fit(1, true), SEGDIST_ERROR_DEGENERATE);
+    }
 }
 
 /* The spur is an arc with a radius of three tolerances, and the noise is a sixth of one. */
