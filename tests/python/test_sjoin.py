@@ -85,6 +85,17 @@ def test_ties_and_k_are_exact(rng):
         assert joined["d"].tolist() == pytest.approx([squares[i][j] ** 0.5 for i, j in rows_of(joined)])
 
 
+def test_a_large_k_keeps_its_ties(rng):
+    """Each feature is two points, so a search finds some features twice."""
+    points, pairs = rng.integers(0, 20, (9, 2)), rng.integers(0, 20, (300, 2, 2))
+    squares = ((points[:, None, None] - pairs) ** 2).sum(axis=-1).min(axis=-1)
+    left, right = frame(shapely.points(points)), frame(shapely.multipoints(pairs))
+    for k, limit in ((3, np.inf), (150, np.inf), (300, np.inf), (150, 4)):
+        joined = segdist.sjoin_nearest(left, right, max_distance=limit, distance_col="d", k=k)
+        assert rows_of(joined) == nearest_rows(np.where(squares <= limit**2, squares, np.inf).tolist(), k)
+        assert joined["d"].tolist() == pytest.approx([squares[row] ** 0.5 for row in rows_of(joined)])
+
+
 @pytest.mark.parametrize("exclusive", [False, True])
 def test_a_few_queries_of_polygons_with_many_vertices(rng, exclusive):
     """These are joined without a region. Dividing the edges of the boxes keeps them on the lattice."""

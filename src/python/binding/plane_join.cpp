@@ -5,6 +5,9 @@ namespace {
 // Making a region costs about as much as going round its rings for so many points.
 constexpr size_t POINTS_FOR_A_REGION = 200;
 
+// A search fills every place that it is given, so a huge k with a small limit must not start with many.
+constexpr size_t FIRST_NEIGHBOURS = 32;
+
 // A polygon of a query, which is about to be asked about `count` points. A point on a ring may go either way,
 // since the search of the outlines has found its segment.
 class QueryPolygon {
@@ -231,7 +234,27 @@ void PlaneSearch::add_ties(const Separation &last, std::vector<Neighbour> &rows)
     }
 }
 
-// The features at distance 0 all tie, so they are listed together. The others are then found one by one.
+// Appends a point's nearest features until `count` have been found, or there are no more. Each search passes
+// over all that were found before, so it asks for as many again.
+void PlaneSearch::add_nearest_to_point(size_t count, std::vector<Neighbour> &rows) {
+    const segdist_point p = queries().vertices()[parts()[0].first];
+    while (found().size() < count) {
+        hits_.resize(std::min(count - found().size(), std::max(found().size(), FIRST_NEIGHBOURS)));
+        const segdist_search search = filter(SEGDIST_SEARCH_DISTINCT_LINES);
+        check(segdist_index_search(map().index(), p, limit(), hits_.size(), &search, hits_.data()));
+        for (const segdist_hit &hit : hits_) {
+            if (hit.segment < 0)
+                return;
+            if (has_found(feature_of(hit.line)))
+                continue;
+            add_found(feature_of(hit.line));
+            rows.push_back({static_cast<int64_t>(query()), feature_of(hit.line), hit.distance});
+        }
+    }
+}
+
+// The features at distance 0 all tie, so they are listed together. A point then finds all but the last of the
+// others in a few searches, and other queries find them one by one.
 void PlaneSearch::neighbours(size_t query, size_t k, std::vector<Neighbour> &rows) {
     if (!start(query))
         return;
@@ -246,6 +269,10 @@ void PlaneSearch::neighbours(size_t query, size_t k, std::vector<Neighbour> &row
     for (const int32_t feature : found())
         rows.push_back({static_cast<int64_t>(query), feature, 0});
 
+    if (next && found().size() + 1 < k && parts().size() == 1 && parts()[0].count == 1) {
+        add_nearest_to_point(k - 1, rows);
+        next = nearest_outline();
+    }
     while (next && found().size() < k) {
         const int32_t feature = feature_of(next->item.line);
         if (!has_found(feature)) {

@@ -30,6 +30,7 @@ class PlaneSearch : JoinSearch {
     std::optional<Nearest> nearest_to_part(Range part, double distance);
     std::optional<Nearest> nearest_outline();
     void add_outlines_within(double distance);
+    void add_nearest_to_point(size_t count, std::vector<Neighbour> &rows);
     void add_ties(const Separation &last, std::vector<Neighbour> &rows);
 
     const std::vector<Enclosed> &enclosed(double clearance);
@@ -38,6 +39,7 @@ class PlaneSearch : JoinSearch {
     void list_enclosed(Range rings, double clearance);
     void add_enclosed(double clearance);
 
+    std::vector<segdist_hit> hits_;
     std::vector<int32_t> features_;
     std::vector<Enclosed> enclosed_;
     std::vector<segdist_item> items_ = std::vector<segdist_item>(64);
