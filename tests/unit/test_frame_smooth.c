@@ -198,7 +198,7 @@ TEST(noise_that_reverses_the_line_is_followed) {
 /* A spur that is driven exactly out and back makes a cusp, which the curve must turn round. */
 TEST(a_spur_of_under_ten_tolerances_is_followed) {
     for (int round = 0; round < 8; round++) {
-        const double length = 3 + round / 2 * 2;
+        const double length = 3 + round - round % 2;
         const double spacing = round % 2 ? 0.4 : 50;
         start_at(-15, 0);
         add_leg(0, 15, spacing);

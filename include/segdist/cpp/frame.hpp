@@ -111,8 +111,7 @@ class Frame : public detail::Owner<segdist_frame> {
             throw Error(status, "the tolerance is too small for the line's length or coordinates, or a "
                                 "coordinate or count is too large");
         if (status == SEGDIST_ERROR_DEGENERATE)
-            throw Error(status,
-                        "the line doubles back for ten tolerances, or never leaves one place");
+            throw Error(status, "the line doubles back for ten tolerances, or never leaves one place");
         detail::checked_vertices(status, vertices,
                                  "there are no vertices, or the tolerance is not positive and finite");
     }
