@@ -68,7 +68,8 @@
 enum { CUSP_SAMPLES = 8 };
 
 /* A span that fails with less smoothing than the first of these is stuck, and under the second it is
- * hopeless. A corner of 150 degrees needs about 1.5, and down to 0.3 if the line jitters there. */
+ * hopeless. A corner of 150 degrees needs about 1.5, and down to 0.3 if the line jitters there. No line
+ * is known to be hopeless, but the limit makes certain that the rounds end. */
 #define STUCK_SMOOTHING 0.15
 #define LEAST_SMOOTHING 0.02
 
@@ -270,8 +271,8 @@ static verdict tighten_span(const smoother *fit, span *s) {
         s->smoothing = greater(allowed, s->smoothing / 2);
     }
     s->is_stuck = s->smoothing < STUCK_SMOOTHING;
-    if (s->smoothing < LEAST_SMOOTHING)
-        return HOPELESS;
+    if (s->smoothing < LEAST_SMOOTHING) /* coverage: never true */
+        return HOPELESS;                /* coverage: never run */
     return s->is_stuck ? STUCK : TIGHTENED;
 }
 
@@ -298,8 +299,8 @@ static segdist_status run_rounds(smoother *fit, const segdist_options *options) 
         const verdict found = tighten_spans(fit);
         if (found == FINISHED)
             return SEGDIST_OK;
-        if (found == HOPELESS)
-            return SEGDIST_ERROR_DEGENERATE;
+        if (found == HOPELESS)               /* coverage: never true */
+            return SEGDIST_ERROR_DEGENERATE; /* coverage: never run */
         if (found == STUCK)
             segdist__stretch_waypoints(fit);
         if (!refine_spans(fit, options))

@@ -37,6 +37,40 @@ TEST(every_kind_of_map_matches_brute_force) {
     }
 }
 
+/* Line k runs along y = k % ROWS, so the second half repeat the first and are in the tree of duplicates. Each
+ * node has several of them. The queries are a point and an edge on y = 0, and the limit is a whole number. */
+TEST(long_lines_match_once_each) {
+    enum { ROWS = 6, LINES = 2 * ROWS, LENGTH = 300 };
+    static segdist_point vertices[LINES * LENGTH];
+    int32_t offsets[LINES + 1] = {0};
+    for (int k = 0; k < LINES; k++) {
+        offsets[k + 1] = (k + 1) * LENGTH;
+        for (int i = 0; i < LENGTH; i++) {
+            vertices[k * LENGTH + i] = xy(i / 64.0, k % ROWS);
+        }
+    }
+    const segdist_points map = segdist_points_interleaved(vertices, COUNT_OF(vertices));
+    const segdist_points queries = segdist_points_interleaved(vertices + 150, 3);
+    const segdist_search search = {sizeof search, SEGDIST_SEARCH_DISTINCT_LINES, NULL, NULL};
+    segdist_index *index;
+    assert_int_equal(segdist_index_create_lines(&map, offsets, LINES, NULL, &index), SEGDIST_OK);
+    for (int limit = 0; limit < ROWS; limit++) {
+        segdist_match matches[2 * LINES];
+        size_t total;
+        assert_int_equal(segdist_index_join(index, &queries, (const int32_t[]){0, 1, 3}, 2, limit, &search,
+                                            COUNT_OF(matches), matches, &total),
+                         SEGDIST_OK);
+        assert_int_equal(total, 4 * (limit + 1));
+        unsigned found[2] = {0, 0};
+        for (size_t i = 0; i < total; i++) {
+            found[matches[i].query_line] |= 1U << matches[i].line;
+        }
+        const unsigned rows = (2U << limit) - 1;
+        assert_true(found[0] == (rows | rows << ROWS) && found[1] == found[0]);
+    }
+    segdist_index_destroy(index);
+}
+
 /* Unit steps along a row of a grid: on its lines, where every pair ties, and half a cell from them. */
 TEST(lines_along_a_grid_tie_with_the_limit) {
     enum { COUNT = 200, VERTICES = 70 };
@@ -346,6 +380,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hard_polylines_match_brute_force),
         cmocka_unit_test(every_kind_of_map_matches_brute_force),
+        cmocka_unit_test(long_lines_match_once_each),
         cmocka_unit_test(lines_along_a_grid_tie_with_the_limit),
         cmocka_unit_test(both_end_on_crossings_are_found),
         cmocka_unit_test(distinct_lines_borrow_a_block_only_for_more_than_256),
