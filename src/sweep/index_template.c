@@ -46,7 +46,7 @@ INLINE unsigned steps_near_segment(void *search, const drifting_box own[RUN_VECT
 }
 
 OUT_OF_LINE bool counts_when_sliding(sweeper *s, uint32_t step, segment_ends segment) {
-    const posed_shape start = posed_at(&s->own, step), end = posed_at(&s->own, step + 1);
+    const posed_shape start = posed_at(&s->own, step);
     const moving_shape *moving = moving_in(s, step);
     const double margin = s->job->margin;
     const double clearance = lesser(WIDE(pose_to_segment)(&start, segment, margin, NULL), margin);
@@ -54,9 +54,11 @@ OUT_OF_LINE bool counts_when_sliding(sweeper *s, uint32_t step, segment_ends seg
         greater(greater(largest_coordinate(segment.a), largest_coordinate(segment.b)),
                 greater(greater(moving->motion.magnitude, margin), start.shape->size * 0.7071));
     const double allowance = SLIDING_SHARE * magnitude;
-    if (clearance < 2 * allowance && (clearance == 0 || WIDE(pose_to_segment)(&end, segment, 0, NULL) == 0))
+    if (clearance < 2 * allowance &&
+        (clearance == 0 || WIDE(move_meets_segment)(&start, pose_at(&s->own, step + 1), segment)))
         return true;
-    return WIDE(slides_within)(moving, start.at.axis, segment, greater(clearance - allowance, 0), magnitude);
+    return clearance > allowance &&
+           WIDE(slides_within)(moving, start.at.axis, segment, clearance - allowance, magnitude);
 }
 
 /* Finds the collision with a segment in a step. Only the first pose can have a segment inside the outline

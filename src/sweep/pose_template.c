@@ -1,5 +1,6 @@
 /* Tests one pose against one target exactly. A sweep needs that when it tests only poses, and to describe a
- * collision at a whole time, where the two may be much nearer than the margin. */
+ * collision at a whole time, where the two may be much nearer than the margin. It also tests a straight move
+ * exactly, for a sliding shape that is too near a segment for rounded gaps to tell which side it is on. */
 #include "sweep/pose_template.h"
 
 #include "shape/kernels.h"
@@ -34,6 +35,33 @@ double WIDE(pose_to_segment)(const posed_shape *own, segment_ends segment, doubl
         out->normal = point_lane(found.normal, 0);
     }
     return meets ? 0 : wide_lane(found.distance, 0);
+}
+
+/* Whether p is strictly inside the quadrilateral between two places of an edge. */
+static bool is_swept_over(segdist_point p, segment_ends before, segment_ends after) {
+    const segdist_point corners[] = {before.a, before.b, after.b, after.a, before.a};
+    int sides = 0;
+    for (unsigned i = 0; i < 4; i++)
+        sides += SINGLE(side)(p, corners[i], corners[i + 1]);
+    return sides == 4 || sides == -4;
+}
+
+/* A segment that meets the area that an edge sweeps either meets that area's outline or is wholly inside it.
+ */
+bool WIDE(move_meets_segment)(const posed_shape *from, placement to, segment_ends segment) {
+    const segdist_shape *shape = from->shape;
+    for (uint32_t i = 0; i < shape->edge_count; i++) {
+        const segment_ends before = {placed_vertex(shape, from->at, i),
+                                     placed_vertex(shape, from->at, i + 1)};
+        const segment_ends after = {placed_vertex(shape, to, i), placed_vertex(shape, to, i + 1)};
+        const segment_ends outline[] = {{before.a, after.a}, after, {after.b, before.b}};
+        for (unsigned k = 0; k < 3; k++)
+            if (SINGLE(pair_intersects)(outline[k], segment))
+                return true;
+        if (is_swept_over(segment.a, before, after))
+            return true;
+    }
+    return false;
 }
 
 double WIDE(pose_to_shape)(const posed_shape *own, const posed_shape *other, double max_distance,

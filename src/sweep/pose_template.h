@@ -21,6 +21,10 @@ double WIDE(pose_to_segment)(const posed_shape *own, segment_ends segment, doubl
 double WIDE(pose_to_shape)(const posed_shape *own, const posed_shape *other, double max_distance,
                            segdist_collision *out);
 
+/* Whether a shape that starts clear of a segment meets it on a straight move to the placement `to`, which has
+ * the same axis. It takes time in proportion to the vertices. */
+bool WIDE(move_meets_segment)(const posed_shape *from, placement to, segment_ends segment);
+
 /* Whether p is inside a shape whose steps would not notice that. */
 INLINE bool hides_point(const posed_shape *s, segdist_point p) {
     return s->shape->closed && !is_one_piece(s->shape) &&

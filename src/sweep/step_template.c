@@ -184,14 +184,17 @@ INLINE bool search_outlines(outline_search *s, double until) {
 
 /* The shape stays within 3 magnitudes of where it starts. The coordinates of a segment that reaches much
  * farther would round by more than the margin allows for, so it is cut short, on a line whose offset is
- * accurate. */
-INLINE void make_segment(segment_ends s, segdist_point origin, double magnitude, piece *out) {
+ * accurate. Returns false if all of it is too far to matter, since its distance in magnitudes might then
+ * overflow. */
+INLINE bool make_segment(segment_ends s, segdist_point origin, double magnitude, piece *out) {
     out->count = same_point(s.a, s.b) ? 1 : 2;
     const segdist_point along = out->count == 1 ? (segdist_point){1, 0} : segdist__direction(s.a, s.b);
     const segdist_point left = quarter_turn(along), right = times(left, -1);
     segdist_point ends[] = {minus(s.a, origin), minus(s.b, origin)};
-    if (UNLIKELY(largest_coordinate(minus(s.b, s.a)) > 8 * magnitude)) {
+    if (UNLIKELY(greater(largest_coordinate(ends[0]), largest_coordinate(ends[1])) > 8 * magnitude)) {
         const double most = 4 * magnitude;
+        if (SINGLE(distance)(origin, s.a, s.b) > most)
+            return false;
         segdist_line_relation start;
         SINGLE(relate)(origin, s.a, s.b, &start);
         for (unsigned i = 0; i < 2; i++)
@@ -200,6 +203,7 @@ INLINE void make_segment(segment_ends s, segdist_point origin, double magnitude,
     }
     set_lanes(out->corners, (segdist_point[]){ends[0], ends[1], ends[0], ends[1]});
     set_lanes(out->normals, (segdist_point[]){right, left, right, left});
+    return true;
 }
 
 INLINE double magnitude_of(const moving_shape *m) { return m->motion.magnitude + m->shape->size; }
@@ -268,8 +272,8 @@ bool WIDE(step_to_segment)(const moving_shape *own, segment_ends segment, double
                            segdist_collision *out) {
     outline_search s;
     const double magnitude = start_search(&s, own, NULL, margin);
-    make_segment(segment, own->motion.start.origin, magnitude, &s.pieces[OTHER]);
-    return find_contact(&s, own, &segment, latest, out);
+    return make_segment(segment, own->motion.start.origin, magnitude, &s.pieces[OTHER]) &&
+           find_contact(&s, own, &segment, latest, out);
 }
 
 bool WIDE(step_to_shape)(const moving_shape *own, const moving_shape *other, double margin, double latest,
@@ -284,7 +288,9 @@ bool WIDE(step_to_shape)(const moving_shape *own, const moving_shape *other, dou
 bool WIDE(slides_within)(const moving_shape *own, segdist_point axis, segment_ends segment, double reach,
                          double magnitude) {
     outline_search s;
-    make_segment(segment, own->motion.start.origin, start_search(&s, own, NULL, reach), &s.pieces[OTHER]);
+    if (!make_segment(segment, own->motion.start.origin, start_search(&s, own, NULL, reach),
+                      &s.pieces[OTHER]))
+        return false;
     s.encounter.tolerance = NOISE_SHARE * (magnitude + LEAST_MAGNITUDE);
     s.stretch = dot(axis, own->motion.start.axis);
     s.reach = reach;

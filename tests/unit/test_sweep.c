@@ -1,6 +1,8 @@
 /* Sweeps against brute force, and the cases whose answers mathematics gives. */
 #include "harness.h"
 
+#include <fenv.h>
+
 #include "check_sweep.h"
 #include "trials.h"
 
@@ -146,6 +148,64 @@ TEST(a_sliding_shape_leaves_and_follows_what_it_rests_on_but_never_sinks) {
     shape_model_destroy(box);
 }
 
+/* Each point is on its wall in decimals, and less than a rounding to its left in doubles. */
+TEST(a_sliding_shape_that_starts_within_a_rounding_of_a_wall_cannot_pass_through) {
+    static const struct {
+        segdist_point wall[2], p;
+    } cases[] = {{{{-1.1, -2.3}, {0.2, 2.5}}, {-0.58000000000000007, -0.37999999999999989}},
+                 {{{-2.7, -3}, {1.2, 0.7}}, {-2.31, -2.63}},
+                 {{{-1, -2.7}, {2.1, 1.3}}, {0.85999999999999988, -0.30000000000000027}},
+                 {{{-1.8, -2.7}, {0.6, 0.8}}, {-1.56, -2.35}}};
+    shape_model *dot = shape_model_create(&(segdist_point){0, 0}, 1, 0, NULL);
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        const segdist_point wall[] = {cases[i / 2].wall[i % 2], cases[i / 2].wall[1 - i % 2]},
+                            p = cases[i / 2].p;
+        shape_model *rod = shape_model_create(wall, 2, SEGDIST_SHAPE_OPEN, NULL);
+        const pose rightwards[] = {facing(p.x, p.y, 0), facing(p.x + 1, p.y, 0)},
+                   leftwards[] = {facing(0, 0, 0), facing(-1, 0, 0)};
+        assert_true(sweep_past(wall, 1, (mover){dot, rightwards, 2}, 0.25, sliding).time == 0);
+        assert_true(sweep_past_post(p, (mover){rod, leftwards, 2}, 0.25, sliding).time == 0);
+        shape_model_destroy(rod);
+    }
+    shape_model_destroy(dot);
+}
+
+TEST(a_sliding_shape_hits_a_post_in_its_path_however_small_the_margin) {
+    shape_model *dot = shape_model_create(&(segdist_point){0, 0}, 1, 0, NULL);
+    for (int k = 1; k < 10; k++) {
+        const pose poses[] = {facing(-1, -3, 0), facing(k, 3 * k, 0)};
+        const double time = sweep_past_post(xy(0, 0), (mover){dot, poses, 2}, 1e-20, sliding).time;
+        assert_true(time <= 1.0 / (k + 1) && time > 1.0 / (k + 1) - 1e-7);
+    }
+    shape_model_destroy(dot);
+}
+
+TEST(a_sliding_rod_may_leave_a_post_that_it_all_but_touches) {
+    shape_model *rod = shape_model_create((const segdist_point[]){{-1, 0}, {1, 0}}, 2, 0, NULL);
+    const pose poses[] = {facing(0, 1e-13, 0), facing(0, 1, 0)};
+    assert_true(sweep_past_post(xy(0, 0), (mover){rod, poses, 2}, 0.25, sliding).time == INFINITY);
+    shape_model_destroy(rod);
+}
+
+/* A point at the origin has no scale of its own, so in the step's units these targets would overflow. */
+TEST(a_target_far_beyond_a_tiny_step_raises_no_exception) {
+    shape_model *dot = shape_model_create(&(segdist_point){0, 0}, 1, 0, NULL);
+    const pose poses[] = {facing(0, 0, 1), facing(0, 0, 0), facing(0, 0, 0), facing(1e-95, 1e-95, 0)};
+    const segdist_point ends[] = {{-1e100, 1e80}, {1e100, 1e80}, {1e-100, 2e-100}, {1e-100, 2e-100}};
+    for (size_t i = 0; i < 2; i++) {
+        segdist_index *index = index_of_ends(ends + 2 * i, 1, NULL);
+        const sweep_scene scene = {index, ends + 2 * i, NULL, 1};
+        feclearexcept(FE_ALL_EXCEPT);
+        const segdist_collision turning = find_collision(&scene, (mover){dot, poses, 4}, 0, 0);
+        const segdist_collision straight =
+            find_collision(&scene, (mover){dot, poses + 1, 3}, 1e-105, SEGDIST_SEARCH_SLIDING);
+        assert_false(fetestexcept(FE_INVALID | FE_DIVBYZERO));
+        assert_true(turning.time == INFINITY && straight.time == INFINITY);
+        segdist_index_destroy(index);
+    }
+    shape_model_destroy(dot);
+}
+
 TEST(an_other_waits_at_its_last_pose_and_moves_no_further_than_the_sweep) {
     shape_model *car = box_model(-2.5, 2.5, 1);
     pose poses[150];
@@ -250,6 +310,10 @@ int main(void) {
         cmocka_unit_test(gears_of_many_teeth_meet_where_brute_force_says),
         cmocka_unit_test(of_tiles_that_are_met_together_the_lowest_number_wins),
         cmocka_unit_test(a_sliding_shape_leaves_and_follows_what_it_rests_on_but_never_sinks),
+        cmocka_unit_test(a_sliding_shape_that_starts_within_a_rounding_of_a_wall_cannot_pass_through),
+        cmocka_unit_test(a_sliding_shape_hits_a_post_in_its_path_however_small_the_margin),
+        cmocka_unit_test(a_sliding_rod_may_leave_a_post_that_it_all_but_touches),
+        cmocka_unit_test(a_target_far_beyond_a_tiny_step_raises_no_exception),
         cmocka_unit_test(an_other_waits_at_its_last_pose_and_moves_no_further_than_the_sweep),
         cmocka_unit_test(of_others_that_are_met_together_the_lowest_number_wins_and_ends_the_sweep),
         cmocka_unit_test(a_corner_may_circle_a_post_just_beyond_the_margin),
