@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(segdist VERSION 1.1.0 DESCRIPTION "Exact and fast point-to-segment queries" LANGUAGES C)
+project(segdist VERSION 1.2.0 DESCRIPTION "Exact and fast point-to-segment queries" LANGUAGES C)
 
 option(SEGDIST_BUILD_SHARED "Build the shared library" ON)
 option(SEGDIST_BUILD_STATIC "Build the static library" ON)

@@ -22,7 +22,7 @@
 
 /* The release that these headers belong to; segdist_version() names the library that is running. */
 #define SEGDIST_VERSION_MAJOR 1
-#define SEGDIST_VERSION_MINOR 1
+#define SEGDIST_VERSION_MINOR 2
 #define SEGDIST_VERSION_PATCH 0
 
 /* Marks an exported function. Programs need no dllimport, so one header suits the DLL and the archive. */
@@ -56,7 +56,7 @@ enum {
  * @since 1.0 */
 SEGDIST_API const char *segdist_status_message(segdist_status status);
 
-/** The running library's release, such as "1.1.0".
+/** The running library's release, such as "1.2.0".
  * @since 1.0 */
 SEGDIST_API const char *segdist_version(void);
 
