@@ -109,8 +109,8 @@ static int32_t accept_one(void *context, size_t query, int32_t segment, int32_t 
     return segment == *(const int32_t *)context;
 }
 
-/* From inside a ring all its nodes are about as near, so they are all open at once. */
-TEST(a_full_frontier_loses_no_node) {
+/* From inside a ring all its nodes are about as near. */
+TEST(a_filter_finds_any_one_segment_of_a_ring) {
     enum { RING = 20000 };
     source from = source_seeded(44);
     segdist_point *ends = make_shape(&from, SCATTERED, RING);
@@ -128,6 +128,29 @@ TEST(a_full_frontier_loses_no_node) {
     }
     index_model_destroy(&model);
     free(ends);
+}
+
+/* Each node has a few long segments whose boxes hold the point, and its other leaves are far away. So all the
+ * nodes wait at once. */
+TEST(a_frontier_that_overflows_loses_no_node) {
+    enum { MANY = 20000 };
+    static segdist_point ends[MANY][2];
+    source from = source_seeded(48);
+    for (size_t i = 0; i < MANY; i++) {
+        const double x = draw_real(&from, -100, 100);
+        const double y = draw_real(&from, -100, 100);
+        const double reach = i % 100 == 0 ? 101 : 0.1;
+        ends[i][0] = xy(x - reach, y - reach);
+        ends[i][1] = xy(x + reach, y + reach);
+    }
+    index_model model = index_model_of_pairs(ends[0], MANY, NULL);
+    for (int32_t wanted = 7; wanted < MANY; wanted += 997) {
+        segdist_hit hit;
+        const segdist_search search = {sizeof search, 0, accept_one, &wanted};
+        assert_int_equal(segdist_index_search(model.index, xy(1, 2), INFINITY, 1, &search, &hit), SEGDIST_OK);
+        assert_int_equal(hit.segment, wanted);
+    }
+    index_model_destroy(&model);
 }
 
 /* A point on a segment, as nearly as rounding allows, or one of its ends. */
@@ -241,7 +264,8 @@ int main(void) {
         cmocka_unit_test(filters_and_distinct_lines_match_brute_force),
         cmocka_unit_test(duplicates_are_sieved_too),
         cmocka_unit_test(distinct_lines_are_right_after_edits),
-        cmocka_unit_test(a_full_frontier_loses_no_node),
+        cmocka_unit_test(a_filter_finds_any_one_segment_of_a_ring),
+        cmocka_unit_test(a_frontier_that_overflows_loses_no_node),
         cmocka_unit_test(rays_to_and_from_the_segments_match_brute_force),
         cmocka_unit_test(scattered_rays_on_a_large_map_give_the_bits_of_single_ones),
         cmocka_unit_test(a_disc_that_slides_along_a_fine_wall_matches_brute_force),

@@ -36,6 +36,31 @@ TEST(every_kind_of_map_matches_the_oracle) {
     }
 }
 
+/* Cells here have thin polygons on both sides of one that covers them, or more broad ones than thin. */
+TEST(streets_under_and_over_districts_match_the_oracle) {
+    const size_t count = 400;
+    source from = source_seeded(7);
+    polygons streets = crossing_streets(count, 0.25), set = {0};
+    for (size_t i = 0; i < count; i++) {
+        for (size_t corner = 0; corner < 4; corner++) {
+            add_vertex(&set, streets.vertices[streets.ring_offsets[i] + corner]);
+        }
+        end_ring(&set);
+        end_polygon(&set);
+        if (i >= count / 2 && i % 4 == 0) {
+            const double edge = (double)i;
+            add_vertex(&set, xy(edge, -6000));
+            add_vertex(&set, xy(edge, 6000));
+            add_vertex(&set, xy(-9000, 0));
+            end_ring(&set);
+            end_polygon(&set);
+        }
+    }
+    check_map(&set, 0, &from, 20 + scaled(100));
+    polygons_destroy(&set);
+    polygons_destroy(&streets);
+}
+
 /* Coordinates far apart in size, all but equal, or so small that their products underflow. */
 TEST(maps_of_any_scale_and_place_match_the_oracle) {
     static const struct {
@@ -127,6 +152,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hard_scenes_match_the_oracle),
         cmocka_unit_test(every_kind_of_map_matches_the_oracle),
+        cmocka_unit_test(streets_under_and_over_districts_match_the_oracle),
         cmocka_unit_test(maps_of_any_scale_and_place_match_the_oracle),
         cmocka_unit_test(no_point_falls_between_neighbours_in_a_tiling),
         cmocka_unit_test(the_gradient_is_the_limit_of_finite_differences),
