@@ -128,10 +128,12 @@ configure_sanitized() {
         "$runnable_only" -DCMAKE_C_FLAGS="-O1 -fno-inline -gline-tables-only -fno-sanitize-recover=all $2" "${@:3}"
 }
 
-# The tests and the fuzzers, under the address and undefined-behaviour sanitizers. Clang 14's ASan misreports the
-# copies that it makes of structs which are passed by value, so it is told to make none.
+# The tests and the fuzzers, under the address and undefined-behaviour sanitizers. Clang 14 optimises away the
+# copies of structs that are passed by value, and its ASan then misreports them. So it is told to make none of its own, and to
+# leave uses after scope to GCC, in the stage platforms.
 build_asan() {
-    configure_sanitized asan '-fsanitize=address,undefined,float-cast-overflow -mllvm -asan-redzone-byval-args=0' \
+    local quirks='-mllvm -asan-redzone-byval-args=0 -fno-sanitize-address-use-after-scope'
+    configure_sanitized asan "-fsanitize=address,undefined,float-cast-overflow $quirks" \
         -DSEGDIST_BUILD_FUZZERS=ON -DCMAKE_EXE_LINKER_FLAGS=-Wno-unused-command-line-argument
     compile asan all
 }

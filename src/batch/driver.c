@@ -151,6 +151,8 @@ OUT_OF_LINE void run_planned(const batch_job *job, const segdist_options *option
 void segdist__run_batch(const batch_job *job, const segdist_options *options) {
     ASSERT(job->memory_size % CACHE_LINE == 0);
     const size_t count = job->points->count;
+    if (count == 0) /* The output may then be NULL, to which C forbids adding even 0. */
+        return;
     if (count < MIN_SORTED && count < job->thread_share && job->memory_size == 0)
         job->answer(job->context, &(query_run){job->points, NULL, 0, count}, 0);
     else

@@ -127,6 +127,10 @@ compare_build clang-O0 -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS=-O0
 # Makefiles and Ninja order the linker's flags differently.
 generator='Unix Makefiles' compare_reckless_build gcc -march=native
 
+check "the unit tests build with GCC's ASan" build_unit_tests gcc-asan -DCMAKE_BUILD_TYPE=None \
+    -DSEGDIST_INTERNAL_NO_AVX512=ON -DCMAKE_C_FLAGS='-Og -fno-inline -g1 -fsanitize=address'
+check "no use after scope" run_unit_tests gcc-asan 0.02 -R avx2
+
 check "the unit tests build for Arm" build_unit_tests arm "${arm_build[@]}"
 # A single query under NEON is the portable code, so these cover that too. Threads and allocation have no
 # code of their own for Arm.
