@@ -47,6 +47,11 @@ INLINE wide_mask are_within_range(wide_point p) {
     return wide_at_most(wide_abs(p.x), limit) & wide_at_most(wide_abs(p.y), limit);
 }
 
+/* Whether a view is of doubles, with each y right after its x. */
+INLINE bool has_pairs(const segdist_points *view) {
+    return view->type == SEGDIST_F64 && (const char *)view->x + sizeof(double) == view->y;
+}
+
 typedef enum layout { REPEATED, INTERLEAVED, COLUMNS, FLOAT_COLUMNS, SCATTERED } layout;
 
 INLINE layout layout_of(const segdist_points *view) {
@@ -56,8 +61,7 @@ INLINE layout layout_of(const segdist_points *view) {
         return view->stride == sizeof(float) ? FLOAT_COLUMNS : SCATTERED;
     if (view->stride == sizeof(double))
         return COLUMNS;
-    bool adjacent = (const char *)view->x + sizeof(double) == view->y;
-    return adjacent && view->stride == sizeof(segdist_point) ? INTERLEAVED : SCATTERED;
+    return has_pairs(view) && view->stride == sizeof(segdist_point) ? INTERLEAVED : SCATTERED;
 }
 
 /* Loads LANES consecutive points from a view whose layout_of is `kind`. */

@@ -29,12 +29,25 @@ INLINE interval bound_segments_from_box(const void *self, wide_ends s, unsigned 
     return (interval){square_to_segment(&from->box, halved(s)), wide_splat(BEYOND_REACH)};
 }
 
+/* GCC copies a struct in halves of vectors, and a later load of a whole one then waits for both stores. */
+INLINE void copy_box(oriented_box *to, const oriented_box *b) {
+    to->centre.x = b->centre.x;
+    to->centre.y = b->centre.y;
+    to->axis.x = b->axis.x;
+    to->axis.y = b->axis.y;
+    to->half.x = b->half.x;
+    to->half.y = b->half.y;
+}
+
 /* Fills in *from and returns its target. The box must be the same in every lane. A tree whose frame is turned
  * or scaled always gets the thorough bound, since `upright` is not in its axes. */
 INLINE target box_target(box_target_state *from, const tree *t, const oriented_box *b, double reach,
                          bool is_thorough) {
-    *from =
-        (box_target_state){*b, *b, upright_around(b), wide_splat(0.5), is_thorough || !is_plain(&t->frame)};
+    copy_box(&from->box, b);
+    copy_box(&from->in_frame, b);
+    from->upright = upright_around(b);
+    from->half_scale = wide_splat(0.5);
+    from->is_thorough = is_thorough || !is_plain(&t->frame);
     if (UNLIKELY(!is_plain(&t->frame))) {
         const wide_point centre = point_splat(in_frame(&t->frame, point_lane(b->centre, 0), 1));
         from->in_frame = (oriented_box){centre, point_splat(turned_into(&t->frame, point_lane(b->axis, 0))),

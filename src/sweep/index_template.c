@@ -121,22 +121,34 @@ INLINE unsigned lanes_along_axes(const oriented_box *b, centred_segment s) {
 /* Only a long walk repays the whole bound, which also sees a long segment that passes a corner of the box. */
 OUT_OF_LINE unsigned slots_near_leg(const segment_sweep *s, const leaf *l) {
     unsigned slots = 0;
-    if (LIKELY(!s->target.is_thorough)) {
-        UNROLLED_BY_4
-        for (unsigned i = 0; i < LEAF_SIZE; i += LANES)
-            slots |= lanes_along_axes(&s->target.box, centred(leaf_ends(l, i), s->sweeper.limit)) << i;
-        return slots;
-    }
     for (unsigned i = 0; i < LEAF_SIZE; i += LANES)
         slots |= near_bits(&s->sweeper, square_to_segment(&s->target.box, halved(leaf_ends(l, i))), i);
     return slots;
 }
 
-OUT_OF_LINE void list_slots(segment_sweep *among, uint32_t leaf_number, unsigned slots) {
+/* Sets a leaf's segments against the leg's box a vector at a time, and each that is near it against all the
+ * runs. */
+OUT_OF_LINE void list_slots(segment_sweep *among, uint32_t leaf_number, unsigned held) {
     sweeper *s = &among->sweeper;
     const leaf *l = tree_leaf(among->tree, leaf_number);
-    FOR_EACH_BIT (i, slots) {
-        const centred_segment segment = centred(ends_splat(leaf_segment(l, i)), s->limit);
+    double x[LEAF_SIZE], y[LEAF_SIZE], half_x[LEAF_SIZE], half_y[LEAF_SIZE], limits[LEAF_SIZE];
+    unsigned slots = 0;
+    UNROLLED_BY_4
+    for (unsigned i = 0; i < LEAF_SIZE; i += LANES) {
+        const centred_segment segments = centred(leaf_ends(l, i), s->limit);
+        wide_store(x + i, segments.middle.x);
+        wide_store(y + i, segments.middle.y);
+        wide_store(half_x + i, segments.half.x);
+        wide_store(half_y + i, segments.half.y);
+        wide_store(limits + i, segments.limit);
+        slots |= lanes_along_axes(&among->target.box, segments) << i;
+    }
+    if (UNLIKELY(among->target.is_thorough) && slots != 0)
+        slots &= slots_near_leg(among, l);
+    FOR_EACH_BIT (i, slots & held) {
+        const centred_segment segment = {point_splat((segdist_point){x[i], y[i]}),
+                                         point_splat((segdist_point){half_x[i], half_y[i]}),
+                                         wide_splat(limits[i])};
         unsigned runs = 0;
         UNROLLED
         for (unsigned run = 0; run < LEG_RUNS; run += LANES) {
@@ -166,7 +178,7 @@ INLINE walk_step take_slots(void *self, target from, const measured_leaf *m, wid
     if (s->leaves > s->most_leaves)
         *reach = wide_splat(-UNBOUNDED);
     else
-        list_slots(s, m->number, slots_near_leg(s, leaf_of(m)) & m->kept);
+        list_slots(s, m->number, m->kept);
     return GO_ON;
 }
 

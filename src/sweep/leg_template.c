@@ -1,8 +1,8 @@
 /* Puts boxes around a shape in motion.
  *
  * Most poses of a sweep are read here and nowhere else, so this is its inner loop. Each lane takes one run,
- * and keeps the range of the shape's centre and of its axis as it reads the run's poses. The run's box is
- * turned as the shape is in its middle, or else as the shape travels, so that it stays slim.
+ * and keeps the range of the shape's origin, and how far its axis swings, as it reads the run's poses. The
+ * run's box is turned as the shape is in its middle, or else as the shape travels, so that it stays slim.
  *
  * Between poses, the bounds rest on one fact. In a step that turns by the angle a, each point of the shape
  * stays within a / 8 of its arc's length from where it would be if it moved steadily along its chord. With c
@@ -12,6 +12,7 @@
 
 #include "segment/load_template.h"
 #include "shape/placed_template.h"
+#include "simd/rows.h"
 
 /* Where the centre of a shape's box is, and the axis of the pose that puts it there. */
 typedef struct wide_pose {
@@ -31,6 +32,10 @@ INLINE wide_box box_holding(wide_box b, wide_box more) {
     return (wide_box){{wide_min(b.low.x, more.low.x), wide_min(b.low.y, more.low.y)},
                       {wide_max(b.high.x, more.high.x), wide_max(b.high.y, more.high.y)}};
 }
+
+/* For an axis that is used as given. One step of Newton's method leaves its length within 4e-13 of 1, which
+ * MAGNITUDE_SLACK covers. */
+INLINE wide_point nearer_to_unit(wide_point axis) { return point_times(axis, 1 - axis_excess(axis) * 0.5); }
 
 /* Bounds the bulge from the lengths of the changes in the centre and the axis, or from bounds on them. The
  * 0.126 is an eighth, with room for axes that are not quite of unit length. */
@@ -65,79 +70,107 @@ INLINE oriented_box box_of_range(wide_box range, wide_point start, wide_point ax
 
 /* Reads a pose of each lane's run from views of doubles. */
 typedef struct run_reader {
-    wide_point centre;
-    wide safe;
     segdist_placements poses;
     ptrdiff_t origins[LANES], axes[LANES]; /* The byte at which each lane's run starts, in each view. */
 } run_reader;
 
-INLINE wide_point read_points(const segdist_points *view, const ptrdiff_t starts[LANES], uint32_t i) {
+/* Whether the poses are laid out as in an array of structs, or two of points: each y follows its x, and the
+ * two views have one stride. */
+INLINE bool are_paired(const segdist_placements *poses) {
+    return has_pairs(&poses->origins) && has_pairs(&poses->axes) &&
+           poses->origins.stride == poses->axes.stride;
+}
+
+INLINE wide_point read_points(const segdist_points *view, bool is_paired, const ptrdiff_t starts[LANES],
+                              uint32_t i) {
     const char *first_x = (const char *)view->x + (ptrdiff_t)i * view->stride;
     const char *first_y = (const char *)view->y + (ptrdiff_t)i * view->stride;
+    const void *pairs[LANES];
     double x[LANES], y[LANES];
     UNROLLED
     for (unsigned lane = 0; lane < LANES; lane++) {
-        memcpy(&x[lane], first_x + starts[lane], sizeof(double));
+        pairs[lane] = first_x + starts[lane];
+        memcpy(&x[lane], pairs[lane], sizeof(double));
         memcpy(&y[lane], first_y + starts[lane], sizeof(double));
     }
-    return (wide_point){wide_of_doubles(x), wide_of_doubles(y)};
+    return is_paired ? wide_gather_pairs(pairs) : (wide_point){wide_of_doubles(x), wide_of_doubles(y)};
 }
 
-/* Returns false unless all are good, with axes that are used as given. `are_alike` says that the two views
- * have one stride, as they do in an array of structs. */
-INLINE bool read_poses(const run_reader *from, bool are_alike, uint32_t i, wide_pose *out) {
-    const wide_point origin = read_points(&from->poses.origins, from->origins, i);
-    out->axis = read_points(&from->poses.axes, are_alike ? from->origins : from->axes, i);
-    if (UNLIKELY(!mask_all(wide_at_most(point_size(origin), from->safe) & are_unit_axes(out->axis))))
-        return false;
-    out->centre = turned_from(origin, from->centre, out->axis);
-    return true;
+/* Sums of squares over the poses that have been read. A NaN stays in a sum, so one test at the end serves
+ * them all. Both start above 0, since a subnormal sum is slow on some processors. */
+typedef struct pose_sums {
+    wide origins, excesses;
+} pose_sums;
+
+#define NO_POSES ((pose_sums){wide_splat(1), wide_splat(0x1p-100)})
+
+/* Returns true only if all the poses are good, with axes that are used as given. The margins cover the
+ * roundings. */
+INLINE bool are_surely_plain(pose_sums sums, const segdist_shape *shape) {
+    const double safe = safe_origin(shape) * 0.999;
+    return mask_all(wide_at_most(sums.origins, wide_splat(safe * fabs(safe))) &
+                    wide_at_most(sums.excesses, wide_splat(AXIS_TOLERANCE * AXIS_TOLERANCE * 0.999)));
 }
 
-/* Sets the box around `length` poses in each lane, or returns false as read_poses does. */
-INLINE bool bound_lanes(const run_reader *from, bool are_alike, const segdist_shape *shape, uint32_t length,
-                        bool moves, oriented_box *out) {
-    wide_pose middle, last;
-    if (!read_poses(from, are_alike, (length - 1) / 2, &middle) ||
-        !read_poses(from, are_alike, length - 1, &last))
+typedef struct wide_placement {
+    wide_point origin, axis;
+} wide_placement;
+
+INLINE wide_placement read_poses(const run_reader *from, bool is_paired, uint32_t i, pose_sums *sums) {
+    const wide_point origin = read_points(&from->poses.origins, is_paired, from->origins, i);
+    const wide_point axis =
+        read_points(&from->poses.axes, is_paired, is_paired ? from->origins : from->axes, i);
+    const wide excess = wide_mul_add(axis.x, axis.x, wide_mul_add(axis.y, axis.y, wide_splat(-1)));
+    sums->origins = wide_mul_add(origin.x, origin.x, wide_mul_add(origin.y, origin.y, sums->origins));
+    sums->excesses = wide_mul_add(excess, excess, sums->excesses);
+    return (wide_placement){origin, axis};
+}
+
+/* Sets the box around `length` poses in each lane. Unless they `are_checked`, it returns false if any needs a
+ * closer look. */
+INLINE bool bound_lanes(const run_reader *from, bool is_paired, bool are_checked, const segdist_shape *shape,
+                        uint32_t length, bool moves, oriented_box *out) {
+    pose_sums sums = NO_POSES;
+    const wide_placement middle = read_poses(from, is_paired, (length - 1) / 2, &sums);
+    const wide_placement last = read_poses(from, is_paired, length - 1, &sums);
+    /* These two give the box its axis, so they are tested before anything can overflow. */
+    if (UNLIKELY(!are_surely_plain(sums, shape)) && !are_checked)
         return false;
     const wide_point zero = {wide_splat(0), wide_splat(0)}, half = point_splat(slack_half_of(shape));
-    /* One step of Newton's method leaves the axis's length within 4e-13 of 1, which MAGNITUDE_SLACK covers.
-     */
-    const wide_point facing = point_times(turned_from(zero, point_splat(shape->axis), middle.axis),
-                                          1 - axis_excess(middle.axis) * 0.5);
-    const wide_point travel = point_minus(last.centre, middle.centre), axis = axis_for(facing, half, travel);
-    wide_box range = box_around((wide_ends){zero, in_axes(travel, axis)});
-    wide_box axes = box_around((wide_ends){middle.axis, last.axis});
-    UNROLLED
-    for (uint32_t i = 0; i + 1 < RUN_POSES; i++) {
-        wide_pose p;
-        if (i == (length - 1) / 2 || i + 1 >= length)
+    const wide_point facing = turned_from(zero, point_splat(shape->axis), nearer_to_unit(middle.axis));
+    const wide_point axis = axis_for(facing, half, point_minus(last.origin, middle.origin));
+    const wide_point start = in_axes(middle.origin, axis);
+    wide_box range = box_around((wide_ends){start, in_axes(last.origin, axis)});
+    wide squared_swing = padded_square(point_minus(last.axis, middle.axis));
+    for (uint32_t i = 0; i + 1 < length; i++) {
+        if (i == (length - 1) / 2)
             continue;
-        if (!read_poses(from, are_alike, i, &p))
-            return false;
-        const wide_point w = in_axes(point_minus(p.centre, middle.centre), axis);
+        const wide_placement p = read_poses(from, is_paired, i, &sums);
+        const wide_point w = in_axes(p.origin, axis);
         range = box_holding(range, (wide_box){w, w});
-        axes = box_holding(axes, (wide_box){p.axis, p.axis});
+        squared_swing = wide_max(squared_swing, padded_square(point_minus(p.axis, middle.axis)));
     }
-    const wide_point below = point_minus(middle.axis, axes.low), above = point_minus(axes.high, middle.axis);
-    const wide swing = length_of((wide_point){wide_max(below.x, above.x), wide_max(below.y, above.y)});
-    const wide bulge = moves ? bulge_of(half, point_size(point_minus(range.high, range.low)),
-                                        length_of(point_plus(below, above)))
-                             : zero.x;
-    *out =
-        box_of_range(range, middle.centre, axis,
-                     plus_turned_half((wide_point){bulge, bulge}, swung(half, swing), in_axes(facing, axis)));
+    if (UNLIKELY(!are_surely_plain(sums, shape)) && !are_checked)
+        return false;
+    /* The centre strays from where the middle's axis would put it by up to the swing times its own distance.
+     */
+    const wide swing = wide_sqrt(squared_swing);
+    const wide stray = swing * (fabs(shape->centre.x) + fabs(shape->centre.y));
+    const wide shift = point_size(point_minus(range.high, range.low)) + 2 * stray;
+    const wide margin = moves ? stray + bulge_of(half, shift, 2 * swing) : stray;
+    *out = box_of_range(
+        (wide_box){point_minus(range.low, start), point_minus(range.high, start)},
+        turned_from(middle.origin, point_splat(shape->centre), middle.axis), axis,
+        plus_turned_half((wide_point){margin, margin}, swung(half, swing), in_axes(facing, axis)));
     return true;
 }
 
 /* For a leg in views of doubles. A last run that is short starts early instead, so that every lane reads as
- * many poses. Returns false if a pose needs a closer look. Its origin does if the sum of its coordinates'
- * sizes is over `safe`. */
-OUT_OF_LINE bool bound_plain_runs(const trajectory *leg, uint32_t runs, bool moves, double safe,
+ * many poses. Returns false as bound_lanes does. */
+OUT_OF_LINE bool bound_plain_runs(const trajectory *leg, uint32_t runs, bool moves, bool are_checked,
                                   run_boxes *out) {
     const uint32_t length = fewer(leg->count, RUN_POSES);
-    run_reader from = {point_splat(leg->shape->centre), wide_splat(safe), *leg->poses, {0}, {0}};
+    run_reader from = {*leg->poses, {0}, {0}};
     for (uint32_t run = 0; run < runs; run += LANES) {
         UNROLLED
         for (unsigned lane = 0; lane < LANES; lane++) {
@@ -147,11 +180,9 @@ OUT_OF_LINE bool bound_plain_runs(const trajectory *leg, uint32_t runs, bool mov
             from.axes[lane] = position * from.poses.axes.stride;
         }
         oriented_box b;
-        /* The commonest case gets a copy of its own, which is unrolled and keeps its addresses in registers.
-         */
-        if (!(length == RUN_POSES && from.poses.origins.stride == from.poses.axes.stride
-                  ? bound_lanes(&from, true, leg->shape, RUN_POSES, moves, &b)
-                  : bound_lanes(&from, false, leg->shape, length, moves, &b)))
+        /* The commonest layout gets a copy of its own. */
+        if (!(are_paired(leg->poses) ? bound_lanes(&from, true, are_checked, leg->shape, length, moves, &b)
+                                     : bound_lanes(&from, false, are_checked, leg->shape, length, moves, &b)))
             return false;
         wide_store(out->x + run, b.centre.x);
         wide_store(out->y + run, b.centre.y);
@@ -167,10 +198,7 @@ OUT_OF_LINE bool bound_plain_runs(const trajectory *leg, uint32_t runs, bool mov
 static void bound_listed(const segdist_shape *shape, const placement *poses, uint32_t count, uint32_t runs,
                          bool moves, run_boxes *out) {
     const segdist_placements views = view_of_poses(poses, count);
-    const bool are_plain =
-        bound_plain_runs(&(trajectory){shape, &views, 0, count}, runs, moves, UNBOUNDED, out);
-    ASSERT(are_plain);
-    (void)are_plain;
+    (void)bound_plain_runs(&(trajectory){shape, &views, 0, count}, runs, moves, true, out);
 }
 
 /* Copies the good poses, with floats widened and axes normalised, and bounds the copy. */
@@ -190,7 +218,7 @@ OUT_OF_LINE uint32_t bound_copied_runs(const trajectory *leg, uint32_t runs, boo
 uint32_t WIDE(bound_runs)(const trajectory *leg, uint32_t runs, bool moves, run_boxes *out) {
     ASSERT(leg->count <= runs * RUN_STEPS + 1);
     const bool are_doubles = leg->poses->origins.type == SEGDIST_F64 && leg->poses->axes.type == SEGDIST_F64;
-    if (LIKELY(are_doubles && bound_plain_runs(leg, runs, moves, safe_origin(leg->shape), out)))
+    if (LIKELY(are_doubles && bound_plain_runs(leg, runs, moves, false, out)))
         return leg->count;
     return bound_copied_runs(leg, runs, moves, out);
 }
@@ -240,37 +268,46 @@ void WIDE(enclose_runs)(const run_boxes *boxes, uint32_t runs, oriented_box *out
     *out = box_of_range(range, middle.centre, axis, zero);
 }
 
+/* Reads the poses at consecutive times of a run, one in each lane, and normalises their axes. */
+INLINE wide_pose poses_from(const trajectory *run, bool is_paired, uint32_t time) {
+    size_t positions[LANES];
+    ptrdiff_t starts[LANES];
+    UNROLLED
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        positions[lane] = position_at(run, time + lane);
+        starts[lane] = (ptrdiff_t)positions[lane] * run->poses->origins.stride;
+    }
+    const segdist_points *origins = &run->poses->origins, *axes = &run->poses->axes;
+    const wide_point origin =
+        is_paired ? read_points(origins, true, starts, 0) : gather_listed(origins, positions);
+    wide_point axis = is_paired ? read_points(axes, true, starts, 0) : gather_listed(axes, positions);
+    axis = LIKELY(mask_all(are_unit_axes(axis))) ? nearer_to_unit(axis) : unit_along(axis);
+    return (wide_pose){turned_from(origin, point_splat(run->shape->centre), axis), axis};
+}
+
+INLINE void bound_steps_of(const trajectory *run, bool is_paired, bool moves, drifting_box out[RUN_VECTORS]) {
+    const wide_point zero = {wide_splat(0), wide_splat(0)}, half = point_splat(slack_half_of(run->shape));
+    for (uint32_t i = 0; i < RUN_POSES; i += LANES) {
+        const wide_pose from = poses_from(run, is_paired, i);
+        const wide_pose to = moves ? poses_from(run, is_paired, i + 1) : from;
+        const wide_point shift = point_minus(to.centre, from.centre);
+        const wide_point drift = point_times(shift, wide_splat(0.5));
+        const wide swing = point_size(point_minus(to.axis, from.axis));
+        const wide slack =
+            wide_mul_add(point_size(from.centre) + point_size(shift), wide_splat(MAGNITUDE_SLACK),
+                         bulge_of(half, point_size(shift), swing));
+        out[i / LANES] = (drifting_box){{point_plus(from.centre, drift),
+                                         turned_from(zero, point_splat(run->shape->axis), from.axis),
+                                         widened(swung(half, swing), slack)},
+                                        drift};
+    }
+}
+
 void WIDE(bound_steps)(const trajectory *t, uint32_t time, bool moves, drifting_box out[RUN_VECTORS]) {
-    const segdist_shape *shape = t->shape;
     const trajectory run = leg_of(t, time, RUN_POSES);
-    const segdist_points origins = t->poses->origins, axes = t->poses->axes;
-    const bool is_strided = run.count == RUN_POSES && origins.type == SEGDIST_F64 && axes.type == SEGDIST_F64;
-    /* The last pose of a run starts no step of it, so what follows that pose is only there to be loaded. */
-    double x[RUN_POSES + 1], y[RUN_POSES + 1], axis_x[RUN_POSES + 1], axis_y[RUN_POSES + 1];
-    x[RUN_POSES] = y[RUN_POSES] = axis_x[RUN_POSES] = axis_y[RUN_POSES] = 0;
-    for (uint32_t i = 0; i < RUN_POSES; i += LANES) {
-        const size_t position = position_at(&run, i), left = run.first + run.count - position;
-        const wide_point origin =
-            is_strided ? load_strided(&origins, position) : gather_points(&origins, position, left);
-        const wide_point axis =
-            unit_along(is_strided ? load_strided(&axes, position) : gather_points(&axes, position, left));
-        const wide_point centre = turned_from(origin, point_splat(shape->centre), axis);
-        wide_store(x + i, centre.x);
-        wide_store(y + i, centre.y);
-        wide_store(axis_x + i, axis.x);
-        wide_store(axis_y + i, axis.y);
-    }
-    const wide_point zero = {wide_splat(0), wide_splat(0)}, half = point_splat(slack_half_of(shape));
-    for (uint32_t i = 0; i < RUN_POSES; i += LANES) {
-        const wide_point from = points_at(x, y, i), axis = points_at(axis_x, axis_y, i);
-        const wide_point shift = point_minus(points_at(x, y, i + moves), from),
-                         drift = point_times(shift, wide_splat(0.5));
-        const wide swing = point_size(point_minus(points_at(axis_x, axis_y, i + moves), axis));
-        const wide slack = wide_mul_add(point_size(from) + point_size(shift), wide_splat(MAGNITUDE_SLACK),
-                                        bulge_of(half, point_size(shift), swing));
-        out[i / LANES] =
-            (drifting_box){{point_plus(from, drift), turned_from(zero, point_splat(shape->axis), axis),
-                            widened(swung(half, swing), slack)},
-                           drift};
-    }
+    /* The commonest case gets a copy of its own, in which the compiler knows every lane's position. */
+    if (run.count == RUN_POSES && are_paired(t->poses))
+        bound_steps_of(&(trajectory){run.shape, run.poses, run.first, RUN_POSES}, true, moves, out);
+    else
+        bound_steps_of(&run, false, moves, out);
 }

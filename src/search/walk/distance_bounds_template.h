@@ -104,7 +104,7 @@ INLINE wide square_between(wide_box u, wide_box v) {
 /* The coordinates of w along a unit axis and to its left. They are within 12u of |w|, if w and the axis
  * were rounded. */
 INLINE wide_point in_axes(wide_point w, wide_point axis) {
-    return (wide_point){wide_mul_add(w.x, axis.x, w.y * axis.y), wide_mul_add(w.y, axis.x, -w.x * axis.y)};
+    return (wide_point){wide_mul_add(w.x, axis.x, w.y * axis.y), wide_mul_add(w.y, axis.x, -(w.x * axis.y))};
 }
 
 /* A key that is certainly no greater than distance^2. */
