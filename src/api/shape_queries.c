@@ -59,18 +59,28 @@ static void answer_index_run(void *context, const query_run *run, size_t offset)
     kernels()->index_contacts(job->index, &job->contacts, run, offset);
 }
 
-segdist_status segdist_index_contact(const segdist_index *index, const segdist_shape *shape,
-                                     const segdist_placements *at, double max_distance,
-                                     const segdist_search *search, segdist_contact *out) {
+OUT_OF_LINE segdist_status contact_in_packets(const segdist_index *index, const segdist_shape *shape,
+                                              const segdist_placements *at, double max_distance,
+                                              const segdist_search *search, segdist_contact *out) {
     index_batch job;
-    if (!index || !read_batch(shape, at, max_distance, search, out, &job.contacts))
+    if (!read_batch(shape, at, max_distance, search, out, &job.contacts))
         return SEGDIST_ERROR_ARGUMENT;
-    const bool is_yes_or_no = max_distance == 0 || job.contacts.search.flags & SEGDIST_SEARCH_ANY;
-    if (job.contacts.at.origins.count == 1 && is_yes_or_no && kernels()->pose_contact(index, &job.contacts))
-        return SEGDIST_OK;
     job.index = index;
     run_placements(index, &job.contacts, answer_index_run, &job);
     return SEGDIST_OK;
+}
+
+segdist_status segdist_index_contact(const segdist_index *index, const segdist_shape *shape,
+                                     const segdist_placements *at, double max_distance,
+                                     const segdist_search *search, segdist_contact *out) {
+    segdist_search known;
+    if (!index || !shape || !is_limit(max_distance) || !read_search(search, SEGDIST_SEARCH_ANY, &known))
+        return SEGDIST_ERROR_ARGUMENT;
+    const bool is_yes_or_no = max_distance == 0 || known.flags & SEGDIST_SEARCH_ANY;
+    if (is_yes_or_no && out && is_one_placement(at) &&
+        kernels()->pose_contact(index, &(single_pose){shape, max_distance, &known, out}, at))
+        return SEGDIST_OK;
+    return contact_in_packets(index, shape, at, max_distance, search, out);
 }
 
 typedef struct region_batch {

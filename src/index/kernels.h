@@ -47,9 +47,18 @@ typedef void farthest_kernel(const segdist_index *index, const segdist_points *p
 /* `offset` is the position in the batch of the first origin of the run's view. */
 typedef void index_contacts_kernel(const segdist_index *index, const contact_batch *job, const query_run *run,
                                    size_t offset);
-/* Answers a batch of one placement that has SEGDIST_SEARCH_ANY or a max_distance of 0. Returns false, and may
- * have written anything, if that needs index_contacts. */
-typedef bool pose_contact_kernel(const segdist_index *index, const contact_batch *job);
+/* The arguments of a call for one placement that has SEGDIST_SEARCH_ANY or a max_distance of 0. */
+typedef struct single_pose {
+    const segdist_shape *shape;
+    double max_distance;
+    const segdist_search *search;
+    segdist_contact *out;
+} single_pose;
+
+/* Returns false, and may have written anything, if the call needs index_contacts. `given` satisfies
+ * is_one_placement. */
+typedef bool pose_contact_kernel(const segdist_index *index, const single_pose *job,
+                                 const segdist_placements *given);
 typedef size_t select_kernel(const segdist_index *index, const segdist_shape *shape, double max_distance,
                              const element_search *asked, size_t capacity, segdist_item *out);
 /* The line must have a vertex, and all of them in range. */

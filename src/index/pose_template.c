@@ -15,46 +15,54 @@
 #include "simd/floats.h"
 #include "tree/sketch.h"
 
+/* `box` holds the shape and the caller's limit round it. Its axis is only as near unit length as the
+ * placement's, and its half sides allow for that. */
 typedef struct pose_search {
-    placed_shape placed;
-    wide_point half; /* The half sides of its box, widened by the caller's limit. */
-    const contact_batch *job;
+    oriented_box box;
+    const single_pose *job;
+    placement at;
     int budget; /* How many more leaves may be entered, or segments tested. It is negative if the search gave
                    up. */
     bool has_met;
 } pose_search;
 
 /* The set of a vector of segments that no axis separates from the box: neither of its own, nor the segment's
- * normal. Both are doubled, so that the segment's middle and its half need no halving. */
-INLINE unsigned segments_near_box(const pose_search *s, wide_ends ends) {
-    const oriented_box *b = &s->placed.box;
-    const wide_point a = point_minus(ends.a, b->centre), d = point_minus(ends.b, ends.a);
-    const wide_point middle = in_axes(point_plus(point_plus(a, a), d), b->axis), along = in_axes(d, b->axis);
-    const wide_point extent = point_abs(along);
-    const wide_point half = widened(point_plus(s->half, s->half), (extent.x + extent.y) * SIZE_DOUBT);
+ * normal. Both are doubled, so that the segment's middle and its half need no halving. Most leaves have
+ * nothing near, so the normal is tried only if the box's axes leave something. */
+INLINE unsigned segments_near_box(const oriented_box *b, wide_ends ends) {
+    const wide_point twice_centre = point_plus(b->centre, b->centre);
+    const wide_point middle = in_axes(point_minus(point_plus(ends.a, ends.b), twice_centre), b->axis);
+    const wide_point along = in_axes(point_minus(ends.b, ends.a), b->axis), extent = point_abs(along);
+    const wide doubt = wide_splat(SIZE_DOUBT), length = extent.x + extent.y;
+    const wide_point half = {wide_mul_add(length, doubt, b->half.x + b->half.x),
+                             wide_mul_add(length, doubt, b->half.y + b->half.y)};
+    const wide_mask are_near = wide_at_most(wide_abs(middle.x) - extent.x, half.x) &
+                               wide_at_most(wide_abs(middle.y) - extent.y, half.y);
+    if (LIKELY(!mask_any(are_near)))
+        return 0;
     const wide across = wide_abs(wide_mul_add(middle.x, along.y, -(middle.y * along.x)));
-    return mask_bits(
-        wide_at_most(wide_abs(middle.x), half.x + extent.x) &
-        wide_at_most(wide_abs(middle.y), half.y + extent.y) &
-        wide_at_most(across, wide_mul_add(half.x, extent.y,
-                                          wide_mul_add(half.y, extent.x, wide_splat(ESTIMATE_FLOOR)))));
+    return mask_bits(are_near & wide_at_most(across, wide_mul_add(half.x, extent.y,
+                                                                  wide_mul_add(half.y, extent.x,
+                                                                               wide_splat(ESTIMATE_FLOOR)))));
 }
 
 /* Tests some of a leaf's slots exactly, and keeps the lowest number that is met. */
 OUT_OF_LINE walk_step test_slots(pose_search *s, const leaf *l, unsigned slots) {
-    const contact_batch *job = s->job;
+    const single_pose *job = s->job;
+    placed_shape placed;
+    place_shape_once(&placed, job->shape, s->at);
     FOR_EACH_BIT (i, slots) {
         if ((s->has_met && job->out->segment < l->segment[i]) ||
-            (job->search.accept &&
-             !is_accepted(&(element_search){&job->search, 0}, l->segment[i], l->line[i])))
+            (job->search->accept &&
+             !is_accepted(&(element_search){job->search, 0}, l->segment[i], l->line[i])))
             continue;
         const segment_ends ends = leaf_segment(l, i);
         segdist_point common;
         int32_t edge;
-        if (WIDE(meet_one_segment)(&s->placed, &ends, &common, &edge)) {
+        if (WIDE(meet_one_segment)(&placed, &ends, &common, &edge)) {
             *job->out = (segdist_contact){common, common, {0, 0}, 0, l->segment[i], l->line[i], edge, 0};
             s->has_met = true;
-            if (job->search.flags & SEGDIST_SEARCH_ANY)
+            if (job->search->flags & SEGDIST_SEARCH_ANY)
                 return STOP;
         } else if (job->max_distance > 0) {
             s->budget = 0;
@@ -72,7 +80,7 @@ INLINE walk_step enter_leaf_of_pose(pose_search *s, const tree *t, uint32_t numb
     unsigned slots = 0;
     UNROLLED_BY_4
     for (unsigned i = 0; i < end; i += LANES)
-        slots |= segments_near_box(s, leaf_ends(l, i)) << i;
+        slots |= segments_near_box(&s->box, leaf_ends(l, i)) << i;
     slots &= tree_flags(t, number).held;
     if (slots != 0 && test_slots(s, l, slots) == STOP)
         return STOP;
@@ -86,10 +94,10 @@ typedef struct sketch_box {
 } sketch_box;
 
 INLINE sketch_box sketch_box_around(const tree *t, const pose_search *s) {
-    const segdist_point centre = in_sketch(t, point_lane(s->placed.box.centre, 0));
-    const segdist_point axis = step_in_sketch(t, point_lane(s->placed.box.axis, 0));
+    const segdist_point centre = in_sketch(t, point_lane(s->box.centre, 0));
+    const segdist_point axis = step_in_sketch(t, point_lane(s->box.axis, 0));
     const wide_point none = point_splat((segdist_point){0, 0});
-    const segdist_point half = point_lane(plus_turned_half(none, s->half, point_splat(axis)), 0);
+    const segdist_point half = point_lane(plus_turned_half(none, s->box.half, point_splat(axis)), 0);
     /* The cap takes in every box but the missing ones. Within it, BOX_FLOOR exceeds the roundings in doubles.
      */
     const double x = lesser(half.x, 4 * SKETCH_RANGE), y = lesser(half.y, 4 * SKETCH_RANGE);
@@ -136,24 +144,36 @@ INLINE void walk_for_pose(pose_search *s, const tree *t) {
     }
 }
 
-bool WIDE(pose_contact)(const segdist_index *index, const contact_batch *job) {
+/* Unlike place_box, this does not wait for the axis's length. OWN_DOUBT covers it, in the box and in what is
+ * measured along its axes. */
+INLINE oriented_box rough_box(const segdist_shape *shape, placement at, double limit) {
+    const given_box given = given_box_of(shape);
+    const wide_point origin = point_splat(at.origin), axis = point_splat(at.axis);
+    const wide margin = (point_size(origin) + (given.size + 0x1p-254)) * SIZE_DOUBT;
+    const wide_point half =
+        point_times(widened(given.box.half, wide_splat(limit)), wide_splat(1 + OWN_DOUBT));
+    return (oriented_box){point_plus(origin, turned(given.box.centre, axis)), turned(given.box.axis, axis),
+                          widened(half, margin)};
+}
+
+bool WIDE(pose_contact)(const segdist_index *index, const single_pose *job, const segdist_placements *given) {
     const tree *t = &index->trees[PRIMARY];
-    const placement at = placement_at(&job->at, 0);
-    if (has_runs(job->shape) || placement_status(job->shape, at) != SEGDIST_OK ||
-        job->max_distance > MAX_COORDINATE || (job->search.accept && index->trees[DUPLICATES].count > 0))
+    placement at = only_placement(given);
+    if (UNLIKELY(placement_status(job->shape, at) != SEGDIST_OK)) {
+        at = placement_of(at.origin, at.axis);
+        if (placement_status(job->shape, at) != SEGDIST_OK)
+            return false;
+    }
+    if (has_runs(job->shape) || job->max_distance > MAX_COORDINATE ||
+        (job->search->accept && index->trees[DUPLICATES].count > 0))
         return false;
-    pose_search s;
-    place_shape_once(&s.placed, job->shape, at);
-    s.half = widened(s.placed.box.half, wide_splat(job->max_distance * (1 + REACH_DOUBT)));
-    s.job = job;
-    s.budget = POSE_STEPS;
-    s.has_met = false;
+    pose_search s = {rough_box(job->shape, at, job->max_distance), job, at, POSE_STEPS, false};
     if (t->height == 0) {
         for (uint32_t first = 0; first < t->count; first += LEAF_SIZE)
             if (enter_leaf_of_pose(&s, t, first / LEAF_SIZE,
                                    t->count - first < LEAF_SIZE ? t->count - first : LEAF_SIZE) == STOP)
                 break;
-    } else if (is_on_sketch(t, point_lane(s.placed.box.centre, 0))) {
+    } else if (is_on_sketch(t, point_lane(s.box.centre, 0))) {
         walk_for_pose(&s, t);
     } else {
         return false;

@@ -47,6 +47,21 @@ bool segdist__read_placements(const segdist_placements *given, segdist_placement
 /* Does the same for a known `count` of elements. A view of one point is repeated that many times. */
 bool segdist__read_placements_of(const segdist_placements *given, size_t count, segdist_placements *known);
 
+/* Whether the caller's placements, which may be NULL, are one that is well formed. A call for one can then
+ * read it in place, where copying the views would take a tenth of its time. */
+INLINE bool is_one_placement(const segdist_placements *given) {
+    return !given || (given->origins.count == 1 && view_is_valid(&given->origins) &&
+                      (given->axes.count == 0 || (given->axes.count == 1 && view_is_valid(&given->axes))));
+}
+
+/* Returns that placement, with its axis as it was given. */
+INLINE placement only_placement(const segdist_placements *given) {
+    if (!given)
+        return IN_PLACE;
+    return (placement){view_point(&given->origins, 0),
+                       given->axes.count != 0 ? view_point(&given->axes, 0) : IN_PLACE.axis};
+}
+
 /* Returns element i of placements that one of those two functions has read. It may still be bad. */
 INLINE placement placement_at(const segdist_placements *known, size_t i) {
     return placement_of(view_point(&known->origins, i), view_point(&known->axes, i));
@@ -63,7 +78,7 @@ INLINE bool is_axis(segdist_point axis) {
 /* The slow path of placement_status, which places every vertex. */
 segdist_status segdist__placement_status(const segdist_shape *shape, placement at);
 
-/* Returns SEGDIST_OK if a placement from placement_of is good and leaves the whole shape in range, and
+/* Returns SEGDIST_OK if a placement is good as it stands, and leaves the whole shape in range, and
  * otherwise the error. */
 INLINE segdist_status placement_status(const segdist_shape *shape, placement at) {
     const double safe = safe_origin(shape);
