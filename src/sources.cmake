@@ -7,7 +7,7 @@ set(common_sources
   frame/smooth.c frame/smooth_fit.c frame/smooth_line.c frame/smooth_match.c frame/smooth_pieces.c frame/spline.c
   index/build.c index/build_input.c index/edit.c path/filter.c path/geometry.c region/build.c region/cell.c
   region/cut.c region/grid.c region/leaves.c region/locator_build.c region/strips.c segment/direction.c shape/others.c
-  shape/outline.c shape/placement.c shape/support.c tree/balance.c tree/cut.c tree/edit.c tree/editable.c tree/frame.c
+  shape/outline.c shape/placement.c shape/support.c tree/balance.c tree/cut.c tree/edit.c tree/editable.c tree/erode.c tree/frame.c
   tree/line_lists.c tree/pack.c tree/pool.c tree/regroup.c tree/sketch.c tree/slot_table.c tree/survey.c tree/tree.c)
 list(APPEND api_sources api/index_lines.c)
 list(APPEND common_sources index/chain.c index/join.c path/place.c)

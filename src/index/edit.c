@@ -7,6 +7,7 @@
  * them all. The two then change roles, and the old one is given back a page at a time. */
 #include "index/edit.h"
 
+#include "tree/erode.h"
 #include "tree/survey.h"
 
 /* How many slots of the current tree each edit copies to a successor. It is enough to outrun any growth. */
@@ -168,6 +169,7 @@ static void check(editor *e) { (void)e; }
 /* Does the upkeep that follows every edit. */
 static segdist_status finish_edit(segdist_index *index, editor *e) {
     const segdist_options *options = &index->options;
+    segdist__erode(&e->current);
     tree_frame better;
     const bool is_outdated = segdist__survey_step(&e->current, &e->surveyor, &better);
     if (is_growing(e->successor))

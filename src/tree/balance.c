@@ -106,6 +106,7 @@ static void make_room_beside(editable *e, unsigned level, uint32_t child) {
 }
 
 uint32_t segdist__split_leaf(editable *e, uint32_t number) {
+    e->splits++;
     make_room_beside(e, 0, number);
     const uint32_t place = *place_of(e, 0, number);
     segdist__regroup_leaves(e, place / FANOUT, 1U << place % FANOUT, 2);

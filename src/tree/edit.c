@@ -1,6 +1,6 @@
 /* Edits a tree in place, in the manner of an R-tree.
  *
- * An insertion descends from the root, each time into the child whose box would grow least, and splits the
+ * An insertion descends, each time into the child whose box would grow least, and splits the
  * leaf that it reaches if that is full. A removal marks its slot as spare, and frees a leaf or a node that
  * becomes empty. After either, the boxes above the leaf are recomputed until one does not change, and the
  * sketch is updated with each box. Left at that, the tree would decay, so each edit also wears its node
@@ -10,6 +10,7 @@
 #include "tree/balance.h"
 #include "tree/cut.h"
 #include "tree/line_lists.h"
+#include "tree/sketch.h"
 
 /* A replacement stays in its leaf if the leaf's girth grows by at most this share, which is about what one
  * more segment adds to a leaf along a line. Staying saves a removal and an insertion, but loosens the box.
@@ -41,20 +42,54 @@ static uint32_t choose_child(const node_record *parent, box b) {
     return parent->children[best];
 }
 
+/* Returns the position of the only child whose box in floats holds b, or FANOUT or more. Each such child adds
+ * FANOUT and its position to a sum, which the compiler can vectorise. */
+INLINE unsigned sole_holder(const sketch_node *n, float_box b) {
+    int sum = 0;
+    NOT_UNROLLED
+    for (int i = 0; i < FANOUT; i++) {
+        const int holds = (n->min_x[i] <= b.min_x) & (n->min_y[i] <= b.min_y) & (n->max_x[i] >= b.max_x) &
+                          (n->max_y[i] >= b.max_y);
+        sum += -holds & (FANOUT + i);
+    }
+    return (unsigned)(sum - FANOUT);
+}
+
 static box box_of_leaf(const tree *t, uint32_t number) {
     return tree_box(t, 0, leaf_record_of(t, number)->place);
 }
 
-/* Returns the leaf for a new segment whose box is b. That leaf has a spare slot, if need be by a split. */
-static uint32_t choose_leaf(editable *e, box b) {
+/* Returns the lowest node above a slot whose box holds b, or the root. */
+static uint32_t ancestor_holding(const tree *t, uint32_t slot, box b) {
+    uint32_t number = leaf_record_of(t, slot / LEAF_SIZE)->place / FANOUT;
+    while (number != 0) {
+        const node_record *record = node_record_of(t, number);
+        const box own = tree_box(t, record->level + 1, record->place);
+        if (same_box(union_of(own, b), own))
+            break;
+        number = record->place / FANOUT;
+    }
+    return number;
+}
+
+/* Returns the leaf below a node for a new segment whose box is b. That leaf has a spare slot, if need be by a
+ * split. */
+static uint32_t choose_leaf(editable *e, uint32_t number, box b) {
     const tree *t = &e->tree;
     if (e->leaf_count == 0) {
         *place_of(e, 0, segdist__new_child(e, 0)) = 0;
         return 0;
     }
-    uint32_t number = 0;
-    for (unsigned level = 0; level < t->height; level++)
-        number = choose_child(node_record_of(t, number), b);
+    const float_box in_floats = segdist__sketch_box(t, b);
+    for (unsigned levels = node_record_of(t, number)->level + 1; levels > 0; levels--) {
+        const node_record *parent = entered_record(t, number);
+        /* The lowest level is seldom in the cache, and trying its floats first would wait for memory twice.
+         */
+        const unsigned holder =
+            levels > 1 && has_sketch(t) ? sole_holder(&parent->sketch, in_floats) : FANOUT;
+        number = holder < FANOUT && parent->present >> holder & 1 ? parent->children[holder]
+                                                                  : choose_child(parent, b);
+    }
     if (fetch_record(t, number)->flags.held != ALL_POSITIONS)
         return number;
     const uint32_t sibling = segdist__split_leaf(e, number);
@@ -136,7 +171,9 @@ static void note_line(const tree *t, uint32_t number, int32_t line) {
         segdist__line_list_add(&node_record_of(t, number)->lines, line);
 }
 
-void segdist__tree_put(editable *e, int32_t segment, int32_t line, segment_ends s) {
+/* With `afresh`, the segment is placed from the root, wherever it and its predecessor are now. Otherwise one
+ * that continues a line starts from above its predecessor, which saves most of the descent for a pen. */
+static void put(editable *e, int32_t segment, int32_t line, segment_ends s, bool afresh) {
     const tree *t = &e->tree;
     ASSERT(fits_frame(t, s) && can_grow(e));
     const segment_ends framed = ends_in_frame(t, s);
@@ -146,13 +183,14 @@ void segdist__tree_put(editable *e, int32_t segment, int32_t line, segment_ends 
     if (found.after)
         set_joined(t, found.after->slot, same_point(s.b, tree_segment(t, found.after->slot).a));
 
-    const bool stays = found.own && is_nearby(t, found.own->slot, b);
+    const bool stays = !afresh && found.own && is_nearby(t, found.own->slot, b);
     if (!stays) {
         if (found.own)
             vacate(e, found.own->slot);
         else
             found.own = segdist__table_add(&e->slots, segment);
-        const uint32_t number = choose_leaf(e, b);
+        const uint32_t number =
+            choose_leaf(e, is_joined && !afresh ? ancestor_holding(t, found.before->slot, b) : 0, b);
         found.own->slot = number * LEAF_SIZE + lowest_bit(~contents_of(e, 0, number));
     }
     const uint32_t slot = found.own->slot;
@@ -162,6 +200,15 @@ void segdist__tree_put(editable *e, int32_t segment, int32_t line, segment_ends 
     set_joined(t, slot, is_joined);
     note_line(t, record->place / FANOUT, line);
     finish_leaf(e, slot / LEAF_SIZE, stays ? WEAR_OF_A_NUDGE : WEAR_OF_A_CHANGE);
+}
+
+void segdist__tree_put(editable *e, int32_t segment, int32_t line, segment_ends s) {
+    put(e, segment, line, s, false);
+}
+
+void segdist__tree_reinsert(editable *e, uint32_t slot) {
+    const tree *t = &e->tree;
+    put(e, tree_segment_number(t, slot), tree_line_number(t, slot), tree_segment(t, slot), true);
 }
 
 bool segdist__tree_remove(editable *e, int32_t segment) {

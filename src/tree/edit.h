@@ -21,6 +21,9 @@ INLINE bool can_grow(const editable *e) {
  * room for one more segment must be reserved. */
 void segdist__tree_put(editable *e, int32_t segment, int32_t line, segment_ends s);
 
+/* Takes the segment in a slot out, and inserts it again. It needs what segdist__tree_put does. */
+void segdist__tree_reinsert(editable *e, uint32_t slot);
+
 /* Returns false if there is no segment of that number. */
 bool segdist__tree_remove(editable *e, int32_t segment);
 

@@ -26,9 +26,13 @@ static void note_directories(editable *e) {
     e->tree.node_pages = e->nodes.current.pages;
 }
 
+bool segdist__editable_has_room(const editable *e, uint32_t count) {
+    return leaves_wanted(e, count) <= e->leaves.capacity && nodes_wanted(e, count) <= e->nodes.capacity &&
+           count <= e->slots.records.capacity;
+}
+
 bool segdist__editable_reserve(editable *e, uint32_t count, const segdist_options *options) {
-    if (LIKELY(leaves_wanted(e, count) <= e->leaves.capacity && nodes_wanted(e, count) <= e->nodes.capacity &&
-               count <= e->slots.records.capacity))
+    if (LIKELY(segdist__editable_has_room(e, count)))
         return true;
     const bool has_room = segdist__pool_grow(&e->leaves, leaves_wanted(e, count), options) &&
                           segdist__pool_grow(&e->nodes, nodes_wanted(e, count), options) &&

@@ -2,7 +2,8 @@
  *
  * Its leaves and nodes are records in pools, numbered without gaps: when one is freed, the last takes its
  * number. So the pools follow the count of segments a page at a time, and nothing is ever rebuilt as a whole.
- * edit.h has the edits themselves, balance.h keeps the boxes tight, and survey.h keeps the sketch fitting. */
+ * edit.h has the edits themselves, balance.h and erode.h keep the boxes tight, and survey.h keeps the sketch
+ * fitting. */
 #ifndef SEGDIST_TREE_EDITABLE_H
 #define SEGDIST_TREE_EDITABLE_H
 
@@ -21,6 +22,8 @@ typedef struct editable {
     slot_table slots;
     /* While the sketch is drawn again, the leaves and nodes with numbers under these are yet to be drawn. */
     uint32_t undrawn_leaves, undrawn_nodes;
+    uint32_t splits,
+        erosions; /* The splits of leaves that erode.h has yet to follow up, and its turns so far. */
 } editable;
 
 /* Makes an empty tree in the given frame. Returns false if the allocator refuses. Either way it must be
@@ -31,8 +34,10 @@ bool segdist__editable_begin(editable *e, const tree_frame *frame, const segdist
  * drawn. The pools must have room. */
 void segdist__editable_copy(editable *e, const tree *packed, const segdist_options *options);
 
-/* Makes room for `count` segments, and for whatever one insertion can need. Returns false if the allocator
- * refuses. */
+/* Whether there is room for `count` segments, and for whatever one insertion can need. */
+bool segdist__editable_has_room(const editable *e, uint32_t count);
+
+/* Makes that room. Returns false if the allocator refuses. */
 bool segdist__editable_reserve(editable *e, uint32_t count, const segdist_options *options);
 
 /* Gives back at most a page of each pool, if the tree has much more room than it needs. */

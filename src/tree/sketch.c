@@ -120,6 +120,14 @@ static void draw_leaf(const tree *t, const leaf *from, unsigned held, box around
     }
 }
 
+float_box segdist__sketch_box(const tree *t, box b) {
+    const segdist_point origin = origin_of_boxes(t);
+    const double scale = t->sketch.frame.scale;
+    return (float_box){
+        side_in_floats(b.low.x, origin.x, scale, -1), side_in_floats(b.low.y, origin.y, scale, -1),
+        side_in_floats(b.high.x, origin.x, scale, 1), side_in_floats(b.high.y, origin.y, scale, 1)};
+}
+
 void segdist__sketch_child(const tree *t, node_record *parent, unsigned i) {
     draw_boxes(t, &parent->boxes, &parent->sketch, i, i + 1);
 }

@@ -36,6 +36,13 @@ void segdist__sketch_child(const tree *t, node_record *parent, unsigned i);
 void segdist__sketch_node(const tree *t, node_record *record);
 void segdist__sketch_leaf(const tree *t, leaf_record *record, box around);
 
+typedef struct float_box {
+    float min_x, min_y, max_x, max_y;
+} float_box;
+
+/* Converts a box of the tree as a node's are converted. */
+float_box segdist__sketch_box(const tree *t, box b);
+
 /* Returns the radius that a complete sketch of a paged tree can serve now, which is 0 while any part is
  * beyond its range. `all` is the box around the tree. */
 double segdist__sketch_radius(const tree *t, box all);

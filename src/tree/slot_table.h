@@ -32,12 +32,17 @@ INLINE table_record *table_record_of(const slot_table *table, uint32_t i) {
     return (table_record *)table->records.current.pages[i >> TABLE_PAGE_BITS] + i % (1U << TABLE_PAGE_BITS);
 }
 
+/* Returns bits that look random. */
+INLINE uint32_t scrambled(uint64_t x) {
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+    const uint64_t mixed = x * golden_ratio;
+    return (uint32_t)((mixed ^ mixed >> 29) * golden_ratio >> 32);
+}
+
 /* Runs of 64 consecutive numbers get consecutive hashes. The segments of a leaf mostly have such numbers, and
  * an edit also looks up its neighbours, so they share cache lines. */
 INLINE uint32_t hash_of_number(int32_t segment) {
-    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-    const uint64_t mixed = (uint32_t)segment / 64 * golden_ratio;
-    return (uint32_t)((mixed ^ mixed >> 29) * golden_ratio >> 32) + (uint32_t)segment % 64;
+    return scrambled((uint32_t)segment / 64) + (uint32_t)segment % 64;
 }
 
 /* Returns the record that heads a segment's bucket, in a table that is not empty. The last bits of the hash

@@ -35,9 +35,7 @@ typedef struct sampler {
 } sampler;
 
 static const leaf_record *sampled_leaf(const sampler *from, uint32_t position) {
-    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-    const uint64_t mixed = ((uint64_t)from->seed << 32 | position) * golden_ratio;
-    const uint64_t share = (mixed ^ mixed >> 32) * golden_ratio >> 32;
+    const uint64_t share = scrambled((uint64_t)from->seed << 32 | position);
     COUNT(edited, 1);
     return leaf_record_of(&from->e->tree, (uint32_t)(share * from->e->leaf_count >> 32));
 }
