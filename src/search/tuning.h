@@ -15,7 +15,7 @@ enum { FEW_OVERLAPS = 2 };
 #define SCAN_WORK (32 / LANES + 8)
 enum { BOX_WORK = 20 };
 enum { TIE_WORK = 150 };
-#define MOST_CREDIT (4L * PACKET_SIZE * SINGLE_WORK)
+#define MOST_CREDIT (4 * PACKET_SIZE * SINGLE_WORK)
 #define CREDIT_A_POINT (SINGLE_WORK / 8)
 enum { LONGEST_PAUSE = 8 };
 enum { MIN_GROUP = 6 };

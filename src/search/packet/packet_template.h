@@ -41,7 +41,7 @@ INLINE void start_packets(packet *q, const query_run *run) {
     q->end = run->first;
     q->least_credit = 3 * SINGLE_WORK;
     q->misses = q->pause = 0;
-    q->credit = count < MOST_CREDIT / share ? (int)(count * share) : MOST_CREDIT;
+    q->credit = count < (unsigned)MOST_CREDIT / share ? (int)(count * share) : MOST_CREDIT;
 }
 
 /* Loads the run's next packet and finds its points' slots. Returns false if none is left. `keep` may be
