@@ -51,11 +51,11 @@ SEGDIST_API segdist_status segdist_frame_create_smooth(const segdist_points *ver
  * kept than 1e-3 of the mean chord. A closed frame's closing chord counts in that mean, and its last vertices
  * are dropped if they are that near its first.
  *
- * flags is 0 or SEGDIST_PATH_CLOSED, and options may be NULL. It gives
- * SEGDIST_ERROR_DEGENERATE if fewer than two vertices are kept, or three if closed, or if the curve all but
- * stops, as where the vertices double back: a speed by chord length under 0.01 anywhere is refused, and one
- * above 0.1 everywhere is accepted. That, no vertices or other bad input, more than 2^31 - 1 vertices or no
- * memory gives an error and sets *out to NULL.
+ * flags is 0 or SEGDIST_PATH_CLOSED, and options may be NULL. It gives SEGDIST_ERROR_DEGENERATE if fewer than
+ * two vertices are kept, or three if closed, or if the curve all but stops, as where the vertices double
+ * back: a speed by chord length under 0.01 anywhere is refused, and one above 0.1 everywhere is accepted.
+ * That, no vertices or other bad input, more than 2^31 - 1 vertices or no memory gives an error and sets *out
+ * to NULL.
  * @since 1.1 */
 SEGDIST_API segdist_status segdist_frame_create(const segdist_points *vertices, uint32_t flags,
                                                 const segdist_options *options, segdist_frame **out);

@@ -23,8 +23,8 @@ typedef struct segdist_hit {
 } segdist_hit;
 
 /** Indexes the separate segments from a[i] to b[i]; a hit has i as both segment and line. The counts follow
- * batch.h, and may be 0. options may be NULL. Bad input, more than 2^31 - 1 segments or no memory gives an
- * error and sets *out to NULL.
+ * batch.h. Two views of count 0 make an empty index, but a and b must not be NULL; options may be. Bad input,
+ * more than 2^31 - 1 segments or no memory gives an error and sets *out to NULL.
  * @since 1.0 */
 SEGDIST_API segdist_status segdist_index_create(const segdist_points *a, const segdist_points *b,
                                                 const segdist_options *options, segdist_index **out);

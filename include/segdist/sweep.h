@@ -1,14 +1,18 @@
 /* A shape that follows a trajectory, checked at every moment and not only at its poses.
  *
- * Motion      Pose i of a trajectory is at time i, and a sweep ends at the last. From one pose to the next
- * the shape turns at a steady rate about the one fixed point that takes it there, as a car does with its
- * wheel held still. If the two axes point the same way, it moves straight. It turns the shorter way, by the
- * exact sign of the axes' cross product, and anticlockwise if they are opposite. Never late  Before a
- * collision's `time`, everything that counts is farther from the shape than `margin`. What the shape touches
- * or contains is at distance 0. Not early   At `time`, the reported target is within margin + d. Here d is
+ * Pose i of a trajectory is at time i, and a sweep ends at the last. From one pose to the next the shape
+ * turns at a steady rate about the one fixed point that takes it there, as a car does with its wheel held
+ * still. If the two axes point the same way, it moves straight. It turns the shorter way, by the exact sign
+ * of the axes' cross product, and anticlockwise if they are opposite.
+ *
+ * A sweep is never late. Before a collision's `time`, everything that counts is farther from the shape than
+ * `margin`. What the shape touches or contains is at distance 0.
+ *
+ * It may be slightly early. At `time`, the reported target is within margin + d, where d is
  * 1e-5 (D + margin) + 1e-12 M + e R, plus the distance moved in one ulp of `time`. D is the diagonal of the
- * box around the shape's own vertices, plus that of the reported other. e is how far an axis's squared length
- * is from 1, and R is the distance from a shape's origin to its farthest vertex.
+ * box around the shape's own vertices, plus that of the other shape if one is the target. M is the largest
+ * magnitude among the coordinates concerned, e is how far an axis's squared length is from 1, and R is the
+ * distance from a shape's origin to its farthest vertex.
  *
  * So a target that is within margin + d may be reported even as it recedes. To move on from a stop, use
  * SEGDIST_SEARCH_SLIDING or a smaller margin. shape.h has the other rules. */
@@ -68,8 +72,8 @@ SEGDIST_API segdist_status segdist_index_sweep(const segdist_index *index, const
                                                const segdist_search *search, segdist_collision *out);
 
 /** As segdist_index_sweep, among others_along->count shapes that move by the same clock: others[j] follows
- * trajectory j of others_along. `segment` and `line` are j, for `accept` too. An other stays at its last
- * pose, so one with a single pose is parked, and one with none is absent. Takes the flag
+ * trajectory j of others_along. `segment` and `line` are j, for `accept` too. Each of the others stays at
+ * its last pose, so one with a single pose is parked, and one with none is absent. Takes the flag
  * SEGDIST_SEARCH_POSES_ONLY.
  *
  * A NULL among the others, or a bad pose of one, gives SEGDIST_ERROR_ARGUMENT. `others` may be NULL if there
