@@ -40,16 +40,15 @@ class Index(Map):
     `sweep`: what is inside it is at distance 0, from `segment` -1. The other queries see its rings.
 
     `crs` gives the system of geometry that has none. In longitude and latitude, `nearest`, `search`, `within` and
-    `segments_within` are in metres, `crossings` works, and the other queries raise ValueError. With `planar` the numbers are measured as
-    they are.
+    `segments_within` are in metres, `crossings` works, and the other queries raise ValueError. With `planar` the
+    numbers are measured as they are.
 
     Of equally near segments, the first in the input wins; those added later follow, in the order added.
 
     `accept` hides segments from a query. It is a boolean for each feature, and a pandas Series of them is aligned
-    with the features' labels. Or it is, far slower, a function of
-    (the query's position, feature, segment). That is called on the caller's thread, in any order and perhaps
-    more than once, and what it raises ends the query. `any_match` stops at the first match found, which may not
-    be the nearest.
+    with the features' labels. Or it is, far slower, a function of (the query's position, feature, segment). That is
+    called on the caller's thread, in any order and perhaps more than once, and what it raises ends the query.
+    `any_match` stops at the first match found, which may not be the nearest.
 
     Threads may share an index. An edit waits for the queries that are running.
     """
@@ -232,7 +231,10 @@ class Index(Map):
         accept: Accept = None,
         any_match: bool = False,
     ) -> Contact:
-        """The nearest segment to the shape, for each of the `Placements` or origins in `at`."""
+        """The nearest segment to the shape, for each of the `Placements` or origins in `at`.
+
+        For a collision test, pass 0 or a margin as `max_distance`, and read `clear`: nothing is that near.
+        """
         placed = placements_in(self._space, shape, at)
         out = room_for(Contact, placed.shape)
         how = self._how(accept, any_match=any_match)
