@@ -10,8 +10,7 @@ enum { MOST_STROKE_VERTICES = 1024 }; /* Cut a longer stroke into several. */
 
 typedef struct stroke {
     segdist_point *vertices;
-    int32_t
-        count; /* It is 0 once the stroke is removed, and otherwise 2 or more. A dot repeats its vertex. */
+    int32_t count; /* 2 or more, or 0 once it is removed. A dot repeats its vertex. */
     double half_width;
     int32_t layer;  /* A higher layer is on top, and within a layer a higher number. */
     bool is_filled; /* If so, its last vertex repeats its first. */
@@ -41,6 +40,10 @@ segdist_status put_stroke(drawing *d, int32_t line) {
         if (s->is_filled)
             d->fill_width = fmax(d->fill_width, 2 * fabs(s->vertices[i].x - s->vertices[0].x));
     }
+    /* A stroke that has shrunk leaves segments past its end. */
+    for (int32_t i = s->count - 1; i >= 0; i++)
+        if (segdist_index_remove(d->index, line * MOST_STROKE_VERTICES + i) != SEGDIST_OK)
+            break;
     return status;
 }
 
@@ -253,8 +256,7 @@ snap snap_cursor(const drawing *d, segdist_point cursor, double radius, int32_t 
     return best;
 }
 
-/* Returns how many equal steps of angle keep an arc within `error`. For an ellipse, pass its greater radius.
- */
+/* Returns how many equal steps of angle keep an arc within `error`. An ellipse gives its greater radius. */
 int32_t steps_for_arc(double radius, double angle, double error) {
     return (int32_t)fmax(1, ceil(fabs(angle) * sqrt(radius / (8 * error))));
 }

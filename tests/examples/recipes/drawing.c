@@ -334,8 +334,21 @@ static void swing_a_door(source *from) {
 
 TEST(a_door_pushes_a_disc_and_never_through_a_wall) { repeat_trial(swing_a_door, 2706, 100); }
 
+TEST(a_stroke_that_shrinks_leaves_no_ink_behind) {
+    drawing d = {empty_index(), NEW_ARRAY(stroke, CAPACITY), 0, CAPACITY, 0, 0};
+    segdist_point v[] = {{0, 50}, {10, 50}, {20, 50}, {30, 50}};
+    assert_int_equal(add_stroke(&d, (stroke){v, 4, 0.5, 0, false}), SEGDIST_OK);
+    d.strokes[0].count = 2;
+    assert_int_equal(put_stroke(&d, 0), SEGDIST_OK);
+    assert_int_equal(segdist_index_segment_count(d.index), 1);
+    assert_int_equal(pick_stroke(&d, xy(8, 50), 0), 0);
+    assert_int_equal(pick_stroke(&d, xy(18, 50), 0), -1);
+    destroy(&d);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_stroke_that_shrinks_leaves_no_ink_behind),
         cmocka_unit_test(picking_finds_what_is_painted_on_top),
         cmocka_unit_test(a_lasso_selects_what_touches_it_or_lies_inside),
         cmocka_unit_test(an_eraser_takes_all_that_it_covers_and_no_more),

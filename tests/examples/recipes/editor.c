@@ -208,6 +208,7 @@ static void assert_pushed(const segdist_point *ring, size_t count, segdist_point
                           segdist_point to) {
     segdist_region *solids = region_of(ring, count);
     segdist_shape *box = box_of(0.4, 1);
+    assert_int_equal(push_out(solids, box, &at, xy(1, 0), 0), SEGDIST_ERROR_ARGUMENT);
     assert_int_equal(push_out(solids, box, &at, xy(1, 0), 1e-6), status);
     assert_true(status != SEGDIST_OK || gap_between(at, to) < 1e-5);
     segdist_shape_destroy(box);
