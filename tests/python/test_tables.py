@@ -105,6 +105,17 @@ def test_a_tuple_of_latitude_and_longitude_is_refused(table):
     assert read((fixes["stop_lon"], fixes["stop_lat"])) == read(fixes) == [X, Y]
 
 
+@pytest.mark.parametrize("table", [pd.DataFrame, pl.DataFrame])
+def test_a_tuple_of_longitude_and_latitude_is_geographic(table):
+    fixes = table({"lon": [1.5, 1.6], "lat": [42.5, 42.6]})
+    columns = fixes["lon"], fixes["lat"]
+    with pytest.raises(ValueError, match="UTM zone 31N"):
+        Index([[(380000, 4711000), (381000, 4711000)]], crs=32631).nearest(columns)
+    meridian = Index([[(1.5, 42), (1.5, 43)]], crs=4326)
+    assert meridian.nearest(columns).distance.tolist() == meridian.nearest(fixes).distance.tolist()
+    assert Index(columns).crs.is_geographic
+
+
 @pytest.mark.parametrize("table", TABLES[:4])
 def test_untyped_bytes_of_geometry_do_not_give_way_to_other_columns(table):
     with pytest.raises(ValueError, match="plain b"):

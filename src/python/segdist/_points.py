@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from segdist._arrow import Native
 from segdist._labels import Labels, labels_of
 from segdist._systems import Space, System, Use
-from segdist._tables import refuse_swapped, shapely, unwrap
+from segdist._tables import shapely, unwrap
 
 
 class ShapelyGeometry(Protocol):
@@ -116,7 +116,6 @@ def could_be_rows(name: str) -> ValueError:
 
 
 def read_columns(value: tuple[Any, Any], name: str) -> Columns:
-    refuse_swapped(value, name)
     x, y = floats(value[0], name), floats(value[1], name)
     if x.ndim != 1 or y.ndim != 1:
         raise ValueError(f"{name}: expected columns of numbers, got shapes {x.shape} and {y.shape}")

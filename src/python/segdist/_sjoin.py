@@ -184,7 +184,10 @@ def sjoin(
     """
     _check_frames(left, right, how)
     if predicate not in ("intersects", "dwithin"):
-        raise ValueError(f"predicate: expected 'intersects' or 'dwithin', got {predicate!r}")
+        raise ValueError(
+            f"predicate: expected 'intersects' or 'dwithin', got {predicate!r}. "
+            "For points within polygons, use Region.locate_all(points, boundary=False)."
+        )
     if (distance is None) != (predicate == "intersects"):
         raise ValueError("distance: expected one with the predicate 'dwithin', and none with 'intersects'")
     given, targets = _read(left, "left"), _read(right, "right")

@@ -61,7 +61,8 @@ def _axis(name: object, anywhere: bool) -> tuple[tuple[str, ...], int] | None:
     return None
 
 
-def _pair_by_stems(names: Sequence[Any]) -> tuple[int, int, System | None] | None:
+@functools.lru_cache
+def _pair_by_stems(names: tuple[Any, ...]) -> tuple[int, int, System | None] | None:
     """Of two names that differ only as x and y do, such as `ycoord` and `xcoord`, or `GPSLAT` and `GPSLON`."""
     texts = [str(column).lower() for column in names]
     for (x_stem, y_stem, is_geographic), x in itertools.product(_STEMS, (0, 1)):
@@ -92,19 +93,18 @@ def _pair(names: tuple[Any, ...], name: str) -> tuple[int, int, System | None]:
     )
 
 
-def refuse_swapped(columns: tuple[Any, Any], name: str) -> None:
-    """Raises for a tuple of two series whose own names say that the latitude is first."""
+def system_of_columns(columns: tuple[Any, Any], name: str) -> System | None:
+    """The system that the names of a tuple of two series imply. It raises if they say that the latitude is first."""
     names = getattr(columns[0], "name", None), getattr(columns[1], "name", None)
-    if isinstance(names[0], str) and isinstance(names[1], str) and _are_swapped(names):
+    if not (isinstance(names[0], str) and isinstance(names[1], str)) or (pair := _pair_by_stems(names)) is None:
+        return None
+    x, _, system = pair
+    if system is not None and x == 1:
         raise ValueError(
             f"{name}: expected columns (x, y), got {names}. Are they swapped? "
             "Put the longitude first, or to keep this order pass their to_numpy()."
         )
-
-
-@functools.lru_cache
-def _are_swapped(names: tuple[str, str]) -> bool:
-    return _pair_by_stems(names) == (1, 0, LONGITUDE_AND_LATITUDE)
+    return system
 
 
 def _by_name(names: Sequence[Any], column: Callable[[int], Any], labels: Labels, name: str) -> Source:
@@ -204,7 +204,9 @@ def _names_of_pair(value: Any) -> tuple[Any, ...] | None:
 def _from_sequence(rows: Sequence[Any], name: str) -> Source:
     """A list or a tuple, whose rows may have names. A tuple of two series is columns."""
     could_be_columns = isinstance(rows, tuple) and len(rows) == 2 and not isinstance(rows[0], tuple)
-    if not rows or could_be_columns or (names := _names_of_pair(rows[0])) is None:
+    if could_be_columns:
+        return Source(rows, system_of_columns((rows[0], rows[1]), name))
+    if not rows or (names := _names_of_pair(rows[0])) is None:
         return Source(rows)
     x, _, system = _pair(names, name)
     return Source(rows if x == 0 else [list(row)[::-1] for row in rows], system)
