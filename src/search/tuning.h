@@ -8,9 +8,9 @@
 
 /* One point (suites `index` and `queries`). */
 
-/* Up to this k, the nearest are kept in a sorted list and not a heap. The two break even between 128 and 400.
- */
-enum { MAX_LISTED = 128 };
+/* Up to this k, the nearest are kept in a sorted list and not a heap. On maps the two break even between 128
+ * and 400. The heap comes sooner because a list takes time in k^2 if segments arrive in a poor order. */
+enum { MAX_LISTED = 64 };
 
 /* Children are entered nearest first until only this many leaves, or nodes, are left within reach. Those are
  * then taken in stored order, which needs no choosing. It is level from 0 to 16 leaves, and from 0 to 4
@@ -115,9 +115,9 @@ enum { POSE_STEPS = 24 };
 
 /* Sorting a batch (suites `batch` and `index`). */
 
-/* A shuffled batch is sorted from this many points. That breaks even at about 1,500, and saves up to a third
- * at 8,000. */
-enum { MIN_SORTED = 1024 };
+/* A shuffled batch is sorted from this many points. On maps that fit the cache, that costs a tenth here,
+ * breaks even at about 1,500, and saves up to a third at 8,000. */
+enum { MIN_SORTED = 512 };
 
 /* It is sorted only on a map of this many leaves. With 2 that breaks even, and with 3 it saves a third. */
 enum { MIN_SORTED_LEAVES = 3 };
