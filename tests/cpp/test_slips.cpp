@@ -107,12 +107,13 @@ constexpr bool takes_only_integers(const Call & /*call*/) {
 }
 
 // The expression uses n, and must compile only where that is an integer.
-#define EXPECT_COUNT(...) EXPECT(takes_only_integers([&](auto &&n) -> decltype(void(__VA_ARGS__)) {}))
+#define EXPECT_COUNT(...) EXPECT(takes_only_integers([](auto &&n) -> decltype(void(__VA_ARGS__)) {}))
 
 TEST(a_count_is_never_a_floating_point_number) {
-    Index index = ladder(5);
-    const Point p = {5, 0};
-    std::array<Hit, 3> out{};
+    // These are static because Clang 14 can crash on a local that a generic lambda's return type names.
+    static Index index = ladder(5);
+    static const Point p = {5, 0};
+    static std::array<Hit, 3> out{};
     EXPECT(index.k_nearest(p, 3, out, 50.0).size() == 3 && index.k_nearest(p, three, 1).size() == 2);
     EXPECT_COUNT(index.k_nearest(p, n, 3));
     EXPECT_COUNT(index.k_nearest(p, n, out));
