@@ -32,7 +32,8 @@ static void print_candidates(int second, const segdist_hit hits[CANDIDATES], con
     if (hits[0].line < 0)
         printf("%d s: %s\n", second, isnan(hits[0].distance) ? "bad fix" : "no road nearby");
     for (const segdist_hit *hit = hits; hit < hits + CANDIDATES && hit->line >= 0; hit++) {
-        const double start = along[hit->segment], end = along[hit->segment + 1];
+        /* A road of one vertex has no next one, and its t is 0. */
+        const double start = along[hit->segment], end = along[hit->segment + (hit->t > 0)];
         printf("%d s: %.1f m from (%.1f, %.1f), %.1f m along %s\n", second, hit->distance, hit->point.x,
                hit->point.y, start + hit->t * (end - start), road_names[hit->line]);
     }
