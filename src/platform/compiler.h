@@ -31,8 +31,8 @@
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define UNROLLED _Pragma("GCC unroll 16")
 #define UNROLLED_BY_4 _Pragma("GCC unroll 4") /* This is for loops with long bodies. */
-#define NOT_UNROLLED _Pragma("GCC unroll 1")  /* GCC would unroll a short loop before it could vectorise it. \
-                                               */
+/* GCC would unroll a short loop before it could vectorise it. */
+#define NOT_UNROLLED _Pragma("GCC unroll 1")
 
 /* Forces later reads of an object to load it from memory. A load can fill every lane at no extra cost,
  * whereas filling them from a register takes an instruction. */

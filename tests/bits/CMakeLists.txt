@@ -12,9 +12,8 @@ endif()
 add_subdirectory(../.. segdist)
 set(CMAKE_UNITY_BUILD OFF)
 
-add_library(hash_objects OBJECT digest.c input.c main.c segment_queries.c region_queries.c shape_queries.c frame_queries.c tree_queries.c)
-target_sources(hash_objects PRIVATE join_queries.c)
-target_sources(hash_objects PRIVATE sweep_queries.c)
+add_library(hash_objects OBJECT digest.c input.c main.c
+  frame_queries.c join_queries.c region_queries.c segment_queries.c shape_queries.c sweep_queries.c tree_queries.c)
 target_include_directories(hash_objects PRIVATE ../../include)
 segdist_compile_options(hash_objects)
 

@@ -34,7 +34,8 @@ static double check_queries(const polygon_map *kind, const region_model *model, 
     require_at_most(kind->name, "cells", (double)sum.cells / POINTS, is_everyday ? 2.5 : 3 * log2(SIZE));
     require_at_most(kind->name, "edges", (double)sum.edges / POINTS,
                     is_everyday ? 8 : (kind->is_crowded ? SIZE / 4 : 25));
-    /* A street has four vertices, so this is half of the streets. A strip costs about a twentieth of a run. */
+    /* A street has four vertices, so this is half of the streets. A strip costs about a twentieth of a run.
+     */
     require_at_most(kind->name, "strips", (double)sum.strips / POINTS, is_everyday ? 0 : SIZE / 8);
     require_at_most(kind->name, "big sums", (double)sum.big / POINTS, 0.1);
     return (double)settled / POINTS;

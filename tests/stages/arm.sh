@@ -7,5 +7,5 @@ check "struct layouts and constants" layout_holds aarch64-linux-gnu-gcc
 prerequisite "the x86-64 reference" make_reference
 prerequisite "the hash builds" build_hash arm "${arm_build[@]}"
 for isa in portable neon; do
-    check "the same bits, $isa" same_bits "$isa" 3 qemu-aarch64 "$build/bits/arm/hash"
+    check "the same bits, $isa" same_bits "$isa" 3 qemu-aarch64 -L /usr/aarch64-linux-gnu "$build/bits/arm/hash"
 done

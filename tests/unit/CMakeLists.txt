@@ -21,12 +21,11 @@ function(add_test_program topic)
 endfunction()
 
 foreach(topic IN ITEMS
-    frame_smooth frame_smooth_rules
-    allocation base batch cast classic cliffs edits fenv floats frame frame_curves frame_rules index index_arguments
-    index_shapes joins known_faults known_index_faults options pair path passing_over path_arguments path_rules point region
-    region_arguments region_known_faults replay same_bits search shape shape_arguments shape_cases shape_large shape_slips
-    region_contact sweep sweep_arguments
-    stack thread_failure threads giving_way)
+    allocation base batch cast classic cliffs edits fenv floats frame frame_curves frame_rules frame_smooth
+    frame_smooth_rules giving_way index index_arguments index_shapes joins known_faults known_index_faults options pair
+    passing_over path path_arguments path_rules point region region_arguments region_contact region_known_faults replay
+    same_bits search shape shape_arguments shape_cases shape_large shape_slips stack sweep sweep_arguments thread_failure
+    threads)
   add_test_program(${topic})
   foreach(isa IN LISTS instruction_sets)
     add_test(NAME ${topic}.${isa} COMMAND test_${topic})
