@@ -35,7 +35,7 @@ uint32_t segdist__support_vertex(const segdist_shape *shape, segdist_point direc
         high = is_before ? high : middle;
         COUNT(pairs, 1);
     }
-    return low < shape->count ? low : 0;
+    return low % shape->count;
 }
 
 /* A shape whose own frame has this origin and axis in the coordinates of an edge, which lies along x. */

@@ -60,10 +60,10 @@ uint64_t segdist__editable_size(const editable *e) {
 }
 
 static void set_around(editable *e, box all) {
-    const bool is_drawn = e->undrawn_leaves == 0 && e->undrawn_nodes == 0;
+
     e->around = all;
     segdist__tree_measure_box(&e->tree, all);
-    e->tree.sketch.radius = is_drawn ? segdist__sketch_radius(&e->tree, all) : 0;
+    e->tree.sketch.radius = is_drawn(e) ? segdist__sketch_radius(&e->tree, all) : 0;
 }
 
 void segdist__editable_measure(editable *e) { set_around(e, root_box(&e->tree)); }

@@ -26,6 +26,8 @@ typedef struct editable {
         erosions; /* The splits of leaves that erode.h has yet to follow up, and its turns so far. */
 } editable;
 
+INLINE bool is_drawn(const editable *e) { return e->undrawn_leaves + e->undrawn_nodes == 0; }
+
 /* Makes an empty tree in the given frame. Returns false if the allocator refuses. Either way it must be
  * dismantled. */
 bool segdist__editable_begin(editable *e, const tree_frame *frame, const segdist_options *options);

@@ -47,8 +47,10 @@ void segdist__erode(editable *e) {
     if (e->splits == 0)
         return;
     e->splits--;
-    if (t->height < 3 || !can_grow(e) || !segdist__editable_has_room(e, e->slots.count))
+    if (t->height < 3 || !segdist__editable_has_room(e, e->slots.count))
         return;
+    if (!can_grow(e)) /* coverage: never true */
+        return;       /* coverage: never run */
     const uint32_t choice = scrambled(++e->erosions);
     const unsigned side = choice % 4;
     const unsigned level = 1 + choice / 4 % (t->height - 2);

@@ -162,7 +162,7 @@ bool segdist__survey_step(editable *e, surveyor *s, tree_frame *better) {
         survey_sketch(e, s, &from);
         s->against_frame = tree_frame_is_outdated(e, &from, better) ? s->against_frame + 1 : 0;
     }
-    if (e->undrawn_leaves > 0 || e->undrawn_nodes > 0)
+    if (!is_drawn(e))
         draw_some(e, DRAWN_AN_EDIT, DRAWN_AN_EDIT / 8);
     if (s->against_frame < AGREEING_SURVEYS)
         return false;

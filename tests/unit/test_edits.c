@@ -323,8 +323,20 @@ TEST(the_only_segment_of_a_node_is_removed) {
     }
 }
 
+/* In floats such a segment lies where a node keeps its missing children, and this root lacks just one. */
+TEST(a_segment_beyond_the_floats_goes_to_a_child_that_is_there) {
+    enum { COUNT = 15 * 256 };
+    static segdist_point ends[2 * COUNT];
+    hatch(ends, COUNT, 1, 0.5);
+    index_model model = index_model_of_pairs(ends, COUNT, NULL);
+    assert_int_equal(index_model_put(&model, COUNT, 0, xy(1e30, 1e30), xy(2e30, 1e30)), SEGDIST_OK);
+    check_nearest(&model, xy(1.5e30, 0.9e30), INFINITY);
+    index_model_destroy(&model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_segment_beyond_the_floats_goes_to_a_child_that_is_there),
         cmocka_unit_test(hard_histories_match_brute_force),
         cmocka_unit_test(growth_from_empty_and_back),
         cmocka_unit_test(a_full_tree_takes_insertions),

@@ -191,6 +191,37 @@ static segdist_status select_status(const segdist_index *index, const segdist_sh
     return status;
 }
 
+/* A yes or no for one placement takes a route of its own. The box is 3 from the wall, and across it once
+ * raised by 4. */
+TEST(one_placement_is_read_like_many) {
+    index_model map = index_model_of_pairs(wall, 1, NULL);
+    segdist_shape *box = shape_of(corners, 4, NULL);
+    const segdist_point raised = {0, 4}, axes[] = {{1, 0}, {1, 0}};
+    const segdist_points origin = segdist_points_interleaved(&raised, 1),
+                         axis = segdist_points_interleaved(axes, 1);
+    segdist_contact out;
+    assert_int_equal(segdist_index_contact(map.index, box, NULL, 0, NULL, &out), SEGDIST_OK);
+    assert_true(out.distance == INFINITY);
+    assert_int_equal(
+        segdist_index_contact(map.index, box, &(segdist_placements){.origins = origin}, 0, NULL, &out),
+        SEGDIST_OK);
+    assert_true(out.distance == 0);
+    mark_untouched(&out, sizeof out);
+    for (size_t way = 0; way < MALFORMED_VIEW_COUNT; way++) {
+        const segdist_placements bad[] = {{malformed(origin, way), axis},
+                                          {origin, malformed(axis, way)},
+                                          {origin, segdist_points_interleaved(axes, 2)}};
+        for (size_t i = 0; i < COUNT_OF(bad); i++) {
+            assert_int_equal(segdist_index_contact(map.index, box, &bad[i], 0, NULL, &out),
+                             SEGDIST_ERROR_ARGUMENT);
+        }
+    }
+    assert_int_equal(segdist_index_contact(map.index, box, NULL, 0, NULL, NULL), SEGDIST_ERROR_ARGUMENT);
+    assert_true(is_untouched(&out, sizeof out));
+    segdist_shape_destroy(box);
+    index_model_destroy(&map);
+}
+
 TEST(bad_arguments_of_a_selection) {
     index_model map = index_model_of_pairs(wall, 1, NULL);
     segdist_shape *car = shape_of(corners, 4, NULL);
@@ -214,6 +245,7 @@ int main(void) {
         cmocka_unit_test(failed_allocations_change_nothing),
         cmocka_unit_test(a_bad_placement_is_blank_and_spoils_no_other),
         cmocka_unit_test(bad_arguments_of_contacts_write_nothing),
+        cmocka_unit_test(one_placement_is_read_like_many),
         cmocka_unit_test(bad_arguments_of_a_selection),
     };
     return RUN_TESTS(tests);
