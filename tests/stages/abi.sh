@@ -31,7 +31,7 @@ never_aborts_or_prints() {
 }
 
 check "struct layouts and constants" layout_holds gcc
-prerequisite "the library builds" build_project abi . -DCMAKE_BUILD_TYPE=Debug
+prerequisite "the library builds" build_project abi . -DCMAKE_BUILD_TYPE=Debug "$runnable_only"
 check "abidiff finds only additions" only_adds_to_the_baseline
 check "the exports are exactly the headers' functions" shared_exports
 check "every global in the archive starts with segdist_" archive_is_prefixed

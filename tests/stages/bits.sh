@@ -1,10 +1,7 @@
 # The same answers from each compiler, with and without optimisation, each x86 instruction set and thread count,
-# on older processors, with other systems' heaps and threads, and inside a parent project whose flags would change them.
+# with other systems' heaps and threads, and inside a parent project whose flags would change them.
 needs clang qemu-user
 . tests/bits/checks.sh
-
-# on_processor QEMU_CPU ISA: a request for AVX-512 must give way to what the processor has.
-on_processor() { SEGDIST_ISA=avx512 prints_the_reference qemu-x86_64 -cpu "$1" "$reference/hash" "$2" 1; }
 
 # chooses QEMU_CPU ISA
 chooses() { qemu-x86_64 -cpu "$1" "$reference/hash" --isa | diff <(echo "$2") -; }
@@ -15,6 +12,7 @@ needs_every_feature() {
         chooses "Haswell,-$feature" portable
     done
     chooses Haswell avx2
+    SEGDIST_ISA=avx512 chooses Dhyana avx2
 }
 
 # is_refused CAUSE COMMAND...
@@ -76,15 +74,14 @@ check "the static library" same_bits portable 1 "$reference/hash_static"
 for threads in 0 2 16; do
     check "$threads threads" same_bits portable "$threads" "$reference/hash"
 done
-check "an emulated processor without AVX" on_processor Nehalem portable
-check "an emulated Hygon processor, with AVX2 and without AVX-512" on_processor Dhyana avx2
 check "AVX2 is chosen only with all that it needs" needs_every_feature
 check "Android's heap and threads, on glibc" as_on_android
 check "a system without threads" as_without_threads
 check "AVX-512 on macOS, by a mock of its kernel" as_on_macos
 
-compare_build gcc-O0 -DCMAKE_BUILD_TYPE=Debug
+compare_build gcc-O0 -DCMAKE_BUILD_TYPE=Debug "$runnable_only"
 
-compare_reckless_build clang ''
+# The stage platforms repeats this with inlining, which takes twice as long to compile.
+compare_reckless_build clang -fno-inline
 check "flags that cannot be overridden are refused by name" harmful_flags_are_refused
 check "cl.exe is told to use clang-cl" cl_exe_is_refused

@@ -16,7 +16,11 @@ no_gcc_warnings() {
     if grep -q 'warning:' <<<"$output"; then fail "$output"; fi
 }
 
-tidy_each() { xargs -0 -P "$jobs" -I '{}' clang-tidy --quiet '{}' "$@" 2>&1 | sed '/warnings\? generated\.$/d'; }
+# The analyser's budget for each function is cut to a tenth. With all of it, this takes most of the stage's time.
+tidy_each() {
+    xargs -0 -P "$jobs" -I '{}' clang-tidy --quiet --extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=20000} '{}' "$@" 2>&1 |
+        sed '/warnings\? generated\.$/d'
+}
 
 # A file outside that build, as in tests/bits, gets the flags of its nearest neighbour. The stages cpp and
 # python have the headers that their own C++ needs, and check it.

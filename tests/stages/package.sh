@@ -88,7 +88,8 @@ with_pkg_config() {
 # with_cmake DIRECTORY METHOD [CMAKE_ARGUMENT...]
 with_cmake() {
     local directory=$work/$1
-    build_project "package/$1" tests/package -DMETHOD="$2" -DCMAKE_BUILD_TYPE=Debug -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "${@:3}"
+    build_project "package/$1" tests/package -DMETHOD="$2" -DCMAKE_BUILD_TYPE=Debug "$runnable_only" \
+        -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "${@:3}"
     consumers_run "$directory"
     echo "Nothing but the library and the consumer is compiled, and none of our flags reach the consumer:"
     diff /dev/null <(grep '"file"' "$directory/compile_commands.json" | grep -vE '/src/|/consumer\.c|/segdist(-build)?/')

@@ -26,6 +26,9 @@ install_tools() {
     install_python_tools
 }
 
+# on_processor QEMU_CPU ISA: a request for AVX-512 must give way to what the processor has.
+on_processor() { SEGDIST_ISA=avx512 prints_the_reference qemu-x86_64 -cpu "$1" "$reference/hash" "$2" 1; }
+
 # on_linux TRIPLE EMULATOR FLAGS
 on_linux() {
     build_hash "$1" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR="${1%%-*}" -DCMAKE_C_COMPILER="$1-gcc" \
@@ -101,6 +104,8 @@ with_old_cmake() {
 
 prerequisite "the tools install" install_tools
 prerequisite "the x86-64 reference" make_reference
+check "an emulated processor without AVX" on_processor Nehalem portable
+check "an emulated Hygon processor, with AVX2 and without AVX-512" on_processor Dhyana avx2
 check "WebAssembly" on_webassembly
 check "Emscripten" with_emscripten
 check "Emscripten's threads run together" emscripten_threads_run_together
@@ -124,18 +129,26 @@ compare_build newest-gcc -DCMAKE_C_COMPILER="$environments/newest/bin/x86_64-con
 compare_build newest-clang -DCMAKE_C_COMPILER="$environments/newest/bin/clang" -DCMAKE_C_FLAGS=-O3
 compare_build gcc-O1 -DCMAKE_C_COMPILER=gcc -DCMAKE_C_FLAGS=-O1
 compare_build clang-O0 -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS=-O0
+compare_reckless_build clang ''
 # Makefiles and Ninja order the linker's flags differently.
 generator='Unix Makefiles' compare_reckless_build gcc -march=native
 
 check "the unit tests build with GCC's ASan" build_unit_tests gcc-asan -DCMAKE_BUILD_TYPE=None \
     -DSEGDIST_INTERNAL_NO_AVX512=ON -DCMAKE_C_FLAGS='-Og -fno-inline -g1 -fsanitize=address'
-check "no use after scope" run_unit_tests gcc-asan 0.02 -R avx2
+check "GCC's ASan, with uses after scope and on every instruction set" run_unit_tests gcc-asan 0.02
 
+check "64-bit Arm builds" build_hash arm-O3 "${arm_build[@]}"
+for isa in portable neon; do
+    check "64-bit Arm, $isa" same_bits "$isa" 3 qemu-aarch64 "$build/bits/arm-O3/hash"
+done
 check "the unit tests build for Arm" build_unit_tests arm "${arm_build[@]}"
 # A single query under NEON is the portable code, so these cover that too. Threads and allocation have no
 # code of their own for Arm.
 check "the unit tests on Arm" run_unit_tests arm 0.05 -R 'neon|dispatch' -E 'thread|allocation'
 show 'tests passed|Skipped\)'
 
-# shellcheck source=/dev/null
-windows_build_type=Release . tests/stages/windows.sh
+# Unoptimised, MinGW calls its own square root unless the library prevents that.
+for windows_build_type in None Release; do
+    # shellcheck source=/dev/null
+    . tests/stages/windows.sh
+done

@@ -2,14 +2,15 @@
 # shared handles under the thread sanitizer.
 needs clang libclang-rt-dev llvm "${test_libraries[@]}"
 
-# No instruction set has threads of its own.
+# No instruction set has threads of its own, and an unknown processor gets only the portable kernels.
 build_tsan() {
-    configure_sanitized tsan -fsanitize=thread -DSEGDIST_INTERNAL_NO_AVX512=ON
+    configure_sanitized tsan -fsanitize=thread -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=unknown
     compile tsan test_threads
 }
 
 prerequisite "the suite builds with ASan and UBSan" build_asan
-SEGDIST_TEST_SCALE=0.05 check "ASan and UBSan" run_ctest asan -LE 'large|optional-tools'
+# The portable kernels are the same source with one lane. The stage platforms sanitizes them.
+SEGDIST_TEST_SCALE=0.05 check "ASan and UBSan" run_ctest asan -LE 'large|optional-tools' -E portable
 show 'tests passed|Skipped\)'
 
 prerequisite "the thread test builds with TSan" build_tsan

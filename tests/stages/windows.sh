@@ -1,5 +1,5 @@
 # 64-bit Windows by MinGW-w64: the layouts, the DLL's exports and imports, and the hash under Wine.
-# The stage platforms repeats it on an optimised build.
+# The stage platforms runs this on both an unoptimised and an optimised build.
 needs gcc-mingw-w64-x86-64-win32 wine wine64
 . tests/abi/checks.sh
 . tests/bits/checks.sh
@@ -43,7 +43,7 @@ threads_run_together() {
 csharp_names_the_dll() { test -f "$programs/$(sed -n 's/.*const string Library = "\(.*\)";/\1/p' docs/examples/HitTest.cs).dll"; }
 
 check "struct layouts and constants" layout_holds "$target-gcc"
-prerequisite "the DLL and the hash build" build_hash windows -DCMAKE_BUILD_TYPE="${windows_build_type:-None}" \
+prerequisite "the DLL and the hash build" build_hash windows -DCMAKE_BUILD_TYPE="${windows_build_type:-Release}" \
     "$runnable_only" -DCMAKE_C_FLAGS=-Werror \
     --toolchain "$root/cmake/toolchains/$target.cmake" \
     -DCMAKE_RUNTIME_OUTPUT_DIRECTORY="$programs" -DCMAKE_EXE_LINKER_FLAGS=-static
