@@ -30,11 +30,11 @@ INLINE wide robust_cross_in(wide_mask wanted, wide_point a, wide_point b, wide_p
 
 /* Does the same for (b - a) . (d - c). */
 INLINE wide robust_dot_in(wide_mask wanted, wide_point a, wide_point b, wide_point c, wide_point d) {
-    attempt dot = plain_cross_sign(point_minus(b, a), point_quarter_turn(point_minus(d, c)));
-    if (LIKELY(mask_all(dot.sure | ~wanted)))
-        return dot.value;
+    attempt product = plain_cross_sign(point_minus(b, a), point_quarter_turn(point_minus(d, c)));
+    if (LIKELY(mask_all(product.sure | ~wanted)))
+        return product.value;
     return robust_cross_fallback((wide_point[]){a, b, point_quarter_turn(c), point_quarter_turn(d)},
-                                 dot.value, dot.sure | ~wanted);
+                                 product.value, product.sure | ~wanted);
 }
 
 INLINE wide robust_cross(wide_point a, wide_point b, wide_point c, wide_point d) {

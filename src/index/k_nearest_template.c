@@ -119,7 +119,8 @@ typedef struct ranking_filter {
 } ranking_filter;
 
 static double reach_in_lines(const void *self, const tree *t, unsigned level, uint32_t number) {
-    return reach_among_lines(((const ranking_filter *)self)->found, t, level, number);
+    const ranking_filter *own = self;
+    return reach_among_lines(own->found, t, level, number);
 }
 
 /* Ranks the primary tree's segments by its sketch. Returns false if that cannot be done. */

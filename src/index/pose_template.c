@@ -49,8 +49,8 @@ INLINE unsigned segments_near_box(const oriented_box *b, wide_ends ends) {
 /* Tests some of a leaf's slots exactly, and keeps the lowest number that is met. */
 OUT_OF_LINE walk_step test_slots(pose_search *s, const leaf *l, unsigned slots) {
     const single_pose *job = s->job;
-    placed_shape placed;
-    place_shape_once(&placed, job->shape, s->at);
+    placed_shape shape;
+    place_shape_once(&shape, job->shape, s->at);
     FOR_EACH_BIT (i, slots) {
         if ((s->has_met && job->out->segment < l->segment[i]) ||
             (job->search->accept &&
@@ -59,7 +59,7 @@ OUT_OF_LINE walk_step test_slots(pose_search *s, const leaf *l, unsigned slots) 
         const segment_ends ends = leaf_segment(l, i);
         segdist_point common;
         int32_t edge;
-        if (WIDE(meet_one_segment)(&placed, &ends, &common, &edge)) {
+        if (WIDE(meet_one_segment)(&shape, &ends, &common, &edge)) {
             *job->out = (segdist_contact){common, common, {0, 0}, 0, l->segment[i], l->line[i], edge, 0};
             s->has_met = true;
             if (job->search->flags & SEGDIST_SEARCH_ANY)
