@@ -299,10 +299,13 @@ TEST(tiny_hatching_becomes_ordinary_dashes) {
 /* The last segment of each packed tree has a node to itself, which its removal empties. In the largest, the
  * root is split first, and removals at the other end merge nodes. So that node's parent comes to have the
  * highest number, and takes the freed one's. */
-TEST(the_only_segment_of_a_node_is_removed) {
+static void remove_the_only_segment_of_a_node(bool runs_up) {
     enum { MOST = 15 * 256 + 1 };
     static segdist_point ends[2 * MOST];
     hatch(ends, MOST, 1, 0.5);
+    for (size_t i = 0; i < COUNT_OF(ends) && runs_up; i++) {
+        ends[i] = xy(ends[i].y, ends[i].x);
+    }
     for (int32_t removed = -16; removed <= 256; removed += 16) {
         const int32_t count = removed < 0 ? 257 : MOST;
         index_model model = index_model_of_pairs(ends, (size_t)count, NULL);
@@ -321,6 +324,13 @@ TEST(the_only_segment_of_a_node_is_removed) {
         }
         index_model_destroy(&model);
     }
+}
+
+/* After the split, a segment on one side of a node is inserted again. In one of these two, that is not the
+ * lone one. */
+TEST(the_only_segment_of_a_node_is_removed) {
+    remove_the_only_segment_of_a_node(false);
+    remove_the_only_segment_of_a_node(true);
 }
 
 /* In floats such a segment lies where a node keeps its missing children, and this root lacks just one. */
