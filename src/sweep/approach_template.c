@@ -39,8 +39,8 @@ INLINE segdist_point point_in(const wide_point lanes[PIECE_VECTORS], unsigned i)
 }
 
 /* Returns a piece as it stands after a fraction of the step. `room` holds it if it has to be moved. */
-INLINE const piece *piece_during(const encounter *e, unsigned body, const piece *given, double fraction,
-                                 piece *room) {
+INLINE const convex_piece *piece_during(const encounter *e, unsigned body, const convex_piece *given,
+                                        double fraction, convex_piece *room) {
     const motion *m = e->motions[body];
     if (!m)
         return given;
@@ -71,7 +71,7 @@ INLINE unsigned first_with(const wide values[PIECE_VECTORS], double value) {
     return lowest_bit(corners);
 }
 
-INLINE double least_along(const piece *p, segdist_point direction) {
+INLINE double least_along(const convex_piece *p, segdist_point direction) {
     wide values[PIECE_VECTORS];
     for (unsigned v = 0; v < PIECE_VECTORS; v++)
         values[v] = along(p->corners[v], point_splat(direction));
@@ -87,8 +87,8 @@ typedef struct parting_line {
 
 /* Returns the line along a side of the holder that leaves the widest gap, which is negative if the pieces
  * overlap. */
-INLINE parting_line widest_side(const piece *const now[BODIES], unsigned holder) {
-    const piece *mover = now[OTHER - holder];
+INLINE parting_line widest_side(const convex_piece *const now[BODIES], unsigned holder) {
+    const convex_piece *mover = now[OTHER - holder];
     wide overlaps[PIECE_VECTORS];
     for (unsigned v = 0; v < PIECE_VECTORS; v++) {
         const wide_point normals = now[holder]->normals[v];
@@ -104,7 +104,7 @@ INLINE parting_line widest_side(const piece *const now[BODIES], unsigned holder)
 
 /* Returns the line square to the join of the nearest two corners. The distance between two convex pieces is
  * the gap of this line or of a side. */
-INLINE parting_line line_between_corners(const encounter *e, const piece *const now[BODIES]) {
+INLINE parting_line line_between_corners(const encounter *e, const convex_piece *const now[BODIES]) {
     segdist_point shortest = {0, 0};
     double least = UNBOUNDED;
     for (unsigned j = 0; j < now[OTHER]->count; j++) {
@@ -156,7 +156,7 @@ INLINE velocity_field field_of(const encounter *e, unsigned body) {
  * holder's own turn adds |b| |G| to make the jerk. So after a time h the gap has shrunk by at most closing *
  * h + bend * h^2 / 2, where `bend` is the present acceleration towards the line, plus a third of what the
  * jerk could add in the time that is left. */
-INLINE double time_in_hand(const encounter *e, const piece *const now[BODIES], parting_line line,
+INLINE double time_in_hand(const encounter *e, const convex_piece *const now[BODIES], parting_line line,
                            double reach, double left) {
     const velocity_field moving = field_of(e, OTHER - line.holder);
     const velocity_field holding = field_of(e, line.holder);
@@ -192,16 +192,16 @@ INLINE double time_in_hand(const encounter *e, const piece *const now[BODIES], p
     return lesser(least_in(times_left), left);
 }
 
-bool WIDE(first_approach)(const encounter *e, const piece pieces[BODIES], double reach, double until,
+bool WIDE(first_approach)(const encounter *e, const convex_piece pieces[BODIES], double reach, double until,
                           approach *out) {
     const double close = reach + e->tolerance;
     ASSERT(until <= 1);
     double fraction = 0;
     for (unsigned round = 0, close_rounds = 0; fraction < until; round++) {
         COUNT(steps, 1);
-        piece room[BODIES];
-        const piece *const now[] = {piece_during(e, OWN, &pieces[OWN], fraction, &room[OWN]),
-                                    piece_during(e, OTHER, &pieces[OTHER], fraction, &room[OTHER])};
+        convex_piece room[BODIES];
+        const convex_piece *const now[] = {piece_during(e, OWN, &pieces[OWN], fraction, &room[OWN]),
+                                           piece_during(e, OTHER, &pieces[OTHER], fraction, &room[OTHER])};
         parting_line line = wider_of(widest_side(now, OTHER), widest_side(now, OWN));
         if (line.gap <= close)
             line = wider_of(line, line_between_corners(e, now));
@@ -226,7 +226,7 @@ bool WIDE(first_approach)(const encounter *e, const piece pieces[BODIES], double
 
 /* Returns a bit for each side that may hold a piece's farthest points in a direction. They are on the side
  * whose normal is most like it, but a cosine cannot tell normals apart that differ by under 1e-8. */
-static unsigned sides_facing(const piece *p, segdist_point direction) {
+static unsigned sides_facing(const convex_piece *p, segdist_point direction) {
     double best = -1;
     for (unsigned i = 0; i < p->count; i++)
         best = greater(best, dot(point_in(p->normals, i), direction));
@@ -236,17 +236,17 @@ static unsigned sides_facing(const piece *p, segdist_point direction) {
     return p->count > 2 ? sides : 1;
 }
 
-INLINE segment_ends side_of(const piece *p, unsigned i, segdist_point origin) {
+INLINE segment_ends side_of(const convex_piece *p, unsigned i, segdist_point origin) {
     return (segment_ends){plus(origin, point_in(p->corners, i)),
                           plus(origin, point_in(p->corners, i + 1 < p->count ? i + 1 : 0))};
 }
 
-segdist_point WIDE(nearest_on_other)(const encounter *e, const piece pieces[BODIES], const approach *at,
-                                     const segment_ends *segment) {
+segdist_point WIDE(nearest_on_other)(const encounter *e, const convex_piece pieces[BODIES],
+                                     const approach *at, const segment_ends *segment) {
     const segdist_point origin = e->motions[OWN]->start.origin;
-    piece room[BODIES];
-    const piece *own = piece_during(e, OWN, &pieces[OWN], at->fraction, &room[OWN]);
-    const piece *other = piece_during(e, OTHER, &pieces[OTHER], at->fraction, &room[OTHER]);
+    convex_piece room[BODIES];
+    const convex_piece *own = piece_during(e, OWN, &pieces[OWN], at->fraction, &room[OWN]);
+    const convex_piece *other = piece_during(e, OTHER, &pieces[OTHER], at->fraction, &room[OTHER]);
     segdist_closest_pair nearest = {.distance = UNBOUNDED};
     FOR_EACH_BIT (i, sides_facing(own, times(at->normal, -1))) {
         FOR_EACH_BIT (j, sides_facing(other, at->normal)) {

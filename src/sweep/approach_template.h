@@ -9,10 +9,10 @@ enum { PIECE_CORNERS = 4, PIECE_VECTORS = (PIECE_CORNERS + LANES - 1) / LANES };
 /* A point, a segment or a convex polygon whose corners run anticlockwise. Side i runs from corner i to the
  * next, and has the outward unit normal i. So a segment has two sides, and a point is given any one. Each
  * lane holds a corner, and those after the first `count` repeat them in turn. */
-typedef struct piece {
+typedef struct convex_piece {
     wide_point corners[PIECE_VECTORS], normals[PIECE_VECTORS];
     unsigned count;
-} piece;
+} convex_piece;
 
 /* Fills the lanes of a piece from four points. */
 INLINE void set_lanes(wide_point lanes[PIECE_VECTORS], const segdist_point points[PIECE_CORNERS]) {
@@ -49,13 +49,13 @@ typedef struct approach {
 /* Returns false if the pieces stay farther apart than `reach` until the fraction `until`, which is at most
  * 1. Otherwise they do so until out->fraction, and are then within `reach` and twice the tolerance. Both hold
  * but for the roundings of coordinates. `until` can withhold an answer, but never changes one. */
-bool WIDE(first_approach)(const encounter *e, const piece pieces[BODIES], double reach, double until,
+bool WIDE(first_approach)(const encounter *e, const convex_piece pieces[BODIES], double reach, double until,
                           approach *out);
 
 /* Returns the point of the other that is nearest to the own piece at that approach, in the caller's
  * coordinates. If the other is a segment, `segment` has its ends as the caller gave them, and is otherwise
  * NULL. */
-segdist_point WIDE(nearest_on_other)(const encounter *e, const piece pieces[BODIES], const approach *at,
-                                     const segment_ends *segment);
+segdist_point WIDE(nearest_on_other)(const encounter *e, const convex_piece pieces[BODIES],
+                                     const approach *at, const segment_ends *segment);
 
 #endif

@@ -40,7 +40,7 @@ typedef struct outline_part {
 } outline_part;
 
 typedef struct outline_search {
-    piece pieces[BODIES]; /* Those last tried. A segment's never changes. */
+    convex_piece pieces[BODIES]; /* Those last tried. A segment's never changes. */
     encounter encounter;
     const segdist_shape *shapes[BODIES]; /* The other is NULL for a segment. */
     double stretch;                      /* The own shape's vertices are multiplied by this. */
@@ -62,7 +62,7 @@ static upright_box box_of_part(const segdist_shape *shape, outline_part part) {
 
 /* Makes a box whose x axis is `x`. Its centre is measured along that axis, from the centre of the shape's own
  * box. */
-INLINE void make_box(const segdist_shape *shape, segdist_point x, upright_box b, piece *out) {
+INLINE void make_box(const segdist_shape *shape, segdist_point x, upright_box b, convex_piece *out) {
     const segdist_point y = quarter_turn(x);
     const segdist_point centre = plus(shape->centre, turned_by(b.centre, x));
     const segdist_point rising = turned_by(b.half, x);
@@ -76,7 +76,7 @@ INLINE void make_box(const segdist_shape *shape, segdist_point x, upright_box b,
 /* The tree's boxes are upright, so around a slanting stretch they are as thick as it is long. A box along its
  * middle edge is far thinner, which lets two finely divided curves pass close to each other without trying
  * every pair of edges. */
-static void make_fitted_box(const segdist_shape *shape, outline_part part, piece *out) {
+static void make_fitted_box(const segdist_shape *shape, outline_part part, convex_piece *out) {
     const uint32_t last = fewer(part.first + part.length, shape->edge_count);
     const segdist_point direction = shape->vertices[(part.first + last) / 2].direction;
     const segdist_point back = {direction.x, -direction.y};
@@ -89,7 +89,7 @@ static void make_fitted_box(const segdist_shape *shape, outline_part part, piece
 }
 
 /* Makes the piece through `count` consecutive vertices. */
-INLINE void make_polygon(const segdist_shape *shape, uint32_t first, uint32_t count, piece *out) {
+INLINE void make_polygon(const segdist_shape *shape, uint32_t first, uint32_t count, convex_piece *out) {
     segdist_point corners[PIECE_CORNERS], normals[PIECE_CORNERS];
     for (uint32_t i = 0, k = 0; i < PIECE_CORNERS; i++) {
         /* A segment's second side is its first, run backwards. */
@@ -106,7 +106,7 @@ INLINE void make_polygon(const segdist_shape *shape, uint32_t first, uint32_t co
 
 static void make_piece(outline_search *s, unsigned body, outline_part part) {
     const segdist_shape *shape = s->shapes[body];
-    piece *out = &s->pieces[body];
+    convex_piece *out = &s->pieces[body];
     if (!shape)
         return;
     if (part.length > fewer(shape->span / 2, LONGEST_FITTED))
@@ -186,7 +186,7 @@ INLINE bool search_outlines(outline_search *s, double until) {
  * farther would round by more than the margin allows for, so it is cut short, on a line whose offset is
  * accurate. Returns false if all of it is too far to matter, since its distance in magnitudes might then
  * overflow. */
-INLINE bool make_segment(segment_ends s, segdist_point origin, double magnitude, piece *out) {
+INLINE bool make_segment(segment_ends s, segdist_point origin, double magnitude, convex_piece *out) {
     out->count = same_point(s.a, s.b) ? 1 : 2;
     const segdist_point along = out->count == 1 ? (segdist_point){1, 0} : segdist__direction(s.a, s.b);
     const segdist_point left = quarter_turn(along), right = times(left, -1);

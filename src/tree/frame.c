@@ -31,14 +31,14 @@ enum { MEDIAN = FRAME_SAMPLES / 2, NEARLY_ALL = FRAME_SAMPLES - 3 };
 
 /* Lengths are in units of the longer span of the middle half of the sampled points, so that no area
  * underflows or overflows. */
-typedef struct sample {
+typedef struct slant_sample {
     segdist_point vectors[FRAME_SAMPLES];
     segdist_point middle; /* This alone is in the caller's units. */
     double deep_area;     /* Boxes of this area would cover a typical point DEEP_OVERLAP times. */
-} sample;
+} slant_sample;
 
-static sample take_sample(segment_reader *read, const void *context, uint32_t count) {
-    sample taken;
+static slant_sample take_sample(segment_reader *read, const void *context, uint32_t count) {
+    slant_sample taken;
     double x[FRAME_SAMPLES] = {0}, y[FRAME_SAMPLES] = {0};
     for (uint32_t i = 0; i < FRAME_SAMPLES; i++) {
         const segment_ends s = read(context, (uint32_t)sample_position(i, FRAME_SAMPLES, count));
@@ -61,7 +61,7 @@ static sample take_sample(segment_reader *read, const void *context, uint32_t co
 }
 
 /* Returns the area of the given rank among those of the vectors' bounding boxes in the frame. */
-static double ranked_area(const tree_frame *frame, const sample *taken, unsigned rank) {
+static double ranked_area(const tree_frame *frame, const slant_sample *taken, unsigned rank) {
     double areas[FRAME_SAMPLES] = {0};
     for (uint32_t i = 0; i < FRAME_SAMPLES; i++) {
         const segdist_point d = turned_into(frame, taken->vectors[i]);
@@ -70,7 +70,7 @@ static double ranked_area(const tree_frame *frame, const sample *taken, unsigned
     return areas[rank];
 }
 
-static tree_frame best_frame(const sample *taken) {
+static tree_frame best_frame(const slant_sample *taken) {
     tree_frame best = PLAIN_FRAME;
     const double upright = ranked_area(&best, taken, MEDIAN);
     if (upright <= taken->deep_area)
@@ -91,7 +91,7 @@ static tree_frame best_frame(const sample *taken) {
 tree_frame segdist__choose_frame(segment_reader *read, const void *context, uint32_t count) {
     if (count < LEAST_TURNED)
         return PLAIN_FRAME;
-    const sample taken = take_sample(read, context, count);
+    const slant_sample taken = take_sample(read, context, count);
     return best_frame(&taken);
 }
 
@@ -99,7 +99,7 @@ bool segdist__frame_is_outdated(const tree_frame *frame, segment_reader *read, c
                                 uint32_t count, tree_frame *better) {
     if (count < LEAST_TURNED)
         return false;
-    const sample taken = take_sample(read, context, count);
+    const slant_sample taken = take_sample(read, context, count);
     const double area = ranked_area(frame, &taken, MEDIAN);
     if (area > taken.deep_area) {
         *better = best_frame(&taken);
