@@ -24,6 +24,25 @@ function(segdist_add_options target)
   target_compile_options(${target} PRIVATE ${options})
 endfunction()
 
+# Sets `result` to options that add -fno-inline wherever a target is compiled at -Og, which no macro reveals. There GCC
+# learns where a function pointer leads only after it has stopped inlining, and fails if that function must be inlined.
+function(segdist_no_inlining_at_og result target)
+  set(options "")
+  get_target_property(inherited ${target} COMPILE_OPTIONS)
+  if(inherited MATCHES "-Og")
+    # This keeps any condition that the parent has put round it.
+    string(REPLACE "-Og" "-fno-inline" options "${inherited}")
+  endif()
+  foreach(config IN ITEMS "${CMAKE_BUILD_TYPE}" ${CMAKE_CONFIGURATION_TYPES})
+    string(TOUPPER "${config}" suffix)
+    # Only the last -O counts.
+    if("${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${suffix}}" MATCHES ".*-O(.)" AND CMAKE_MATCH_1 STREQUAL "g")
+      list(APPEND options $<$<CONFIG:${config}>:-fno-inline>)
+    endif()
+  endforeach()
+  set(${result} "${options}" PARENT_SCOPE)
+endfunction()
+
 # Call it once the target has all its sources.
 function(segdist_compile_options target)
   set_target_properties(${target} PROPERTIES
@@ -38,6 +57,10 @@ function(segdist_compile_options target)
   if(CMAKE_C_COMPILER_ID MATCHES "Clang")
     # Clang goes on assuming that subnormals are flushed after -Ofast -fno-fast-math.
     list(APPEND arithmetic -fdenormal-fp-math=ieee)
+  endif()
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    segdist_no_inlining_at_og(no_inlining ${target})
+    target_compile_options(${target} PRIVATE ${no_inlining})
   endif()
   segdist_spell_options(arithmetic ${arithmetic})
   # A source's options come last. A target's would precede those that it gets from link_libraries().

@@ -32,7 +32,6 @@ else()
 endif()
 
 # The kernels, once for each vocabulary in simd/. Only they get instruction-set flags.
-segdist_objects(portable SOURCES ${single_kernels} ${wide_kernels} OPTIONS ${no_pairing})
 if(processor MATCHES "^(x86_64|AMD64|amd64|x64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   set(available_kernels -DSEGDIST_HAS_AVX2_KERNELS)
   # Given FMA by a parent's -march, GCC 12's vectoriser fuses a rotation in spite of -ffp-contract=off.
@@ -53,6 +52,7 @@ elseif(processor MATCHES "^(aarch64|arm64|ARM64)$" AND CMAKE_SIZEOF_VOID_P EQUAL
   set(available_kernels -DSEGDIST_HAS_NEON_KERNELS)
   segdist_objects(neon SOURCES ${wide_kernels} OPTIONS -DSEGDIST_SIMD_NEON ${no_pairing})
 endif()
+segdist_objects(portable SOURCES ${single_kernels} ${wide_kernels} OPTIONS ${no_pairing} ${unfused})
 
 segdist_objects(api
   SOURCES ${api_sources}

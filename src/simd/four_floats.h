@@ -44,16 +44,16 @@ INLINE floats floats_mul_add(floats a, floats b, floats c) { return a * b + c; }
 INLINE floats floats_sqrt(floats x) { return (floats){sqrtf(x[0]), sqrtf(x[1]), sqrtf(x[2]), sqrtf(x[3])}; }
 INLINE ints ints_min(ints a, ints b) { return a ^ ((a ^ b) & (a > b)); }
 INLINE ints ints_max(ints a, ints b) { return b ^ ((a ^ b) & (a > b)); }
-INLINE ints ints_or(ints a, ints b) { return a | b; }
-
-/* Combines all four lanes, and leaves the result in each. */
-INLINE ints across_lanes(ints (*combine)(ints, ints), ints x) {
-    x = combine(x, ints_flipped(x, 2));
-    return combine(x, ints_flipped(x, 1));
+INLINE unsigned sign_bits(ints x) {
+    x = (x < 0) & LANE_BITS;
+    x |= ints_flipped(x, 2);
+    return (unsigned)(x | ints_flipped(x, 1))[0];
 }
 
-INLINE unsigned sign_bits(ints x) { return (unsigned)across_lanes(ints_or, (x < 0) & LANE_BITS)[0]; }
-INLINE ints ints_least(ints x) { return across_lanes(ints_min, x); }
+INLINE ints ints_least(ints x) {
+    x = ints_min(x, ints_flipped(x, 2));
+    return ints_min(x, ints_flipped(x, 1));
+}
 #endif
 
 /* Returns the lesser of each adjacent pair of a, and then of b. */
