@@ -62,7 +62,7 @@ def test_ctrl_c_ends_a_batch():
             lambda: index.nearest(slow),
             lambda: index.search(slow, k=2, accept=[True]),
             lambda: index.nearest_to_segment(slow, slow),
-            lambda: index.within(slow, 1),
+            lambda: index.within(slow, 0.99999998),  # just short of every segment
             lambda: index.nearest(slow, accept=lambda *_: True),
             lambda: index.contact(segdist.Shape([(0, 0)]), slow),
             lambda: path.project(slow),
