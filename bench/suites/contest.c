@@ -77,8 +77,8 @@ static double distance_found(const entrant *own, size_t query) {
 }
 
 static void check_answers(const entrant *other, const entrant *ours) {
-    const bool is_peer =
-        other->searcher == boost_peer || other->searcher == geos_peer || other->searcher == cgal_peer;
+    const bool is_peer = other->searcher == boost_peer || other->searcher == narrow_boost_peer ||
+                         other->searcher == geos_peer || other->searcher == cgal_peer;
     const double tolerance =
         is_peer ? PLAIN_ROUNDING * largest_coordinate(ours->lines->vertices, ours->lines->vertex_count) : 0;
     for (size_t i = 0; i < ours->batch->count; i++) {

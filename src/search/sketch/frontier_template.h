@@ -105,8 +105,8 @@ INLINE void walk_best_first(const tree *t, const sketch_point *p, frontier_searc
             reach = search.take(search.self, t,
                                 (sketch_visit){sketched_node(t, 0, n.number), child_in(key), below}, key);
         } else if (!search.reach_in || key < search.reach_in(search.self, t, n.level - 1, below)) {
-set_aside(&f, &n, reach);
-n = opened(t, n.level - 1, below, p);
+            set_aside(&f, &n, reach);
+            n = opened(t, n.level - 1, below, p);
             if (n.level == 0 && n.next < reach)
                 fetch_for_sieve(t, child_of(t, 0, n.number, child_in(n.next)));
         }
