@@ -148,6 +148,7 @@ check "the unit tests on Arm" run_unit_tests arm 0.05 -R 'neon|dispatch' -E 'thr
 show 'tests passed|Skipped\)'
 
 # Unoptimised, MinGW calls its own square root unless the library prevents that.
+# shellcheck disable=SC2034 # the stage windows reads it
 for windows_build_type in None Release; do
     # shellcheck source=/dev/null
     . tests/stages/windows.sh

@@ -163,9 +163,9 @@ INLINE unsigned lanes_in_reach(const members *own, ints key) {
 /* Logs the keys of a leaf's segments for one vector of members, or for two, which then share each
  * broadcast. Each vector must have room for a whole leaf. */
 INLINE void scan_leaf(const aligned_leaf *o, members *const own[], unsigned count, float doubt) {
-    floats x[2], y[2];
-    ints least[2], *keys[2];
-    int32_t *slots[2];
+    floats x[2] = {0}, y[2] = {0};
+    ints least[2] = {0}, *keys[2] = {0};
+    int32_t *slots[2] = {0};
     UNROLLED
     for (unsigned k = 0; k < count; k++) {
         x[k] = own[k]->x;
