@@ -25,6 +25,7 @@ static double pseudo_angle(segdist_point v) {
 }
 
 uint32_t segdist__support_vertex(const segdist_shape *shape, segdist_point direction) {
+    ASSERT(shape->count > 0);
     const shape_vertex *v = shape->vertices;
     const double wanted = pseudo_angle(quarter_turn(turned_by(direction, shape->axis)));
     uint32_t low = 0;

@@ -112,7 +112,7 @@ INLINE uint32_t partition(item *items, item *spare, uint32_t count, unsigned axi
 
 /* Returns a value that has about `wanted` items below it, judging from a sample. */
 static double choose_pivot(const item *items, uint32_t count, uint32_t wanted, unsigned axis) {
-    ASSERT(wanted < count);
+    ASSERT(count > 0 && wanted < count);
     uint32_t size = count / ITEMS_PER_PIVOT_SAMPLE + MIN_PIVOT_SAMPLES;
     if (size > MAX_PIVOT_SAMPLES)
         size = MAX_PIVOT_SAMPLES;
