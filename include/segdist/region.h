@@ -103,10 +103,10 @@ SEGDIST_API segdist_status segdist_region_distance_many(const segdist_region *re
  * Otherwise `distance` is minus the depth: the greatest distance from the borders of any point of the shape's
  * outline that is on the wrong side. It is right within 1e-5 D + 1e-12 M, where D is the diagonal of the box
  * around the shape's own vertices. on_query is such a point, and on_target is its nearest on a border.
- * max_distance never limits a depth, and a move by the depth need not free the shape. If no point of the
- * outline is on the wrong side, as for a touch or an island under the shape, `distance` is +0 and the contact
- * is the outline's. A region with no border gives a blank contact at INFINITY for SEGDIST_OUTSIDE, and at
- * -INFINITY for SEGDIST_INSIDE.
+ * max_distance never limits a depth, and a move by the depth need not free the shape. A depth is never
+ * subnormal unless M is under 1e-289. If no point of the outline is on the wrong side, as for a touch or an
+ * island under the shape, `distance` is +0 and the contact is the outline's. A region with no border gives a
+ * blank contact at INFINITY for SEGDIST_OUTSIDE, and at -INFINITY for SEGDIST_INSIDE.
  *
  * Unless `distance` is 0, `normal` is the unit direction in which moving the shape raises it fastest. In an
  * overlap it points from on_query to on_target, with one exception. Where a corner pokes into a side of the

@@ -9,6 +9,8 @@
  * corner pokes into the shape's side. */
 #include "region/depth_template.h"
 
+#include <float.h>
+
 #include "region/locate_template.h"
 #include "search/nearest_template.h"
 #include "segment/plane.h"
@@ -302,6 +304,13 @@ static segdist_point way_out(const depth_search *s, segdist_point p) {
     return plus(times(left, rate > 0 ? 1 : -1), (segdist_point){0, 0});
 }
 
+/* A process that flushes subnormals would read such a depth as a mere touch. So it is raised to 2^-60 of the
+ * coordinates, as that of two hulls is. */
+static double reported_depth(const depth_search *s) {
+    const double depth = s->deepest.distance;
+    return depth < DBL_MIN ? greater(depth, rounding_at(s, &s->deepest) * (0x1p-60 / ROUNDING_SHARE)) : depth;
+}
+
 bool WIDE(find_depth)(const segdist_region *region, int32_t side, const segdist_shape *shape, placement at,
                       nearby_borders *near, segdist_contact *out) {
     WIDE(list_nearby)(near, shape, at);
@@ -320,7 +329,7 @@ bool WIDE(find_depth)(const segdist_region *region, int32_t side, const segdist_
     *out = (segdist_contact){p,
                              closest.point,
                              way_out(&s, p),
-                             -s.deepest.distance,
+                             -reported_depth(&s),
                              tree_segment_number(near->tree, s.deepest.slot),
                              tree_line_number(near->tree, s.deepest.slot),
                              shape->vertices[s.deepest_vertex].number,

@@ -5,6 +5,8 @@
 #include "check_depth.h"
 #include "trials.h"
 
+#include <float.h>
+
 TEST(hard_contacts_match_brute_force) { repeat_trial(trial_depth, 282, 1000); }
 
 static polygons polygon_of(const segdist_point *vertices, size_t count) {
@@ -46,6 +48,20 @@ TEST(a_box_at_the_seam_of_a_floor_is_pushed_straight_up) {
     require_contact(contact_of_box(xy(0.6, -0.45), xy(1.4, 1), SEGDIST_OUTSIDE, tiles, 5), -0.45, xy(0, 1));
     require_contact(contact_of_box(xy(0.6, -1e-300), xy(1.4, 1), SEGDIST_OUTSIDE, tiles, 5), -1e-300,
                     xy(0, 1));
+}
+
+/* The last box has no subnormal coordinate, and is 1e-310 under a border that slopes. */
+TEST(a_depth_is_not_subnormal_unless_the_scene_is_tiny) {
+    const segdist_point slope[] = {{0, 0}, {1, 1e-300}, {1, 9}, {-9, 9}, {-9, -9}};
+    const segdist_contact found[] = {
+        contact_of_box(xy(0.6, -0x1p-1074), xy(1.4, 1), SEGDIST_OUTSIDE, tiles, 5),
+        contact_of_box(xy(0.6, -0.5), xy(1.4, 1e-310), SEGDIST_INSIDE, tiles, 5),
+        contact_of_box(xy(-1, 0), xy(1e-10, 1), SEGDIST_INSIDE, slope, 5)};
+    for (size_t i = 0; i < COUNT_OF(found); i++)
+        assert_true(found[i].distance <= -DBL_MIN && found[i].distance > -1e-15);
+    const segdist_point speck[] = {{0, 0}, {0x1p-1030, 0}, {0, -0x1p-1030}};
+    assert_true(contact_of_box(xy(0x1p-1032, -0x1p-1040), xy(0x1p-1031, 0x1p-1031), SEGDIST_OUTSIDE, speck, 3)
+                    .distance == -0x1p-1040);
 }
 
 TEST(a_touch_and_an_island_under_the_shape_have_distance_0) {
@@ -214,6 +230,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hard_contacts_match_brute_force),
         cmocka_unit_test(a_box_at_the_seam_of_a_floor_is_pushed_straight_up),
+        cmocka_unit_test(a_depth_is_not_subnormal_unless_the_scene_is_tiny),
         cmocka_unit_test(a_touch_and_an_island_under_the_shape_have_distance_0),
         cmocka_unit_test(a_touch_at_a_point_has_distance_0),
         cmocka_unit_test(nothing_is_inside_a_region_with_no_border),
