@@ -54,19 +54,24 @@ static bool time_waypoints(const smoother *fit) {
     return anchor != fit->waypoints;
 }
 
+static double length_of(const smoother *fit) {
+    double length = 0;
+    for (const waypoint *w = fit->waypoints; w < fit->waypoints + fit->segment_count; w++)
+        length += norm(minus(w[1].point, w->point));
+    return length;
+}
+
 segdist_status segdist__read_waypoints(smoother *fit, const segdist_points *vertices) {
     if (!resolves_tolerance(vertices, fit->tolerance))
         return SEGDIST_ERROR_TOO_LARGE;
     fit->origin = view_point(vertices, 0);
     waypoint *const w = fit->waypoints;
     w[0] = (waypoint){.t = 0};
-    double length = 0;
     for (uint32_t i = 1; i <= fit->segment_count; i++) {
         const segdist_point offset = minus(view_point(vertices, i < vertices->count ? i : 0), fit->origin);
         w[i] = (waypoint){.point = {offset.x / fit->tolerance, offset.y / fit->tolerance}};
-        length += norm(minus(w[i].point, w[i - 1].point));
     }
-    if (length > MOST_LENGTH)
+    if (length_of(fit) > MOST_LENGTH)
         return SEGDIST_ERROR_TOO_LARGE;
     return time_waypoints(fit) ? SEGDIST_OK : SEGDIST_ERROR_DEGENERATE;
 }
@@ -214,8 +219,8 @@ static bool doubles_back_at(const smoother *fit, const waypoint *tip) {
     return gaps <= LEG_STEPS * MEAN_LEG_GAP;
 }
 
-/* A closed line that keeps this near to one straight line goes out and comes back, however short it is. One
- * whose corners turn by at most 150 degrees is at least 0.4 wide. */
+/* A closed line that keeps this near to one straight line goes out and comes back, however short it is. A
+ * triangle whose corners turn by at most 150 degrees is at least 0.4 wide. */
 #define FLAT_WIDTH 0.1
 
 static bool is_flat(const smoother *fit) {
@@ -233,6 +238,9 @@ static bool is_flat(const smoother *fit) {
 bool segdist__doubles_back(const smoother *fit) {
     if (fit->closed && is_flat(fit))
         return true;
+    /* A closed line that is too short for both legs would lead them round it more than once. */
+    if (fit->closed && length_of(fit) < 2 * LEG_STEPS * LEG_STEP)
+        return false;
     const span *s = fit->spans;
     for (const waypoint *w = fit->waypoints; w < fit->waypoints + fit->segment_count; w++) {
         while (w->t > s[1].t)

@@ -296,6 +296,39 @@ TEST(scribbles_of_about_the_tolerance_are_followed) {
     }
 }
 
+/* None is twenty tolerances round, so none has room to run back along itself for ten. */
+TEST(small_closed_lines_do_not_double_back) {
+    static const segdist_point rings[][4] = {
+        {{-1.034, -1.013}, {0.723, -0.071}, {-0.61, 1.122}, {-0.61, 1.122}},
+        {{-0.821, 0.501}, {-0.005, -1.212}, {1.331, 0.336}, {1.331, 0.336}},
+        {{-1.06, -4.25}, {-1.22, -3.23}, {3.29, 3.28}, {2.71, 3.65}}};
+    for (size_t i = 0; i < COUNT_OF(rings); i++) {
+        for (count = 0; count < COUNT_OF(rings[i]); count++) {
+            vertices[count] = rings[i][count];
+        }
+        fit(1, true);
+    }
+    for (int length = 2; length <= 9; length++) {
+        start_at(0, 0);
+        add(length, 0);
+        add(length, 0.3);
+        add(0, 0.3);
+        fit(1, true);
+    }
+}
+
+/* The whole line is an arc of just over ten tolerances that is driven out and back. */
+TEST(a_closed_line_that_only_just_doubles_back_is_refused) {
+    for (int first = 0; first < 32; first++) {
+        count = 0;
+        for (int i = 0; i < 32; i++) {
+            const double angle = abs((first + i) % 32 - 16) / 16.0 * 10.1 / 5;
+            add(5 * sin(angle), 5 * cos(angle));
+        }
+        assert_int_equal(try_fit(1, true), SEGDIST_ERROR_DEGENERATE);
+    }
+}
+
 /* A road with a spur that is driven out and back, exactly or a fifth of the tolerance to one side. */
 TEST(a_line_that_doubles_back_is_refused) {
     for (int round = 0; round < 24; round++) {
@@ -361,6 +394,8 @@ int main(void) {
         cmocka_unit_test(jitter_makes_no_kink),
         cmocka_unit_test(repeated_vertices_change_nothing),
         cmocka_unit_test(scribbles_of_about_the_tolerance_are_followed),
+        cmocka_unit_test(small_closed_lines_do_not_double_back),
+        cmocka_unit_test(a_closed_line_that_only_just_doubles_back_is_refused),
         cmocka_unit_test(a_line_that_doubles_back_is_refused),
         cmocka_unit_test(a_noisy_line_that_doubles_back_round_a_bend_is_refused),
         cmocka_unit_test(a_line_that_never_leaves_one_place_is_refused),
