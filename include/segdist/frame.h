@@ -37,7 +37,9 @@ typedef struct segdist_frame segdist_frame;
  *                             corner that is too sharp, or never gets 1.5 tolerances from its first vertex
  *   SEGDIST_ERROR_TOO_LARGE   the tolerance is under 1e-7 of the polyline's length, or under 1e-12 M
  *   SEGDIST_ERROR_ARGUMENT    the tolerance is not positive and finite
- * So do no vertices or other bad input, more than 2^31 - 1 vertices, and no memory.
+ * So do no vertices or other bad input, more than 2^31 - 1 vertices, and no memory. A line may count as
+ * running back along itself within 0.8 tolerances of the way out, so the spikes in noise of two tolerances or
+ * more can be refused. So can a closed line of any length that is within 0.1 tolerances of a straight one.
  * @since 1.2 */
 SEGDIST_API segdist_status segdist_frame_create_smooth(const segdist_points *vertices, uint32_t flags,
                                                        double tolerance, const segdist_options *options,
