@@ -245,3 +245,25 @@ def test_geoparquet(tmp_path):
     frame.astype({"other": "geometry"}).rename_geometry("own").to_parquet(tmp_path / "points.parquet")
     index = Index(pyarrow.parquet.read_table(tmp_path / "points.parquet"))
     assert (index.crs, index.nearest((1, 1)).distance) == (frame.crs, 0)
+
+
+@pytest.mark.parametrize("encoding", ["WKB", "geoarrow"])
+def test_a_stream_of_lines_is_read_once(encoding):
+    lines = geopandas.GeoDataFrame(geometry=shapely.linestrings([[(1, -1), (1, 1)], [(2, 3), (4, 3)]]))
+    index = Index([[(0, 0), (9, 0)]])
+
+    def stream():
+        return pa.table(lines.to_arrow(geometry_encoding=encoding)).to_reader()
+
+    assert index.nearest(stream()).distance.tolist() == [0, 3]
+    assert index.within(stream(), 3).tolist() == [[0, 1], [0, 0]]
+    assert index.crossings(stream()).point.tolist() == [[1, 0]]
+
+
+def test_a_stream_of_separated_points_keeps_its_system():
+    """In the C interface, a stream of such arrays is a stream of tables with the type among their notes."""
+    notes = {"ARROW:extension:name": "geoarrow.point", "ARROW:extension:metadata": json.dumps({"crs": "EPSG:4326"})}
+    points = pa.table({"x": X, "y": Y}, metadata=notes)
+    assert read(points.to_reader()) == [X, Y]
+    with pytest.raises(ValueError, match=r"EPSG:32631.*EPSG:4326"):
+        Index(SQUARE, crs=32631).nearest(points.to_reader())

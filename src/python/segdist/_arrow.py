@@ -54,6 +54,10 @@ def table_columns(value: Any) -> tuple[list[str], list[Column], str | None]:
     import pyarrow
 
     table = pyarrow.table(value)
+    # A stream of separated points arrives as a table of x and y, with their type among the table's notes.
+    whole = pyarrow.field("geometry", pyarrow.struct(table.schema), metadata=table.schema.metadata)
+    if _column(whole, None).kind == "point":
+        return [whole.name], [_column(whole, table.to_struct_array())], None
     columns = [_column(field, array) for field, array in zip(table.schema, table.columns)]
     geoparquet = json.loads((table.schema.metadata or {}).get(b"geo", "{}"))
     for position, name in enumerate(table.column_names):

@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from segdist._arguments import limit
+from segdist._arrow import is_arrow
 from segdist._features import RING, STARTS_POLYGON, Features, run_starts
 from segdist._geometry import read_features
 from segdist._labels import aligned, labels_of
 from segdist._points import BatchShape, NotPoints, Points, floats, read_points
+from segdist._tables import unwrap
 
 Geometries: TypeAlias = Points | Features
 Kinds: TypeAlias = NDArray[np.int32]
@@ -29,6 +31,8 @@ def _without_missing_points(features: Features) -> Features:
 
 def read_geometries(value: Any, name: str) -> Geometries:
     """Whatever a query of points takes, or else Shapely or GeoArrow geometries of any kind."""
+    if is_arrow(value):  # A stream can be read only once.
+        value = unwrap(value, name)
     try:
         return read_points(value, name)
     except NotPoints:

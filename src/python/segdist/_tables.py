@@ -216,6 +216,8 @@ def unwrap(value: Any, name: str) -> Source:
     """Anything that is no series, table or Arrow array is passed through."""
     if type(value) in (list, tuple):
         return _from_sequence(value, name)
+    if isinstance(value, Source):
+        return value
     if value is None:
         return Source(value)
     if isinstance(value, np.ndarray):
