@@ -201,3 +201,17 @@ def test_a_bad_pair_is_refused():
     for call in (segdist.pair_intersects, lambda *ends: segdist.pair_within(*ends, 1)):
         with pytest.raises(ValueError, match="position 2"):
             call(starts, (1, 1), (0, 0), (2, 0))
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        pd.Index([2**60 + 1, None, 2**60 + 3], dtype="Int64"),
+        pd.Index([2**60 + 1, None, 2**60 + 3], dtype="int64[pyarrow]"),
+        pd.Index([(1, 2), (1,), (3, 4, 5)], tupleize_cols=False),
+    ],
+)
+def test_labels_come_back_as_they_were_given(labels):
+    index = segdist.Index(geopandas.GeoSeries(RAILS, index=labels))
+    for handle in (index, pickle.loads(pickle.dumps(index))):
+        assert handle.nearest([(1, 0), (1, 6)]).to_frame()["feature"].tolist() == labels.tolist()[::2]

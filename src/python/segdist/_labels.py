@@ -26,7 +26,11 @@ def _covering(labels: Labels, count: int) -> Any:
     """A pandas Index of at least `count` features. Labels that are positions go on for features that were put."""
     import pandas
 
-    index = labels if isinstance(labels, pandas.Index) else pandas.Index(labels)
+    index = labels
+    if not isinstance(labels, pandas.Index):
+        # A MultiIndex would pad tuples of different lengths.
+        is_ragged = isinstance(labels, list) and len({len(label) for label in labels if isinstance(label, tuple)}) > 1
+        index = pandas.Index(labels, tupleize_cols=not is_ragged)
     if count <= len(index):
         return index
     if not index.equals(pandas.RangeIndex(len(index))):
@@ -57,5 +61,6 @@ def named(positions: NDArray[Any], labels: Labels) -> Any:
     if labels is None:
         return pandas.arrays.IntegerArray(positions, positions < 0)
     index = _covering(labels, int(positions.max(initial=-1)) + 1).to_flat_index()
-    values = pandas.array(np.asarray(index)) if index.dtype.kind in "iub" else index.array
+    lacks_missing = isinstance(index.dtype, np.dtype) and index.dtype.kind in "iub"
+    values = pandas.array(np.asarray(index)) if lacks_missing else index.array
     return values.take(positions, allow_fill=True)
