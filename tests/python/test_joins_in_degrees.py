@@ -102,3 +102,37 @@ def test_crossings_go_the_short_way_and_only_over_borders():
     assert index.within(route, 0, accept=[True, True, False]).tolist() == [1]
     with pytest.raises(ValueError, match="accept"):
         index.within(route, 0, accept=lambda *_: True)
+
+
+@pytest.mark.parametrize(
+    ("geometry", "same"),
+    [
+        (Point(180, 10), Point(-180, 10)),
+        (Point(350, 10), Point(-10, 10)),
+        (Point(0, 90), Point(50, 90)),
+        (shapely.MultiPoint([(0, 10), (190, 10)]), shapely.MultiPoint([(-170, 10), (0, 10)])),
+        (LineString([(180, 0), (180, 10)]), LineString([(-180, 10), (-180, 0)])),
+        (box(170, 0, 190, 10), box(-190, 0, -170, 10)),
+    ],
+)
+def test_exclusive_passes_over_the_same_place_at_another_longitude(geometry, same):
+    left, right = frame([geometry], 4326), frame([same, Point(90, -80)], 4326)
+    assert rows_of(segdist.sjoin_nearest(left, right, exclusive=True)) == [(0, 1)]
+    assert (left.geometry[0].wkt, right.geometry[0].wkt) == (geometry.wkt, same.wkt)
+    assert rows_of(segdist.sjoin_nearest(left, right.iloc[:1], exclusive=True, planar=True)) == [(0, 0)]
+
+
+def test_a_polygon_that_laps_itself_round_the_earth_holds_what_it_covers_twice(rng):
+    """Such as a raster's footprint with a margin, or a satellite's swath."""
+    holes = shapely.union_all([box(-5, -5, 5, 5), box(185, -9, 195, 0), box(-178, -4, -168, 9)])
+    swath = LineString([(-400, 40), (500, 50)]).buffer(9)
+    areas = [box(-200, -20, 200, 20) - holes, box(170, -60, 190, -30) - box(182, -50, 188, -40), swath, None]
+    areas = shapely.segmentize([*areas, MultiPolygon([box(0, -29, 9, -21), box(-180.5, -80, 180.5, -70)])], 90)
+    x = np.concatenate([rng.uniform(-180, 180, 500), rng.uniform(160, 200, 1500), np.full(100, 180)])
+    y = rng.uniform(-85, 65, len(x))
+    is_inside = np.any([shapely.intersects_xy(areas, x[:, None] + 360 * i, y[:, None]) for i in range(-2, 3)], axis=0)
+    pairs = np.argwhere(is_inside)
+    assert segdist.Region(areas, crs=4326).locate_all((x, y)).T.tolist() == pairs.tolist()
+    assert Index(areas, crs=4326).within((x, y), 0).T.tolist() == pairs.tolist()
+    joined = segdist.sjoin(frame(areas, 4326), frame(shapely.points(x, y), 4326))
+    assert rows_of(joined) == list(zip(*np.nonzero(is_inside.T)))

@@ -151,6 +151,23 @@ def test_exclusive_passes_over_the_same_set_of_points(rng):
     assert_as_geopandas("sjoin_nearest", layer, layer, exclusive=True, how="left", distance_col="d")
 
 
+def test_exclusive_ignores_the_empty_parts_of_a_collection():
+    """Shapely's `equals` crashes on these, and so does GeoPandas's join."""
+    low, high, whole = shapely.box(0, 0, 2, 1), shapely.box(0, 1, 2, 2), shapely.box(0, 0, 2, 2)
+    holed = whole.difference(shapely.box(0.5, 0.5, 1.5, 1.5))
+    for parts, same, other in [([low, high], 0, 1), ([holed, holed], 1, 0)]:
+        flat = shapely.GeometryCollection([shapely.Polygon(), *parts])
+        nested = shapely.GeometryCollection([shapely.GeometryCollection([*parts, shapely.Polygon()])])
+        left, right = frame([flat, nested]), frame([whole, holed])
+        assert rows_of(segdist.sjoin_nearest(left, right, exclusive=True)) == [(0, other), (1, other)]
+        assert rows_of(segdist.sjoin_nearest(right.iloc[[same]], left, exclusive=True)) == []
+
+
+def test_a_multiindex_of_one_level_is_as_in_geopandas():
+    layer = frame(POINTS, index=pd.MultiIndex.from_arrays([list("pqp")]))
+    assert_as_geopandas("sjoin", layer, layer)
+
+
 def test_a_point_with_a_nan_is_missing():
     layer = frame([shapely.Point(np.nan, 1), shapely.box(0, 0, 1, 1)])
     assert rows_of(segdist.sjoin_nearest(layer, layer)) == [(1, 1)]

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segdist import _core
-from segdist._features import RING, Features, offsets_of, owners
+from segdist._features import RING, STARTS_POLYGON, Features, offsets_of, owners
 from segdist._systems import DEGREE_ROUNDING
 
 _Degrees: TypeAlias = NDArray[np.float64]
@@ -98,6 +98,26 @@ def steps_of(features: Features) -> _Degrees:
     return steps
 
 
+def _with_repeats_apart(drawn: Features, rings: Features, steps: _Degrees, sources: NDArray[np.intp]) -> Features:
+    """A polygon that is written over 360 degrees wide can cover a place twice, so each repeat of it is filled by itself.
+
+    `sources` has the ring that each part of `drawn` repeats.
+    """
+    x, starts, polygons = rings.vertices[:, 0], rings.parts[:-1], rings.polygons()
+    is_wide = np.maximum.reduceat(x, starts) - np.minimum.reduceat(x, starts) > 360
+    if not is_wide.any():
+        return drawn
+    goes_short = np.logical_or.reduceat(steps != _to_next(rings, x) - x, starts)
+    is_apart = np.logical_or.reduceat(is_wide, polygons[:-1]) & ~np.logical_or.reduceat(goes_short, polygons[:-1])
+    polygon = owners(polygons, sources)
+    shift = np.round((drawn.vertices[drawn.parts[:-1], 0] - x[starts[sources]]) / 360) * is_apart[polygon]
+    order, sizes = np.lexsort((shift, polygon)), np.diff(drawn.parts)
+    is_first = np.append(True, (np.diff(polygon[order]) != 0) | (np.diff(shift[order]) != 0))
+    vertices = drawn.vertices[np.lexsort((np.repeat(shift, sizes), np.repeat(polygon, sizes)))]
+    roles = (RING + STARTS_POLYGON * is_first).astype(np.uint8)
+    return replace(drawn, vertices=vertices, parts=offsets_of(sizes[order]), roles=roles)
+
+
 def drawn_on_map(rings: Features) -> Features:
     """Rings that fill the map as these do the Earth.
 
@@ -136,7 +156,8 @@ def drawn_on_map(rings: Features) -> Features:
     parts = offsets_of(np.repeat(np.where(circles, repeats * sizes + 2, sizes), counts))
     roles = np.full(len(parts) - 1, RING, np.uint8)
     roles[offsets_of(counts)[:-1]] = rings.roles
-    return replace(rings, vertices=vertices, parts=parts, features=offsets_of(counts)[rings.features], roles=roles)
+    drawn = replace(rings, vertices=vertices, parts=parts, features=offsets_of(counts)[rings.features], roles=roles)
+    return _with_repeats_apart(drawn, rings, steps, np.repeat(np.arange(len(sizes)), counts))
 
 
 def _lies_on_both_sides(rings: Features, flags: int, latitudes: _Degrees) -> NDArray[np.bool_]:

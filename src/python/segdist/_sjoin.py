@@ -21,6 +21,7 @@ from segdist._tables import shapely
 _Positions = NDArray[np.int64]
 # A region costs more than a join the other way round if its rings have over so many vertices for each of the queries'.
 _RING_VERTICES_A_QUERY = 4
+_COLLECTION_ID = 7  # Shapely's
 
 
 def _check_frames(left: Any, right: Any, how: str) -> None:
@@ -92,10 +93,42 @@ def _neighbours(queries: Queries, right: Geometries, space: Space, threads: int,
     )
 
 
-def _kinds(left: Any, right: Any) -> tuple[Kinds, Kinds]:
+def _without_empty_parts(geometry: Any) -> Any:
+    if not hasattr(geometry, "geoms"):
+        return geometry
+    return type(geometry)([_without_empty_parts(part) for part in geometry.geoms if not part.is_empty])
+
+
+def _are_equal(first: NDArray[Any], second: NDArray[Any]) -> Any:
+    """Shapely's `equals`, which in GEOS 3.14 can crash on a collection that has an empty polygon."""
+    module = shapely()
+    both = np.stack([first, second])
+    has_parts = (module.get_num_geometries(both) > 1) | (module.get_type_id(both) == _COLLECTION_ID)
+    both[has_parts] = np.frompyfunc(_without_empty_parts, 1, 1)(both[has_parts])
+    return module.equals(*both)
+
+
+def _in_one_turn(geometries: NDArray[Any]) -> NDArray[Any]:
+    """Each geometry, or each of its points, moved by whole turns to start in [-180, 180). A pole's longitude is 0."""
+    module = shapely()
+    boxes = module.bounds(geometries)
+    is_at_edge = (np.abs(boxes) >= (180, 90, 180, 90)).any(axis=1)
+    moved, wests = geometries[is_at_edge], boxes[is_at_edge, 0]
+    xy, holders = module.get_coordinates(moved, return_index=True)
+    is_point = module.get_dimensions(moved)[holders] == 0
+    xy[:, 0] -= 360 * ((np.where(is_point, xy[:, 0], wests[holders]) + 180) // 360)
+    xy[is_point & (np.abs(xy[:, 1]) == 90), 0] = 0
+    geometries = geometries.copy()
+    geometries[is_at_edge] = module.set_coordinates(moved, xy)
+    return geometries
+
+
+def _kinds(left: Any, right: Any, space: Space) -> tuple[Kinds, Kinds]:
     """Numbers the geometries of both tables, so that two have the same number if they are the same set of points."""
     module = shapely()
     geometries = np.concatenate([np.asarray(left.geometry), np.asarray(right.geometry)])
+    if space.semi_axes is not None:
+        geometries = _in_one_turn(geometries)
     boxes = module.bounds(geometries)
     kinds = np.arange(len(geometries), dtype=np.int32)
     # Only geometries with the same box can be equal. Each round compares them with the first that has no number yet.
@@ -104,7 +137,7 @@ def _kinds(left: Any, right: Any) -> tuple[Kinds, Kinds]:
         is_first = np.append(True, (boxes[waiting[1:]] != boxes[waiting[:-1]]).any(axis=1))
         others, firsts = waiting[~is_first], waiting[is_first][np.cumsum(is_first)[~is_first] - 1]
         is_equal = (boxes[others, :2] == boxes[others, 2:]).all(axis=1)
-        for test in (module.equals_exact, module.equals):
+        for test in (module.equals_exact, _are_equal):
             is_equal[~is_equal] = test(geometries[others[~is_equal]], geometries[firsts[~is_equal]])
         kinds[others[is_equal]] = firsts[is_equal]
         waiting = others[~is_equal]
@@ -113,7 +146,7 @@ def _kinds(left: Any, right: Any) -> tuple[Kinds, Kinds]:
 
 def _index_names(frame: Any, suffix: str, other: Any) -> list[Hashable]:
     """What each level of the index is called as a column."""
-    is_numbered = frame.index.nlevels > 1 or "index" in frame.columns
+    is_numbered = hasattr(frame.index, "levels") or "index" in frame.columns
     names = []
     for level, name in enumerate(frame.index.names):
         if name is None:
@@ -157,7 +190,7 @@ def _joined(left: Any, right: Any, query: _Positions, feature: _Positions, lsuff
         own.columns = _suffixed(list(own.columns), clashes - {left.active_geometry_name}, lsuffix)
         theirs.columns = _suffixed(list(theirs.columns), clashes, rsuffix)
     joined = pandas.concat([own, theirs], axis=1)
-    joined.index = labels
+    joined.index = labels if labels.nlevels > 1 else labels.get_level_values(0)
     return joined
 
 
@@ -224,7 +257,7 @@ def sjoin_nearest(
     queries = Queries(given, read_limits(math.inf if max_distance is None else max_distance, given, "max_distance"))
     space = _space_of(queries, targets, planar)
     if exclusive:
-        queries = Queries(queries.geometries, queries.limits, _kinds(left, right))
+        queries = Queries(queries.geometries, queries.limits, _kinds(left, right, space))
     query, feature, distance = _neighbours(queries, targets, space, threads, k)
     if how == "left":
         query, feature, distance = _with_unmatched(len(left), query, (feature, -1), (distance, math.nan))
