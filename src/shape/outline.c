@@ -168,15 +168,22 @@ static void measure_edges(const segdist_shape *shape) {
     }
 }
 
-static void enclose_runs(const segdist_shape *shape) {
-    for (uint32_t length = shape->span / 2; length >= SHORTEST_RUN; length /= 2) {
-        for (uint32_t first = 0; first < shape->edge_count; first += length) {
-            box b = {shape->vertices[first].own, shape->vertices[first].own};
-            for (uint32_t i = first; i < first + length && i < shape->edge_count; i++)
-                b = box_with(b, shape->vertices[i + 1].own);
-            shape->runs[(shape->span + first) / length] = upright_box_of(b);
+/* Stores the boxes of a run of edges and of all the runs within it, and returns the first. */
+// NOLINTNEXTLINE(misc-no-recursion): at most 16 halvings deep
+static box enclose_run(const segdist_shape *shape, uint32_t first, uint32_t length) {
+    box b = {shape->vertices[first].own, shape->vertices[first].own};
+    const uint32_t end = first + length < shape->edge_count ? first + length : shape->edge_count;
+    if (length == SHORTEST_RUN) {
+        for (uint32_t i = first; i < end; i++)
+            b = box_with(b, shape->vertices[i + 1].own);
+    } else {
+        for (uint32_t start = first; start < end; start += length / 2) {
+            const box half = enclose_run(shape, start, length / 2);
+            b = box_with(box_with(b, half.low), half.high);
         }
     }
+    shape->runs[(shape->span + first) / length] = upright_box_of(b);
+    return b;
 }
 
 /* Returns the greatest scale at which the shape's box, shrunk about its centre, is inside the shape. The
@@ -250,6 +257,7 @@ void segdist__outline_trace(segdist_shape *shape, const segdist_points *vertices
     if (!shape->is_rectangle)
         fit_box(shape);
     measure_edges(shape);
-    enclose_runs(shape);
+    if (shape->span > SHORTEST_RUN)
+        (void)enclose_run(shape, 0, shape->span);
     shape->core = shape->is_rectangle ? 1 : core_of(shape);
 }
