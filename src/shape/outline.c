@@ -171,6 +171,7 @@ static void measure_edges(const segdist_shape *shape) {
 /* Stores the boxes of a run of edges and of all the runs within it, and returns the first. */
 // NOLINTNEXTLINE(misc-no-recursion): at most 16 halvings deep
 static box enclose_run(const segdist_shape *shape, uint32_t first, uint32_t length) {
+    ASSERT(length >= SHORTEST_RUN);
     box b = {shape->vertices[first].own, shape->vertices[first].own};
     const uint32_t end = first + length < shape->edge_count ? first + length : shape->edge_count;
     if (length == SHORTEST_RUN) {
