@@ -130,17 +130,16 @@ TEST(a_filter_finds_any_one_segment_of_a_ring) {
     free(ends);
 }
 
-/* Each node on the right has a few long segments whose boxes hold the point, and its other leaves are far
- * away. So all those nodes wait at once, and the second point then descends into the nearer ones on the left.
- */
-TEST(a_frontier_that_overflows_loses_no_node) {
+/* Each node to the right of `left` has a few long segments whose boxes hold the point, and its other leaves
+ * are far away. So all those nodes wait at once. */
+static void overflow_the_frontier(double left, double long_reach, segdist_point p) {
     enum { MANY = 20000 };
     static segdist_point ends[MANY][2];
     source from = source_seeded(48);
     for (size_t i = 0; i < MANY; i++) {
         const double x = draw_real(&from, -100, 100);
         const double y = draw_real(&from, -100, 100);
-        const double reach = i % 100 == 0 && x > 0 ? 300 : 0.1;
+        const double reach = i % 100 == 0 && x > left ? long_reach : 0.1;
         ends[i][0] = xy(x - reach, y - reach);
         ends[i][1] = xy(x + reach, y + reach);
     }
@@ -148,11 +147,17 @@ TEST(a_frontier_that_overflows_loses_no_node) {
     for (int32_t wanted = 7; wanted < MANY; wanted += 997) {
         segdist_hit hit;
         const segdist_search search = {sizeof search, 0, accept_one, &wanted};
-        const segdist_point p = wanted % 2 ? xy(1, 2) : xy(-150, 0);
         assert_int_equal(segdist_index_search(model.index, p, INFINITY, 1, &search, &hit), SEGDIST_OK);
         assert_int_equal(hit.segment, wanted);
     }
     index_model_destroy(&model);
+}
+
+/* From the last point, the search then descends into the nearer nodes on the left. */
+TEST(a_frontier_that_overflows_loses_no_node) {
+    overflow_the_frontier(-INFINITY, 101, xy(1, 2));
+    overflow_the_frontier(0, 300, xy(1, 2));
+    overflow_the_frontier(0, 300, xy(-150, 0));
 }
 
 /* A point on a segment, as nearly as rounding allows, or one of its ends. */
