@@ -304,11 +304,12 @@ static segdist_point way_out(const depth_search *s, segdist_point p) {
     return plus(times(left, rate > 0 ? 1 : -1), (segdist_point){0, 0});
 }
 
-/* A process that flushes subnormals would read such a depth as a mere touch. So it is raised to 2^-60 of the
- * coordinates, as that of two hulls is. */
+/* Raises a subnormal depth to the token depth, as that of two hulls is raised. */
 static double reported_depth(const depth_search *s) {
     const double depth = s->deepest.distance;
-    return depth < DBL_MIN ? greater(depth, rounding_at(s, &s->deepest) * (0x1p-60 / ROUNDING_SHARE)) : depth;
+    return depth < DBL_MIN
+               ? greater(depth, rounding_at(s, &s->deepest) * (TOKEN_DEPTH_SHARE / ROUNDING_SHARE))
+               : depth;
 }
 
 bool WIDE(find_depth)(const segdist_region *region, int32_t side, const segdist_shape *shape, placement at,

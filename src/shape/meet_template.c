@@ -231,13 +231,11 @@ static unsigned is_parted_by_edge(const placed_shape *p, const placed_shape *oth
     return parted;
 }
 
-/* Returns a stand-in for a depth that the exact signs prove but rounding has lost. It is 2^-60 of the
- * coordinates, which is far under one rounding of them. The least double would not do: a process that flushes
- * subnormals to zero, as any library linked with -ffast-math makes it do, would read that as a mere touch. */
+/* Returns a stand-in for a depth that the exact signs prove but rounding has lost. */
 INLINE wide token_depth(const placed_shape *p, const placed_shape *other) {
     const wide size =
         point_size(p->origin) + point_size(other->origin) + (p->shape->size + other->shape->size);
-    return wide_max(size * 0x1p-60, wide_splat(DBL_TRUE_MIN));
+    return wide_max(size * TOKEN_DEPTH_SHARE, wide_splat(DBL_TRUE_MIN));
 }
 
 /* Decides exactly for convex shapes whose overlap is within rounding of 0, and returns the lanes in which

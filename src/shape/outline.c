@@ -178,10 +178,8 @@ static box enclose_run(const segdist_shape *shape, uint32_t first, uint32_t leng
         for (uint32_t i = first; i < end; i++)
             b = box_with(b, shape->vertices[i + 1].own);
     } else {
-        for (uint32_t start = first; start < end; start += length / 2) {
-            const box half = enclose_run(shape, start, length / 2);
-            b = box_with(box_with(b, half.low), half.high);
-        }
+        for (uint32_t start = first; start < end; start += length / 2)
+            b = union_of(enclose_run(shape, start, length / 2), b);
     }
     shape->runs[(shape->span + first) / length] = upright_box_of(b);
     return b;

@@ -18,6 +18,11 @@ typedef struct placement {
 #define AXIS_TOLERANCE 1e-6
 #define AXIS_LIMIT 1e-2
 
+/* A depth that rounding has lost is reported as this share of the coordinates, which is far under one
+ * rounding of them. The least double would not do: a process that flushes subnormals to zero, as any library
+ * linked with -ffast-math makes it do, would read that as a mere touch. */
+#define TOKEN_DEPTH_SHARE 0x1p-60
+
 /* Normalises the axis if it needs that, and leaves a bad one bad. */
 INLINE placement placement_of(segdist_point origin, segdist_point axis) {
     const double square = axis.x * axis.x + axis.y * axis.y;

@@ -51,6 +51,11 @@ typedef struct box {
 } box;
 
 /* Returns the box enlarged to hold p. A coordinate of p that is NaN is ignored. */
+INLINE box union_of(box u, box v) {
+    return (box){{lesser(u.low.x, v.low.x), lesser(u.low.y, v.low.y)},
+                 {greater(u.high.x, v.high.x), greater(u.high.y, v.high.y)}};
+}
+
 INLINE box box_with(box b, segdist_point p) {
     return (box){{lesser(p.x, b.low.x), lesser(p.y, b.low.y)},
                  {greater(p.x, b.high.x), greater(p.y, b.high.y)}};

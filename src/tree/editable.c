@@ -60,7 +60,6 @@ uint64_t segdist__editable_size(const editable *e) {
 }
 
 static void set_around(editable *e, box all) {
-
     e->around = all;
     segdist__tree_measure_box(&e->tree, all);
     e->tree.sketch.radius = is_drawn(e) ? segdist__sketch_radius(&e->tree, all) : 0;

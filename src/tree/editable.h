@@ -76,11 +76,6 @@ void segdist__editable_measure(editable *e);
 /* Copies the first segment that a leaf holds to each of its spare slots. */
 void segdist__fill_spare_slots(leaf_record *record);
 
-INLINE box union_of(box u, box v) {
-    return (box){{lesser(u.low.x, v.low.x), lesser(u.low.y, v.low.y)},
-                 {greater(u.high.x, v.high.x), greater(u.high.y, v.high.y)}};
-}
-
 INLINE bool same_box(box u, box v) { return same_point(u.low, v.low) && same_point(u.high, v.high); }
 
 /* An edit reads and writes all of a leaf's record, so its cache lines are asked for together. */

@@ -29,7 +29,7 @@ GeometryLike: TypeAlias = ArrayLike | ArrowLike | ShapelyGeometry | Iterable["Ge
 OffsetsLike: TypeAlias = ArrayLike | Sequence[ArrayLike]
 
 _EXPECTED = "Shapely geometries, GeoArrow, or (n, 2) arrays of vertices"
-_LINE_ID, _RING_ID, _POLYGON_ID, _COLLECTION_ID = 1, 2, 3, 7  # Shapely's; those above a polygon's have parts
+_LINE_ID, _RING_ID, _POLYGON_ID, COLLECTION_ID = 1, 2, 3, 7  # Shapely's; those above a polygon's have parts
 
 
 def _is_vertex(column: Any) -> bool:
@@ -127,7 +127,7 @@ def _from_shapely(geometries: NDArray[Any], name: str, areas: bool) -> Features:
     module = shapely()
     pieces = geometries.reshape(-1)
     owners = np.arange(len(pieces))
-    is_collection = module.get_type_id(pieces) == _COLLECTION_ID
+    is_collection = module.get_type_id(pieces) == COLLECTION_ID
     while ((kinds := module.get_type_id(pieces)) > _POLYGON_ID).any():
         pieces, owners = _split(pieces, owners, kinds > _POLYGON_ID, module.get_parts)
     kept = module.get_num_coordinates(pieces) > 0

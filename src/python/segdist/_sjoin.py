@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from segdist import _joins
 from segdist._arguments import positive_integer
 from segdist._features import RING
-from segdist._geometry import features_of
+from segdist._geometry import COLLECTION_ID, features_of
 from segdist._map import Map
 from segdist._points import Points
 from segdist._queries import Geometries, Kinds, Queries, read_geometries, read_limits
@@ -21,7 +21,6 @@ from segdist._tables import shapely
 _Positions = NDArray[np.int64]
 # A region costs more than a join the other way round if its rings have over so many vertices for each of the queries'.
 _RING_VERTICES_A_QUERY = 4
-_COLLECTION_ID = 7  # Shapely's
 
 
 def _check_frames(left: Any, right: Any, how: str) -> None:
@@ -103,7 +102,7 @@ def _are_equal(first: NDArray[Any], second: NDArray[Any]) -> Any:
     """Shapely's `equals`, which in GEOS 3.14 can crash on a collection that has an empty polygon."""
     module = shapely()
     both = np.stack([first, second])
-    has_parts = (module.get_num_geometries(both) > 1) | (module.get_type_id(both) == _COLLECTION_ID)
+    has_parts = (module.get_num_geometries(both) > 1) | (module.get_type_id(both) == COLLECTION_ID)
     both[has_parts] = np.frompyfunc(_without_empty_parts, 1, 1)(both[has_parts])
     return module.equals(*both)
 
